@@ -1,0 +1,59 @@
+// Recognises and ends processes that a review started. An id alone is not enough, since ids are reused.
+
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { errnoOf } from "../stop.ts";
+import { checkRun } from "./authority.ts";
+
+export interface Identity {
+  pid: number;
+  /** When it started, in the platform's own terms. */
+  since: string;
+}
+
+/** The identity of a process that is running now, or undefined. */
+export function identify(pid: number): Identity | undefined {
+  const since = process.platform === "linux" ? startFromProc(pid) : startFromPs(pid);
+  return since === undefined ? undefined : { pid, since };
+}
+
+export function isRunning(identity: Identity): boolean {
+  return identify(identity.pid)?.since === identity.since;
+}
+
+/** Kills a process and all in its group. It is no error when they have ended already. */
+export function killGroup(pid: number): void {
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+    return;
+  }
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (!["ESRCH", "EPERM"].includes(errnoOf(error) ?? "")) throw error;
+  }
+}
+
+function startFromProc(pid: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    // After the name in brackets, the first field is the state and the twentieth is the start time.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" || fields[0] === "X" ? undefined : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+function startFromPs(pid: number): string | undefined {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    return undefined;
+  }
+  if (process.platform === "win32") return "";
+  checkRun("ps");
+  const listed = spawnSync("ps", ["-o", "lstart=", "-p", String(pid)], { encoding: "utf8" });
+  return listed.stdout?.trim() ?? "";
+}

@@ -1,0 +1,104 @@
+// What a test runner is given and what it answers. A new runner is one file that implements `Runner`.
+
+export type Env = Record<string, string>;
+
+/** A command as words, or as one line for the shell. Only the user's own command text goes in `shell`. */
+export type Command = ({ argv: string[] } | { shell: string }) & {
+  /** Absolute. */
+  cwd: string;
+  /** Laid over the site's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** Builds and look-ups are not counted as runner calls. */
+  role?: "runner" | "support";
+};
+
+export interface Exit {
+  /** Null when a signal ended it. A program that does not exist gives 127, as in a shell. */
+  code: number | null;
+  timedOut: boolean;
+  /** Standard output and error together, with the middle cut out when it is very long. */
+  output: string;
+  /** The file that holds the output. */
+  log: string;
+  ms: number;
+}
+
+/** One scratch tree, ready to run commands in. */
+export interface Site {
+  /** The tree's root, absolute and free of links. */
+  tree: string;
+  /** The user's environment, cleaned and pointed at this tree. */
+  env: Env;
+  /** Makes an empty folder outside the tree, for result files. */
+  scratch(): string;
+  /** Runs under the review's time limit, and ends the whole process group afterwards. */
+  exec(command: Command): Promise<Exit>;
+}
+
+export interface Failure {
+  kind: "assertion" | "error" | "load" | "timeout";
+  /** One line, with expected and actual where there are such. */
+  message: string;
+  /** The runner's fuller text, with the stack. */
+  detail?: string;
+}
+
+/** What became of one test file. It has passed when a test in it really ran and none failed. */
+export type Outcome =
+  | { status: "passed"; cases: number; ms?: number }
+  | { status: "failed"; failure: Failure }
+  | { status: "skipped" }
+  | { status: "absent"; reason: string };
+
+/** Line numbers that did and did not run, by path from the tree's root. A file not listed was not measured. */
+export type Coverage = Record<string, { hit: number[]; missed: number[] }>;
+
+/** The runner's own command, found at the end of the declared one. */
+export interface Invocation {
+  /** Words that start the runner and stay in front of it, such as `uv run --no-sync`. */
+  prefix: string[];
+  /** The runner's program and its arguments as declared, with wrappers and scripts peeled away. */
+  argv: string[];
+  /** Absolute. */
+  cwd: string;
+  /** What the declared command adds to the site's environment. */
+  env: Env;
+}
+
+export interface Request {
+  site: Site;
+  invocation: Invocation;
+  /** Test files already in the tree, by path from its root with forward slashes. Only these may run. */
+  files: string[];
+  /** Source files to measure line coverage for, where that needs no further install. */
+  cover?: string[];
+}
+
+export interface Results {
+  /** By the request's paths. Leave out a file that a neighbour may have spoiled: it is then run again apart. */
+  outcomes: Map<string, Outcome>;
+  exit: Exit;
+  coverage?: Coverage;
+}
+
+/** A test of the user's own suite that failed. */
+export interface SuiteFailure {
+  name: string;
+  /** From the tree's root, where the output says. It lets the retry run the failures alone. */
+  file?: string;
+}
+
+export interface Runner {
+  name: string;
+  /** Whether these words start this runner. */
+  claims(argv: string[]): boolean;
+  /** Whether a test file, by its path, is in a language that this runner runs. */
+  accepts(path: string): boolean;
+  run(request: Request): Promise<Results>;
+  /** The failing tests named in the output of the declared command. */
+  failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];
+  /** Whether the declared command failed only because there are no tests yet. */
+  foundNothing?(exit: Exit): boolean;
+  /** Variables that make the declared command record coverage as it runs, and the way to read it afterwards. */
+  observeSuite?(request: Omit<Request, "files">): Promise<{ env: Env; read(): Coverage | undefined } | undefined>;
+}
