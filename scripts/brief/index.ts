@@ -1,0 +1,103 @@
+// Gathers what an agent needs to plan a review: the changed functions, who uses them, clues, and where tests go.
+
+import type { FileDiff, Side } from "../repo/change.ts";
+import { isProductFile, isTestFile } from "../repo/file-roles.ts";
+import type { Coverage } from "../runners/runner.ts";
+import { languageOf } from "../syntax/parse.ts";
+import { CLUE_KINDS, type Clue, cluesIn } from "./clues.ts";
+import { type ChangedFunction, changedFunctions, TOP_LEVEL, type Use } from "./functions.ts";
+import { placeForTests, subjectOf } from "./neighbour.ts";
+
+export type { ChangedFunction, Clue };
+
+export interface BriefInput {
+  trees: Record<Side, string>;
+  files: FileDiff[];
+  /** The diff tree's files. */
+  tracked: string[];
+  /** Empty for the fallback. */
+  runners: string[];
+  /** A whole-word search of the diff tree. */
+  grep(words: string[]): Promise<Use[]>;
+}
+
+export interface Brief {
+  /** Those that most need a test first. */
+  functions: ChangedFunction[];
+  clues: Clue[];
+  neighbour?: string;
+  /** A free path for a new test. */
+  testPath: string;
+  coverage: "measured" | "not measured";
+}
+
+/** Files that come after this much time has passed are described by git's function context. */
+const PARSE_BUDGET_MS = 2500;
+const MAX_WORDS = 60;
+const MAX_USES = 8;
+
+export async function buildBrief(input: BriefInput): Promise<Brief> {
+  const deadline = performance.now() + PARSE_BUDGET_MS;
+  const perFile: { functions: ChangedFunction[]; clues: Clue[] }[] = [];
+  for (const file of input.files) {
+    if (file.binary || file.generated || file.submodule) continue;
+    const trees = performance.now() < deadline ? input.trees : undefined;
+    const functions = isProductFile(file.path) ? await changedFunctions(file, trees) : [];
+    perFile.push({ functions, clues: cluesIn(file, functions) });
+  }
+  const functions = perFile.flatMap((each) => each.functions);
+  functions.sort((one, other) => interest(other) - interest(one) || other.changedLines - one.changedLines);
+  const clues = perFile.flatMap((each) => each.clues);
+  clues.sort((one, other) => CLUE_KINDS.indexOf(one.kind) - CLUE_KINDS.indexOf(other.kind));
+
+  await addUses(functions, input);
+  const source = (functions[0] ?? input.files[0])?.path ?? "change.js";
+  const related = new Set(functions.flatMap((each) => (each.path === source ? each.tests : [])));
+  return { functions, clues, ...placeForTests({ ...input, source, related }), coverage: "not measured" };
+}
+
+/** Only code that the parent has can regress, and named code is easier to aim at. */
+function interest({ name, status, path }: ChangedFunction): number {
+  if (name === TOP_LEVEL) return languageOf(path) ? 1 : 0;
+  return { modified: 4, removed: 3, added: 2 }[status];
+}
+
+async function addUses(functions: ChangedFunction[], input: BriefInput): Promise<void> {
+  // Callers of a default export know it by its file's name.
+  const wordOf = (each: ChangedFunction): string => (each.name === "default" ? subjectOf(each.path) : each.word);
+  const words = [...new Set(functions.map(wordOf).filter(Boolean))].slice(0, MAX_WORDS);
+  const uses = new Map(words.map((word): [string, Use[]] => [word, []]));
+  for (const use of words.length > 0 ? await input.grep(words) : []) {
+    const text = use.text.trim().slice(0, 1000);
+    if (/^(\/\/|\/?\*|# )/.test(text)) continue;
+    for (const word of new Set(text.match(/[\p{L}\d_$#]+/gu)))
+      uses.get(word)?.push({ ...use, text: text.slice(0, 160) });
+  }
+  for (const each of functions) {
+    const language = languageOf(each.path);
+    const all = (uses.get(wordOf(each)) ?? []).filter((use) => languageOf(use.path) === language);
+    const inside = (use: Use): boolean =>
+      each.status !== "removed" && use.path === each.path && each.from <= use.line && use.line <= each.to;
+    const callers = all.filter((use) => isProductFile(use.path) && !inside(use) && use.text !== each.name);
+    const calls = callers.filter((use) => !/^(import|from|use|export \{|module\.exports)\b|\brequire\(/.test(use.text));
+    each.callers = (calls.length > 0 ? calls : callers).slice(0, MAX_USES);
+    each.callerCount = calls.length || callers.length;
+    each.tests = [...new Set(all.map((use) => use.path).filter(isTestFile))].slice(0, MAX_USES);
+  }
+}
+
+/** Adds the parent suite's line coverage of each function, and puts the least covered first. */
+export function withCoverage(brief: Brief, coverage: Coverage | undefined): Brief {
+  const functions = brief.functions.map((each): ChangedFunction => {
+    const { parent } = each;
+    const lines = parent && coverage?.[parent.path];
+    if (!parent || !lines) return { ...each, coverage: undefined };
+    const within = (numbers: number[]): number =>
+      numbers.filter((line) => parent.from <= line && line <= parent.to).length;
+    const total = within(lines.hit) + within(lines.missed);
+    return { ...each, coverage: total > 0 ? { hit: within(lines.hit), total } : undefined };
+  });
+  const share = (each: ChangedFunction): number => (each.coverage ? each.coverage.hit / each.coverage.total : 2);
+  functions.sort((one, other) => share(one) - share(other));
+  return { ...brief, functions, coverage: functions.some((each) => each.coverage) ? "measured" : "not measured" };
+}

@@ -1,0 +1,57 @@
+// A probe's result as short text, with the two sides' values one above the other.
+
+import type { ProbeResult } from "../probe/compare.ts";
+
+const MAX_CHARACTERS = 6000;
+/** Tried in turn until the text fits: how many examples a group shows, and how long a value may be. */
+const DENSITIES = [
+  [5, 3000],
+  [3, 3000],
+  [2, 1400],
+  [3, 400],
+  [2, 300],
+  [1, 200],
+  [1, 60],
+] as const;
+
+type Summary = Omit<ProbeResult, "all">;
+
+export function renderProbe(result: Summary): string {
+  let text = "";
+  for (const [examples, width] of DENSITIES) {
+    text = rendered(result, examples, width);
+    if (text.length <= MAX_CHARACTERS) break;
+  }
+  return text.slice(0, MAX_CHARACTERS);
+}
+
+function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, most: number, width: number): string {
+  const dropped = unsteady > 0 ? ` Dropped as not deterministic: ${unsteady}.` : "";
+  const lines = [`${counted(differences, "difference")} in ${counted(inputs, "input")}.${dropped}`];
+  for (const warning of warnings) lines.push(`Warning: ${cut(warning, 0, 800)}`);
+  for (const { kind, count, examples } of groups) {
+    lines.push("", `${kind}: ${count}`);
+    for (const { label, parent, diff } of examples.slice(0, most)) {
+      const from =
+        Math.max(parent.length, diff.length) > width ? Math.max(0, firstDifference(parent, diff) - (width >> 2)) : 0;
+      lines.push(
+        `- ${cut(label, 0, width)}`,
+        `    parent: ${cut(parent, from, width)}`,
+        `    diff:   ${cut(diff, from, width)}`,
+      );
+    }
+  }
+  return lines.join("\n");
+}
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function firstDifference(one: string, other: string): number {
+  let index = 0;
+  while (index < one.length && one[index] === other[index]) index++;
+  return index;
+}
+
+function cut(text: string, from: number, width: number): string {
+  return `${from > 0 ? "…" : ""}${text.slice(from, from + width)}${from + width < text.length ? "…" : ""}`;
+}

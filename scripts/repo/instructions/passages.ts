@@ -1,0 +1,101 @@
+// Pairs each piece of code in a passage of prose, or in a fence, with the words that belong to it.
+
+import type { Found } from "./mentions.ts";
+
+const MAX_PASSAGE = 4000;
+const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!;](?:\s+|$)|[。；|·]/;
+const ALTERNATIVE = /^[\s(,]*(or|\/|ou|oder|o|或者?|または|или)[\s:]*$/i;
+const ARROW = /^\s*(?:[-–—:：→#=]|\((?!or\b))/;
+const ASIDE = /\s+(?:#|\/\/\s|[–—→]\s|-\s|->\s)\s*/;
+
+const plain = (text: string): string => text.replace(/\*+|__|^\s*\[[ x]\]/g, "").trim();
+
+/** The code spans of a paragraph, and the values of lines such as `Test: make test`. */
+export function spansOf(passage: string): Found[] {
+  // A line that opens with a label or with code is an entry of its own; other line breaks only wrap a sentence.
+  const entries = passage.split(/(?<![:,(]|\b[a-z]{2,5})\n(?=`)|\n(?=\*\*|[^\n`:]{1,30}[:：]\s)/);
+  return entries.flatMap((entry) => spansOfEntry(entry.slice(0, MAX_PASSAGE)));
+}
+
+function spansOfEntry(entry: string): Found[] {
+  const spans = [...entry.matchAll(/(`{1,3})([^`]+)\1/g)];
+  if (spans.length === 0) return labelledText(entry);
+  const ends = spans.map((span) => span.index + span[0].length);
+  const found: Found[] = [];
+  for (const [index, span] of spans.entries()) {
+    const gap = plain(entry.slice(ends[index - 1] ?? 0, span.index));
+    const rest = plain(entry.slice(ends[index], spans[index + 1]?.index));
+    const sentence =
+      plain(entry.slice(0, span.index).replace(/`[^`]*`/g, "_"))
+        .split(SENTENCE_END)
+        .at(-1) ?? "";
+    const previous = ALTERNATIVE.test(gap) ? found.at(-1) : undefined;
+    const front = previous?.label ?? gap.split(SENTENCE_END).at(-1) ?? "";
+    const last = index === spans.length - 1 || SENTENCE_END.test(rest);
+    // Words between two spans describe the first only up to a comma or bracket, and not when they end in a colon.
+    const clause = (last ? rest : (rest.split(/,|\(|\b(?:or|and|then)\b/)[0] ?? "")).split(SENTENCE_END)[0] ?? "";
+    const back = !last && /[:：]$/.test(clause) ? "" : clause;
+    const [command = "", comment = ""] = (span[2] ?? "").replace(/\s*\n\s*/g, " ").split(/\s+#\s*/);
+    found.push({
+      command: command.trim().replace(/^\$ /, ""),
+      written: span[0],
+      label: [front, back, comment].join(" ").trim(),
+      before: previous?.before ?? (gap.length > 8 && index > 0 && /[,(]|instead|but/.test(gap) ? front : sentence),
+      alone: previous?.alone ?? (/[:：→–—-]$/.test(gap) || (!gap && (!rest || ARROW.test(rest)))),
+    });
+  }
+  return found;
+}
+
+function labelledText(entry: string): Found[] {
+  return entry.split("\n").flatMap((line) => {
+    const [, label = "", command = ""] = /^([^:：]{1,40})[:：]\s*(\S.*)$/.exec(plain(line)) ?? [];
+    // Without backticks, nothing marks where a command ends and a sentence begins.
+    const unsure = /[.,)]$|[,(]| (and|or|the|with|for|to|is|in|before|after) /.test(command.replace("./...", ""));
+    return command && !unsure ? [{ command, written: command, label, before: label, alone: false }] : [];
+  });
+}
+
+/** The commands of a fence, each with its comment and with any `cd` or `export` that precedes it. */
+export function fenceLines(code: string): Found[] {
+  const found: Found[] = [];
+  let comment = "";
+  let commentUsed = false;
+  let setup: { cd?: string; exports: string[]; stale: boolean } = { exports: [], stale: false };
+  for (const raw of code.split(/(?<!\\)\n/)) {
+    const line = raw
+      .slice(0, MAX_PASSAGE)
+      .replace(/\s*\\\n\s*/g, " ")
+      .trim()
+      .replace(/^[$>%] /, "");
+    if (!line) {
+      comment = "";
+      setup.stale = true;
+    } else if (/^(#|\/\/|REM )/.test(line)) {
+      comment = `${commentUsed ? "" : comment} ${line.replace(/^(#+|\/\/|REM)/, "")}`.trim().slice(-300);
+      commentUsed = false;
+    } else {
+      const [code = "", ...aside] = line.split(ASIDE);
+      const [, key = "", command = code] = /^([\p{L} ]{1,30}):\s+(.*)$/u.exec(code) ?? [];
+      const own = [key, ...aside].join(" ").trim();
+      const cloned = found.at(-1)?.command.startsWith("git clone");
+      if (/^cd \S+$/.test(command)) {
+        const leaves = cloned || /^cd (-|\.\.[./]*|[/~$<].*)$/.test(command);
+        setup = { ...setup, cd: leaves ? undefined : command.replace("../", ""), stale: false };
+      } else if (/^export \w+=/.test(command)) setup = { ...setup, exports: [...setup.exports, command].slice(-9) };
+      else {
+        const steps = [...setup.exports, ...(setup.cd && !command.startsWith("cd ") ? [setup.cd] : [])];
+        found.push({
+          command: [...steps, command].join(" && "),
+          written: raw.trim(),
+          label: own || comment,
+          before: `${comment} ${/^(❌|bad|wrong|never|don't)/i.test(own) ? own : ""}`,
+          alone: true,
+          unsure: steps.length > 0 && setup.stale,
+        });
+        commentUsed = true;
+      }
+    }
+  }
+  return found;
+}

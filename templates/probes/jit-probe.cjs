@@ -1,0 +1,96 @@
+// The probe helper for JavaScript and TypeScript. `probe` places it beside the script.
+
+const { openSync, writeSync } = require("node:fs");
+const { env } = require("node:process");
+
+const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
+let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
+const waiting = new Set();
+
+function write(...fields) {
+  const escaped = fields.map((field) => field.replace(/[\t\n\r]/g, (blank) => JSON.stringify(blank).slice(1, -1)));
+  room -= writeSync(out, `${out === 1 ? "JIT-PROBE\t" : ""}${escaped.join("\t")}\n`);
+  if (room < 0) process.exit(0);
+}
+
+/** Text that is equal for equal values: keys are sorted, and nothing depends on an address or a stack. */
+function show(value, above = []) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "[function]";
+  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
+  if (above.includes(value)) return "[cycle]";
+  if (above.length > 100) return "[too deep]";
+  const inner = (each) => show(each, [...above, value]);
+  const type =
+    Object.getPrototypeOf(value) === null ? "[null prototype]" : Object.getPrototypeOf(value).constructor?.name;
+  if (value instanceof Date) return `Date(${value.toJSON()})`;
+  if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams) return `${type}(${value})`;
+  if (value instanceof Error) return `${value.name}: ${value.message}${value.code ? ` [${value.code}]` : ""}`;
+  if (value instanceof Number || value instanceof String || value instanceof Boolean)
+    return `${type}(${inner(value.valueOf())})`;
+  if (value instanceof Set) return `Set {${[...value].map(inner).sort().join(", ")}}`;
+  if (value instanceof Map)
+    return `Map {${[...value]
+      .map((pair) => pair.map(inner).join(" => "))
+      .sort()
+      .join(", ")}}`;
+  if (value instanceof ArrayBuffer) return `ArrayBuffer [${new Uint8Array(value).join(", ")}]`;
+  const field = (key) => `${/^[\w$]+$/.test(key) ? key : JSON.stringify(key)}: ${inner(value[key])}`;
+  const keys = Object.keys(value).sort();
+  if (typeof value[Symbol.iterator] === "function") {
+    const items = [];
+    for (const item of value) if (items.push(inner(item)) >= 100_000) break;
+    const extra = keys.filter((key) => !/^\d+$/.test(key)).map(field);
+    return `${type === "Array" || !type ? "" : `${type} `}[${[...items, ...extra].join(", ")}]`;
+  }
+  if (type === "Object" || !type) return `{${keys.map(field).join(", ")}}`;
+  // An instance whose fields are all private shows through its own conversion.
+  if (keys.length === 0 && typeof value.toJSON === "function") return `${type}(${inner(value.toJSON())})`;
+  if (keys.length === 0 && value.toString && value.toString !== Object.prototype.toString) return `${type}(${value})`;
+  return `${type} {${keys.map(field).join(", ")}}`;
+}
+
+/** Records what `run` returns or throws. For an async `run`, await the result. */
+function probe(name, run) {
+  const text = typeof name === "string" ? name : show(name);
+  if (typeof run !== "function") throw new TypeError(`probe(${text}, …) needs a function as its second argument`);
+  const failed = (error) => write("error", text, show(error));
+  write("begin", text);
+  try {
+    const result = run();
+    if (typeof result?.then !== "function") return write("value", text, show(result));
+    let giveUp;
+    const abandoned = new Promise((_, reject) => {
+      giveUp = () => reject(new Error("the promise never settles"));
+    });
+    waiting.add(giveUp);
+    return Promise.race([result, abandoned])
+      .then((value) => write("value", text, show(value)))
+      .catch(failed)
+      .finally(() => waiting.delete(giveUp));
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+process.on("beforeExit", () => {
+  for (const giveUp of waiting) setImmediate(giveUp);
+});
+
+/** `label("f", 1, "a")` is `f(1, "a")`. */
+function label(name, ...args) {
+  return `${name}(${args.map((each) => show(each)).join(", ")})`;
+}
+
+/** Probes `fn(...args)` under a label made from `name` and the arguments. */
+function call(name, fn, ...args) {
+  return probe(label(name, ...args), () => fn(...args));
+}
+
+/** Every combination of one item from each list. */
+function cross(...lists) {
+  return lists.reduce((rows, list) => rows.flatMap((row) => [...list].map((item) => [...row, item])), [[]]);
+}
+
+module.exports = { call, cross, label, probe, show };

@@ -1,0 +1,92 @@
+"""The probe helper for Python. `probe` places it beside the script."""
+
+import asyncio
+import enum
+import inspect
+import itertools
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping
+
+_PATH = os.environ.get("JIT_PROBE_OUT")
+_out = open(_PATH, "ab") if _PATH else sys.stdout.buffer
+_room = float(os.environ.get("JIT_PROBE_MAX_BYTES", "inf"))
+_BLANKS = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def _write(*fields):
+    global _room
+    line = ("" if _PATH else "JIT-PROBE\t") + "\t".join(field.translate(_BLANKS) for field in fields) + "\n"
+    _room -= _out.write(line.encode("utf-8", "backslashreplace"))
+    _out.flush()
+    if _room < 0:
+        os._exit(0)
+
+
+def _without_addresses(text):
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
+def show(value, above=()):
+    """Text that is equal for equal values: keys are sorted, and nothing depends on an address."""
+    if value is None or isinstance(value, (str, bytes, int, float, enum.Enum)):
+        return repr(value)
+    if id(value) in above:
+        return "[cycle]"
+
+    def inner(each):
+        return show(each, (*above, id(value)))
+
+    kind = type(value)
+    if isinstance(value, BaseException):
+        return _without_addresses(f"{kind.__name__}: {value}")
+    if isinstance(value, Mapping):
+        pairs = sorted(f"{inner(key)}: {inner(item)}" for key, item in value.items())
+        return ("" if kind is dict else kind.__name__) + "{" + ", ".join(pairs) + "}"
+    if isinstance(value, (set, frozenset)):
+        return kind.__name__ + "{" + ", ".join(sorted(map(inner, value))) + "}"
+    if isinstance(value, (list, tuple, Iterator)):
+        name = "" if kind is list else "iterator" if isinstance(value, Iterator) else kind.__name__
+        return name + "[" + ", ".join(map(inner, itertools.islice(value, 100_000))) + "]"
+    if kind.__repr__ is object.__repr__:
+        names = sorted({*getattr(value, "__dict__", ()), *getattr(kind, "__slots__", ())} - {"__dict__", "__weakref__"})
+        fields = (f"{name}={inner(getattr(value, name))}" for name in names if hasattr(value, name))
+        return f"{kind.__name__}({', '.join(fields)})"
+    return _without_addresses(repr(value))
+
+
+async def _awaited(result):
+    return await result
+
+
+def probe(name, run):
+    """Records what `run()` returns or raises. A coroutine is run to its end."""
+    if not callable(run):
+        raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
+    text = name if isinstance(name, str) else show(name)
+    _write("begin", text)
+    try:
+        result = run()
+        if inspect.isawaitable(result):
+            result = asyncio.run(_awaited(result))
+        _write("value", text, show(result))
+    except (Exception, SystemExit) as error:
+        _write("error", text, show(error))
+
+
+def label(name, /, *args, **keywords):
+    """`label("f", 1, a=2)` is `f(1, a=2)`. An iterator is named and left unread."""
+
+    def shown(each):
+        return "<iterator>" if isinstance(each, Iterator) else show(each)
+
+    return f"{name}({', '.join([*map(shown, args), *(f'{key}={shown(item)}' for key, item in keywords.items())])})"
+
+
+def call(name, function, /, *args, **keywords):
+    """Probes `function(*args, **keywords)` under a label made from `name` and the arguments."""
+    probe(label(name, *args, **keywords), lambda: function(*args, **keywords))
+
+
+cross = itertools.product
