@@ -53,6 +53,16 @@ export type Outcome =
 /** Line numbers that did and did not run, by path from the tree's root. A file not listed was not measured. */
 export type Coverage = Record<string, { hit: number[]; missed: number[] }>;
 
+/** The project's test command. Paths are from the tree's root, which is "". */
+export interface Declared {
+  command: string;
+  cwd: string;
+  /** Ignored build-output folders of the user's checkout. The trees start without them. */
+  outputs: string[];
+  /** Builds that the command lacks and its tests need, as the baseline found them. */
+  builds?: { shell: string; cwd: string }[];
+}
+
 /** The runner's own command, found at the end of the declared one. */
 export interface Invocation {
   /** Words that start the runner and stay in front of it, such as `uv run --no-sync`. */
@@ -90,8 +100,8 @@ export interface SuiteFailure {
 
 export interface Runner {
   name: string;
-  /** Whether these words start this runner. */
-  claims(argv: string[]): boolean;
+  /** Whether these words start this runner, in the absolute folder `cwd`. */
+  claims(argv: string[], cwd?: string): boolean;
   /** Whether a test file, by its path, is in a language that this runner runs. */
   accepts(path: string): boolean;
   run(request: Request): Promise<Results>;

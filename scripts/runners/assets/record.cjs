@@ -1,0 +1,26 @@
+// Appends events to the file that jit-review reads. Each write is synchronous, so a kill or an exit loses none.
+
+const { appendFileSync } = require("node:fs");
+const { inspect } = require("node:util");
+
+const destination = process.env.JIT_REVIEW_EVENTS;
+// Tests may replace these with fakes.
+const { stringify } = JSON;
+
+exports.record = (event) => {
+  if (destination) appendFileSync(destination, `${stringify(event)}\n`);
+};
+
+const show = (value) => inspect(value, { depth: 6, breakLength: Infinity, compact: true }).slice(0, 2000);
+
+/** Anything thrown, as plain text fields. `asText` formats the expected and the actual value. */
+exports.describe = (error, asText = show) => {
+  if (typeof error !== "object" || error === null) return { message: String(error) };
+  const compares = "expected" in error && "actual" in error && !/^(fail|throws|rejects)$/.test(error.operator);
+  return {
+    name: String(error.name ?? ""),
+    message: String(error.message ?? show(error)),
+    stack: typeof error.stack === "string" ? error.stack : undefined,
+    ...(compares && { expected: asText(error.expected), actual: asText(error.actual) }),
+  };
+};

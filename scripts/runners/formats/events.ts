@@ -1,0 +1,43 @@
+// Reads the events that the reporters in assets/ record, one JSON object a line.
+
+import { readText } from "../../guard/read.ts";
+import type { Outcome } from "../runner.ts";
+import { type Case, endedEarly, failed, outcomeOf, type Thrown } from "./failure.ts";
+
+export type Event = { /** Absolute, where one process runs several files. */ file?: string } & (
+  | ({ event: "case"; echo?: boolean } & Case)
+  | { event: "crash"; error: Thrown }
+  | { event: "exit"; code: number; stack?: string }
+  | { event: "start" | "end" | "finished" }
+);
+
+export function readEvents(path: string): Event[] {
+  return (readText(path) ?? "").split("\n").flatMap((line) => {
+    try {
+      const event = JSON.parse(line) as Event | null;
+      return typeof event?.event === "string" ? [event] : [];
+    } catch {
+      // A kill can cut the last line short.
+      return [];
+    }
+  });
+}
+
+/** The cases among the events, with those that only echo another failure last. */
+export function casesIn(events: Event[]): Case[] {
+  const cases = events.filter((each) => each.event === "case");
+  return [...cases.filter(({ echo }) => !echo), ...cases.filter(({ echo }) => echo)];
+}
+
+/** The outcome of one file's events when they reach its end or a failure. */
+export function finishedOutcome(events: Event[]): Outcome | undefined {
+  const outcome = outcomeOf(casesIn(events));
+  return outcome.status === "failed" || events.some(({ event }) => event === "end") ? outcome : undefined;
+}
+
+/** The outcome that an uncaught error or a call of `process.exit` gives, if there was one. */
+export function interruption(events: Event[], started: boolean): Outcome | undefined {
+  const found = events.find((each) => each.event === "crash" || each.event === "exit");
+  if (found?.event === "crash") return failed({ ...found.error, ...(!started && { kind: "load" }) });
+  return found?.event === "exit" ? endedEarly(found.code, found.stack) : undefined;
+}
