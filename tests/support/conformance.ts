@@ -1,0 +1,121 @@
+// The checks that every runner must pass, through the real command line.
+
+import assert from "node:assert/strict";
+import { before, describe, test } from "node:test";
+import { agentsMd, fingerprint, planOf, Repo } from "./repo.ts";
+
+/**
+ * A small project in the runner's language. Its source has these functions of one whole number:
+ *
+ * | Function | Parent | Diff |
+ * |---|---|---|
+ * | `price(100)` | 90 | 100 |
+ * | `label(0)` | returns 0 | throws, or panics |
+ * | `quit(0)` | returns 0 | ends the process with exit code 0 |
+ * | `spin(0)` | returns 0 | never returns |
+ * | `twice(n)` | `n * 2`, written so, once | the same |
+ */
+export interface Fixture {
+  /** Starts the suite's title. */
+  name: string;
+  command: string;
+  /** The parent's files, with one passing test of the project's own. */
+  files: Record<string, string>;
+  /** The path of the source file, and its text on the diff. */
+  source: string;
+  changed: string;
+  /** A generated test's path. Names are single lower-case words. */
+  path(name: string): string;
+  /** A test that asserts that `fn(argument)` equals `expected`. */
+  equals(name: string, fn: string, argument: number, expected: number): string;
+  skipped(name: string): string;
+  /** A file that loads and holds no test. */
+  empty(name: string): string;
+  /** A file that does not parse. */
+  broken?(name: string): string;
+  /**
+   * A test that passes when `price(100)` is 90. Otherwise it appends one byte to the file `counter`, and fails when
+   * that file's size is then odd.
+   */
+  flaky(name: string, counter: string): string;
+  /** Installs what the project needs, after its first commit. */
+  prepare?(repo: Repo): void;
+  /** For `start --timeout` in the review with the hang. It must be well above one honest run. */
+  timeoutSeconds?: number;
+  /** Leaves out the flaky test and the hang, for a previous major version. */
+  brief?: boolean;
+}
+
+/** `options` is what `needs()` returns. */
+export function conformance(fixture: Fixture, options = {}) {
+  const { source } = fixture;
+  const risk = (name, code, rest = {}) => ({ name, path: fixture.path(name), code, ...rest });
+  const calls = (name, fn, argument, expected, rest = {}) =>
+    risk(name, fixture.equals(name, fn, argument, expected), rest);
+  const mutant = { file: source, find: "n * 2", replace: "n * 3" };
+  const plan = (risks) => planOf(`${source}:1`, risks);
+
+  describe(`${fixture.name} conforms`, options, () => {
+    let repo;
+    let untouched;
+    let results;
+    const verdictIs = (name, ...allowed) =>
+      assert.ok(allowed.includes(results[name].verdict), JSON.stringify(results[name]));
+
+    before(async () => {
+      repo = new Repo({ "AGENTS.md": agentsMd(fixture.command), ...fixture.files });
+      fixture.prepare?.(repo);
+      repo.write({ [source]: fixture.changed }).git("add", source);
+      untouched = fingerprint(repo.dir);
+      const review = await repo.start("staged");
+      const risks = [
+        calls("catches", "price", 100, 90),
+        calls("throws", "label", 0, 0),
+        calls("hardens", "twice", 2, 4, { mutant }),
+        calls("misses", "twice", 0, 0, { mutant }),
+        calls("wrong", "twice", 2, 5),
+        risk("skips", fixture.skipped("skips")),
+        risk("empty", fixture.empty("empty")),
+        risk("broken", fixture.broken?.("broken") ?? "))) not a program {{{\n"),
+        calls("exits", "quit", 0, 0),
+        ...(fixture.brief ? [] : [risk("flips", fixture.flaky("flips", `${repo.tmp}/counter`))]),
+      ];
+      results = (await repo.verify(review, plan(risks))).byName;
+    });
+
+    test("a changed result is a catch, with the expected and the actual value", () => {
+      verdictIs("catches", "catching");
+      const { kind, message } = results.catches.failure;
+      assert.equal(kind, "assertion", message);
+      assert.match(message, /^(?=.*\b90\b)(?=.*\b100\b).*$/);
+    });
+
+    test("a new exception is a catch of the kind error", () => {
+      verdictIs("throws", "catching");
+      assert.equal(results.throws.failure.kind, "error", results.throws.failure.message);
+    });
+
+    test("a test that passes on both sides and kills its mutant is hardening", () => verdictIs("hardens", "hardening"));
+    test("a test that lets its mutant live is zero-kill", () => verdictIs("misses", "zero-kill"));
+    test("a test that fails on the parent is invalid", () => verdictIs("wrong", "invalid"));
+    test("a test skipped on the parent is invalid", () => verdictIs("skips", "invalid"));
+    test("a file without a test is inconclusive", () => verdictIs("empty", "inconclusive"));
+    test("a file that does not parse is invalid, and spoils no neighbour", () => verdictIs("broken", "invalid"));
+    test("exit(0) in the changed code never reads as clean", () => verdictIs("exits", "catching", "inconclusive"));
+
+    if (!fixture.brief) {
+      test("a test that flips between runs never counts as a catch", () => verdictIs("flips", "flaky"));
+
+      test("a test that hangs only on the diff is a catch of the kind timeout", async () => {
+        const review = await repo.start("staged", "--timeout", String(fixture.timeoutSeconds ?? 6));
+        const { hangs } = (await repo.verify(review, plan([calls("hangs", "spin", 0, 0)]), { args: ["--no-mutants"] }))
+          .byName;
+        assert.deepEqual([hangs.verdict, hangs.failure?.kind], ["catching", "timeout"], JSON.stringify(hangs));
+      });
+    }
+
+    test("the user's files are byte for byte the same afterwards", () => {
+      assert.deepEqual(fingerprint(repo.dir), untouched);
+    });
+  });
+}
