@@ -1,0 +1,38 @@
+// pytest. A plugin of ours narrows the run and records it, so the declared arguments stay as they are.
+
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { afterModule, runRecorded } from "./python/events.ts";
+import { observeLines } from "./python/lines.ts";
+import type { Runner, SuiteFailure } from "./runner.ts";
+import { fromRoot } from "./units.ts";
+
+const NO_TESTS_COLLECTED = 5;
+
+function programLength(argv: string[]): number {
+  return /(^|[\\/])py\.?test(-[\d.]+)?(\.exe)?$/.test(argv[0] ?? "") ? 1 : afterModule(argv, "pytest");
+}
+
+export const pytest: Runner = {
+  name: "pytest",
+  claims: (argv) => programLength(argv) > 0,
+  accepts: (path) => path.endsWith(".py"),
+  run(request) {
+    const { argv } = request.invocation;
+    return runRecorded(request, argv.toSpliced(programLength(argv), 0, "-p", "jit_review_pytest"));
+  },
+  failures(output, { cwd }, tree): SuiteFailure[] {
+    const names = [...output.matchAll(/^(?:FAILED|ERROR) (\S.*?\.\w+(?:::.*?)?)(?: - .*)?$/gm)].map(
+      ([, name = ""]) => name,
+    );
+    // After `-x`, the rest of the suite has yet to run, so a retry of these files alone would prove too little.
+    const isWhole = !/^!+ (stopping after|Interrupted)/m.test(output);
+    return [...new Set(names)].map((name) => {
+      const path = resolve(cwd, name.split("::")[0] ?? "");
+      return isWhole && path.endsWith(".py") && existsSync(path) ? { name, file: fromRoot(tree, path) } : { name };
+    });
+  },
+  foundNothing: ({ code, output }) =>
+    code === NO_TESTS_COLLECTED || (/^(=+ )?no tests ran in /m.test(output) && !/^ERROR/m.test(output)),
+  observeSuite: observeLines,
+};

@@ -1,0 +1,37 @@
+"""Records what becomes of each test file, a line of JSON at a time, so that it survives a crash."""
+
+import json
+import os
+import unittest.util
+
+# Taken out of the environment, so that a Python process started by a test records nothing.
+REQUEST = json.loads(os.environ.pop("JIT_REVIEW_REQUEST"))
+FILES = REQUEST["files"]
+MAX_TEXT = 20000
+
+# Tests may replace `open` or `json.dumps`, or fork.
+_events = open(REQUEST["events"], "a", encoding="utf-8")
+_encode = json.JSONEncoder().encode
+_getpid = os.getpid
+_pid = _getpid()
+
+# unittest shortens the values in its messages to 80 characters.
+unittest.util._MAX_LENGTH = 1000
+
+
+def record(event, file, **fields):
+    if _getpid() == _pid:
+        _events.write(_encode(dict(fields, event=event, file=str(file))) + "\n")
+        _events.flush()
+
+
+def record_failure(file, kind, message, detail):
+    record("failed", file, kind=kind, message=message[:MAX_TEXT], detail=detail[-MAX_TEXT:])
+
+
+def describe(error):
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    return type(error).__name__ + (": " + text if text else "")

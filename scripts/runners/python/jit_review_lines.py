@@ -1,0 +1,106 @@
+"""Copied to a scratch folder as `sitecustomize.py`, it records which lines of a few files each process runs."""
+
+import os
+import sys
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+# Before Python 3.12 every call in the process costs a little. Past this many, measuring gives up.
+MAX_EVENTS = 2000000
+
+
+def monitor(hits):
+    tool = 4
+
+    def on_line(code, line):
+        if code.co_filename in hits:
+            hits[code.co_filename].add(line)
+        return sys.monitoring.DISABLE
+
+    sys.monitoring.use_tool_id(tool, "jit-review")
+    sys.monitoring.register_callback(tool, sys.monitoring.events.LINE, on_line)
+    sys.monitoring.set_events(tool, sys.monitoring.events.LINE)
+    return lambda: True
+
+
+def trace(hits):
+    import threading
+
+    left = [MAX_EVENTS]
+
+    def on_event(frame, event, argument):
+        left[0] -= 1
+        if left[0] < 0:
+            sys.settrace(None)
+            return None
+        lines = hits.get(frame.f_code.co_filename)
+        if lines is None:
+            return None
+        if event == "line":
+            lines.add(frame.f_lineno)
+        return on_event
+
+    threading.settrace(on_event)
+    sys.settrace(on_event)
+    # coverage.py and debuggers take the hook for themselves.
+    return lambda: left[0] >= 0 and sys.gettrace() is on_event and "coverage.collector" not in sys.modules
+
+
+def statements(file):
+    import ast
+
+    with open(file, "rb") as source:
+        nodes = [node for node in ast.walk(ast.parse(source.read())) if isinstance(node, ast.stmt)]
+    return [(node.lineno, last_own_line(node)) for node in nodes if not is_inert(node)]
+
+
+def is_inert(node):
+    """Docstrings and declarations compile to nothing."""
+    kind, value = type(node).__name__, getattr(node, "value", None)
+    if kind == "Expr":
+        return type(value).__name__ in ("Constant", "Str", "Ellipsis")
+    return kind in ("Global", "Nonlocal", "Try") or (kind == "AnnAssign" and value is None)
+
+
+def last_own_line(node):
+    body = getattr(node, "body", None) or [case.pattern for case in getattr(node, "cases", [])]
+    return max(node.lineno, body[0].lineno - 1) if body else getattr(node, "end_lineno", node.lineno)
+
+
+def save(hits, is_whole):
+    try:
+        import json
+
+        files = {}
+        for file, lines in hits.items() if is_whole() else ():
+            try:
+                spans = statements(file)
+            except (OSError, SyntaxError, ValueError):
+                continue
+            ran = [first for first, last in spans if lines.intersection(range(first, last + 1))]
+            files[file] = {"lines": [first for first, _ in spans], "hit": ran}
+        with open(os.path.join(HERE, "%d.json" % os.getpid()), "w") as result:
+            json.dump({"whole": is_whole(), "files": files}, result)
+    except Exception:
+        pass
+
+
+def start():
+    import atexit
+
+    with open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
+        hits = {file: set() for file in listing.read().splitlines()}
+    atexit.register(save, hits, monitor(hits) if hasattr(sys, "monitoring") else trace(hits))
+
+
+try:
+    start()
+except Exception:
+    pass
+
+# Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
+_ours = sys.modules.pop("sitecustomize")
+sys.path[:] = [each for each in sys.path if os.path.abspath(each) != HERE]
+try:
+    __import__("sitecustomize")
+except ImportError:
+    sys.modules["sitecustomize"] = _ours

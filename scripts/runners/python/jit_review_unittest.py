@@ -1,0 +1,99 @@
+"""Stands in for `python -m unittest`: loads and runs each requested file in turn, and records its results."""
+
+import argparse
+import importlib
+import importlib.util
+import os
+import sys
+import time
+import traceback
+import unittest
+import warnings
+
+from jit_review_events import FILES, describe, record, record_failure
+
+
+class Recorder(unittest.TestResult):
+    def __init__(self, file):
+        super().__init__()
+        self.file = file
+        self.began = 0
+
+    def startTest(self, test):
+        super().startTest(test)
+        self.began = time.perf_counter()
+
+    def addSuccess(self, test):
+        record("passed", self.file, ms=(time.perf_counter() - self.began) * 1000)
+
+    def addError(self, test, err):
+        kind = "assertion" if isinstance(err[1], AssertionError) else "error"
+        record_failure(self.file, kind, describe(err[1]), self._exc_info_to_string(err, test))
+
+    addFailure = addError
+
+    def addSubTest(self, test, subtest, err):
+        if err:
+            self.addError(test, err)
+
+    def addSkip(self, test, reason=None):
+        record("skipped", self.file)
+
+    addExpectedFailure = addUnexpectedSuccess = addSkip
+
+
+def top_level(arguments):
+    """The folder that unittest would put on the path and name modules from."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("-s", "--start-directory")
+    parser.add_argument("-t", "--top-level-directory")
+    parser.add_argument("-p", "--pattern")
+    parser.add_argument("-k")
+    parser.add_argument("--durations")
+    options, rest = parser.parse_known_args(arguments)
+    words = [word for word in rest if not word.startswith("-")]
+    if words[:1] != ["discover"]:
+        return os.getcwd()
+    start, _, top = (words[1:] + [None] * 3)[:3]
+    folder = options.top_level_directory or top or options.start_directory or start or "."
+    return os.path.abspath(folder if os.path.isdir(folder) else ".")
+
+
+def load(file, top):
+    parts = os.path.relpath(os.path.splitext(file)[0], top).split(os.sep)
+    packages = [os.path.join(top, *parts[:end], "__init__.py") for end in range(1, len(parts))]
+    if packages and not any("." in part for part in parts) and all(map(os.path.exists, packages)):
+        return importlib.import_module(".".join(parts))
+    sys.path.append(os.path.dirname(file))
+    spec = importlib.util.spec_from_file_location(parts[-1], file)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def run(file, top):
+    record("loading", file)
+    try:
+        suite = unittest.TestLoader().loadTestsFromModule(load(file, top))
+    except unittest.SkipTest:
+        record("skipped", file)
+    except BaseException as error:
+        record_failure(file, "load", describe(error), traceback.format_exc())
+    else:
+        record("running", file)
+        suite.run(Recorder(file))
+    record("idle", file)
+    record("done", file)
+
+
+def main():
+    top = top_level(sys.argv[1:])
+    sys.path[:1] = [top, os.getcwd()]
+    if not sys.warnoptions:
+        warnings.simplefilter("default")
+    for file in FILES:
+        run(file, top)
+
+
+if __name__ == "__main__":
+    main()
