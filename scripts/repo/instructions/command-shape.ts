@@ -69,7 +69,7 @@ function stepsOf(command: string): string[][] {
   } catch {
     return [];
   }
-  return /\w\(|^[{@#"'*-]|\s=\s|[├└│]/.test(command.replace(/\s(["']).*\1/, "")) ? [] : steps;
+  return /\w\(|^[{@#"'*-]|^\/[\w:.-]+(\s|$)|\s=\s|[├└│]/.test(command.replace(/\s(["']).*\1/, "")) ? [] : steps;
 }
 
 function shapeOfStep(step: string[]): Pick<Shape, "kind" | "narrowed" | "variant"> {
@@ -85,6 +85,7 @@ function shapeOfStep(step: string[]): Pick<Shape, "kind" | "narrowed" | "variant
     /^\.\/.*[^/]$|(^|\/)(bin|scripts?|tools)\/[\w-]+$|\.(sh|bat|ps1)$/.test(first) && !/\*|\.(md|json)$/.test(first);
   const known = script || RUNNER.test(name(first)) || PROGRAM.test(name(first));
   const other = { narrowed: false, variant: "" };
+  if (!known && words.length > 1 && /^[\w./-]*\/[\w.-]+$/.test(first)) return { ...other, kind: "unknown" };
   if (!known)
     return {
       ...other,

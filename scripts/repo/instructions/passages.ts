@@ -4,7 +4,7 @@ import type { Found } from "./mentions.ts";
 
 const MAX_PASSAGE = 4000;
 const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!;](?:\s+|$)|[。；|·]/;
-const ALTERNATIVE = /^[\s(,]*(or|\/|ou|oder|o|或者?|または|или)[\s:]*$/i;
+const ALTERNATIVE = /^,$|^[\s(,]*(or|\/|ou|oder|o|或者?|または|или)[\s:]*$/i;
 const ARROW = /^\s*(?:[-–—:：→#=]|\((?!or\b))/;
 const ASIDE = /\s+(?:#|\/\/\s|[–—→]\s|-\s|->\s)\s*/;
 
@@ -48,6 +48,9 @@ function spansOfEntry(entry: string): Found[] {
 }
 
 function labelledText(entry: string): Found[] {
+  if (/^[a-z]+( (run|exec|task))? test\S*( -\S+| \.\S*)*$/.test(entry.trim())) {
+    return [{ command: entry.trim(), written: entry.trim(), label: "", before: "", alone: true }];
+  }
   return entry.split("\n").flatMap((line) => {
     const [, label = "", command = ""] = /^([^:：]{1,40})[:：]\s*(\S.*)$/.exec(plain(line)) ?? [];
     // Without backticks, nothing marks where a command ends and a sentence begins.

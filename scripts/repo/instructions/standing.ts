@@ -65,7 +65,8 @@ export function weigh(mention: Mention): Weighed | undefined {
   if (!standing) return undefined;
   const { label, lead, headings, command, alone } = mention;
   const elsewhere = !/\bcd /.test(command) && [label, lead, ...headings.slice(1)].some((text) => ELSEWHERE.test(text));
-  const doubted = mention.unsure || elsewhere || WARNED.test(label) || WATCHING.test(label || lead);
+  const warned = WARNED.test(REMINDER.test(label) ? label.replace(FORBIDDEN, "") : label);
+  const doubted = mention.unsure || elsewhere || warned || WATCHING.test(label || lead);
   return {
     standing: doubted ? "doubtful" : standing,
     key: shape.key,

@@ -1,0 +1,135 @@
+// The brief: changed functions, their users, clues, and where new tests go.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { buildBrief, withCoverage } from "../scripts/brief/index.ts";
+import { placeForTests } from "../scripts/brief/neighbour.ts";
+import { renderBrief } from "../scripts/render/brief.ts";
+import { functionsIn } from "../scripts/syntax/functions.ts";
+import { tempFolder, writeFiles } from "./support/repo.ts";
+
+/** Lines are compared by their position, so each changed line is a hunk. */
+function briefOf(parent, changes, extra = {}) {
+  const trees = { parent: tempFolder(), diff: tempFolder() };
+  const diff = Object.fromEntries(Object.entries({ ...parent, ...changes }).filter(([, text]) => text !== null));
+  writeFiles(trees.parent, parent);
+  writeFiles(trees.diff, diff);
+  const files = Object.keys(changes).map((path) => {
+    const [before, after] = [parent[path], diff[path]].map((text) => text?.toString().split("\n") ?? []);
+    const hunks = before.flatMap((line, at) => {
+      const added = after[at] ? [after[at]] : [];
+      return line === after[at]
+        ? []
+        : { parentLine: at + 1, diffLine: at + 1, removed: [line], added, context: "def pay(a)" };
+    });
+    return { path, status: diff[path] ? "modified" : "deleted", hunks };
+  });
+  const grep = async (words) =>
+    Object.entries(diff).flatMap(([path, code]) =>
+      `${code}`
+        .split("\n")
+        .flatMap((text, at) => (words.some((word) => text.includes(word)) ? { path, line: at + 1, text } : [])),
+    );
+  return buildBrief({ trees, files, tracked: Object.keys(diff), runners: ["vitest"], grep, ...extra });
+}
+
+const PARENT = {
+  "src/shop.ts": [
+    "export function price(total: number, rate = 0.1) {",
+    "  if (total < 0) return 0;",
+    "  return round(total, { digits: 2 });",
+    "}",
+    "export const tax = (total: number) => total / 5;",
+  ].join("\n"),
+  "src/cart.ts": "const sum = price(3);",
+  "spec/shop.spec.ts": 'it("prices", () => {\n  expect(price(100)).toBe(90);\n});',
+};
+const CHANGES = {
+  "src/shop.ts": PARENT["src/shop.ts"]
+    .replace("0.1", "0.2")
+    .replace(/.*< 0.*/, "")
+    .replace("2 }", "2, floor: true }")
+    .replace("export const", "const"),
+  "spec/shop.spec.ts": PARENT["spec/shop.spec.ts"].replace("90", "80").replace("it(", "it.skip("),
+};
+
+test("the brief names changed functions, their callers and tests, and every kind of clue", async () => {
+  const brief = await briefOf(PARENT, CHANGES);
+  const [price] = brief.functions;
+  assert.deepEqual([price.name, price.from, price.to, price.tests], ["price", 1, 4, ["spec/shop.spec.ts"]]);
+  assert.deepEqual(
+    price.callers.map((use) => use.path),
+    ["src/cart.ts"],
+  );
+  assert.deepEqual([brief.neighbour, brief.testPath], ["spec/shop.spec.ts", "spec/shop_jit.spec.ts"]);
+  assert.deepEqual(
+    brief.clues.map((clue) => clue.kind),
+    [
+      "assertion edited",
+      "test skipped",
+      "default changed",
+      "new option on by default",
+      "guard removed",
+      "export removed",
+      "signature changed",
+    ],
+  );
+  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*was: expect\(price\(100\)\).toBe\(90\)/);
+});
+
+test("coverage puts the least covered function first", async () => {
+  const brief = withCoverage(await briefOf(PARENT, CHANGES), { "src/shop.ts": { hit: [1, 3], missed: [2, 5] } });
+  assert.match(renderBrief(brief, 4000), /- tax.*0 of 1 lines covered[\s\S]*- price.*2 of 3 lines covered/);
+});
+
+test("deleted files, other encodings and languages without a grammar are described", async () => {
+  const latin = (value) => Buffer.from(`# é\ndef net(a):\n    return ${value}\n`, "latin1");
+  const parent = { "a.py": latin(1), "b.go": "package b\nfunc (c *Cart) Sum() {}", "c.rb": "x = 1" };
+  const { functions } = await briefOf(parent, { "a.py": latin(2), "b.go": null, "c.rb": "x = 2" });
+  const named = functions.filter((each) => each.word).map((each) => `${each.status} ${each.name}`);
+  assert.deepEqual(named, ["modified net", "modified def pay(a)", "removed Cart.Sum"]);
+});
+
+test("a large diff in a large repository is quick, and its text says how much is left out", async () => {
+  const code = (value) =>
+    Array.from({ length: 2500 }, (_, n) => `export function f${n}() { return ${value}; }`).join("\n");
+  const tracked = Array.from({ length: 200_000 }, (_, n) => `pkg/${n % 500}/m${n}${n % 4 ? "" : ".spec"}.js`);
+  const began = process.cpuUsage();
+  const brief = await briefOf({ "a.js": code(1) }, { "a.js": code(2) }, { tracked });
+  assert.ok(process.cpuUsage(began).user < 6e6);
+  const property = fc.property(fc.integer({ min: 400, max: 8000 }), (limit) => {
+    const text = renderBrief(brief, limit);
+    assert.ok(text.length <= limit && text.endsWith(brief.neighbour));
+    assert.equal(text.match(/^- /gm).length + Number(/(\d+) more entries/.exec(text)[1]), brief.functions.length);
+  });
+  fc.assert(property, { seed: 7, numRuns: 20 });
+});
+
+test("functions are found in every language with a grammar", async () => {
+  for (const [path, code, names] of [
+    [
+      "a.jsx",
+      "class A { m() {} }\nexports.b = function () {};\nconst C = memo(() => <i />);\nx = { d() {} };",
+      "A.m b C d",
+    ],
+    ["a.py", "class A:\n  @x\n  async def m(self): pass\n", "A.m"],
+    ["a.rs", "impl Show for A { fn m(&self) {} }\npub fn b() {}", "A.m b"],
+    ["A.java", "class A { A() {} int m(int a) { return a; } }", "A.A A.m"],
+  ]) {
+    assert.equal((await functionsIn(path, code)).map((each) => each.name).join(" "), names);
+  }
+});
+
+test("the example path follows the project's habits and is free", () => {
+  for (const [source, tracked, expected] of [
+    ["lib/a.js", ["test/fixtures/a.js", "test/a.js", "test/a_jit.js"], "test/a_jit2.js"],
+    ["src/a.ts", [], "test/a_jit.test.ts"],
+    ["shop/a.py", ["tests/conftest.py", "tests/unit/test_b.py"], "tests/unit/test_a_jit.py"],
+    ["pkg/a.go", ["other/b_test.go"], "pkg/a_jit_test.go"],
+    ["core/src/a.rs", [], "core/tests/a_jit.rs"],
+    ["src/main/java/A.java", ["src/test/java/BTest.java"], "src/test/java/AJitTest.java"],
+  ]) {
+    assert.equal(placeForTests({ source, tracked, runners: [], related: new Set() }).testPath, expected);
+  }
+});

@@ -1,0 +1,24 @@
+// Runs a probe on two plain folders, without a whole review.
+
+import { join } from "node:path";
+import { compare } from "../../scripts/probe/compare.ts";
+import { observe } from "../../scripts/probe/run.ts";
+import { readProbe } from "../../scripts/probe/script.ts";
+import { tempFolder, writeFiles } from "./repo.ts";
+import { siteOver } from "./site.ts";
+
+export async function probeBoth(name, code, parent, changes, { limitMs = 60_000, runs = 1, ...options } = {}) {
+  const folder = tempFolder();
+  writeFiles(folder, { [name]: code });
+  const sides = [parent, { ...parent, ...changes }].map(async (files) => {
+    const tree = tempFolder();
+    writeFiles(tree, files);
+    const script = readProbe(join(folder, name), { tree, testCommand: "make test", cwd: "", ...options });
+    writeFiles(tree, script.files);
+    const site = siteOver(tree, { limitMs });
+    return Promise.all(Array.from({ length: runs }, () => observe(site, script)));
+  });
+  return compare(...(await Promise.all(sides)));
+}
+
+export const countsOf = (result) => Object.fromEntries(result.groups.map(({ kind, count }) => [kind, count]));
