@@ -94,3 +94,9 @@ export async function runEachFile(request: Request, jobFor: (file: string, folde
   }
   return { outcomes, exit };
 }
+
+/** The environment that gives a runner more arguments when the declared command starts it. */
+export function withArguments(request: Omit<Request, "files">, program: string, args: string[]): Env {
+  const name = `JIT_REVIEW_ARGUMENTS_${program.toUpperCase()}`;
+  return { ...preloading(request, "more-arguments.cjs"), [name]: JSON.stringify(args) };
+}

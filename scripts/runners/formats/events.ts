@@ -1,7 +1,8 @@
 // Reads the events that the reporters in assets/ record, one JSON object a line.
 
+import { join } from "node:path";
 import { readText } from "../../guard/read.ts";
-import type { Outcome } from "../runner.ts";
+import type { Outcome, Request } from "../runner.ts";
 import { type Case, endedEarly, failed, outcomeOf, type Thrown } from "./failure.ts";
 
 export type Event = { /** Absolute, where one process runs several files. */ file?: string } & (
@@ -40,4 +41,27 @@ export function interruption(events: Event[], started: boolean): Outcome | undef
   const found = events.find((each) => each.event === "crash" || each.event === "exit");
   if (found?.event === "crash") return failed({ ...found.error, ...(!started && { kind: "load" }) });
   return found?.event === "exit" ? endedEarly(found.code, found.stack) : undefined;
+}
+
+/** The outcomes of files that one process ran. `uncollected` is for a file that a finished run never mentions. */
+export function outcomesByFile(path: string, { site, files }: Request, uncollected?: Outcome): Map<string, Outcome> {
+  const events = readEvents(path);
+  const outcomes = new Map<string, Outcome>();
+  const paths = files.map((file) => join(site.tree, file));
+  const mishaps = events.filter(
+    (each) => each.event === "crash" || (each.event === "case" && each.status === "failed"),
+  );
+  const stray = mishaps.filter(({ file }) => !file);
+  // A failure that names no file may be any file's doing.
+  if (stray.length > 0 && files.length > 1) return outcomes;
+  for (const [at, file] of files.entries()) {
+    const own = [...events.filter((each) => each.file === paths[at]), ...stray];
+    const crashes = own.filter(({ event }) => event === "crash");
+    const finished = finishedOutcome(own);
+    const unseen = own.length === 0 && events.some(({ event }) => event === "finished");
+    const outcome = finished?.status === "failed" ? finished : (interruption(crashes, true) ?? finished);
+    if (outcome) outcomes.set(file, outcome);
+    else if (unseen && uncollected) outcomes.set(file, uncollected);
+  }
+  return outcomes;
 }

@@ -1,0 +1,73 @@
+// ava. Each file gets a call of its own, because its TAP does not say which file a test is from.
+
+import { names, programName, sift } from "./arguments.ts";
+import { endedEarly, failureInOutput, NO_TESTS, notCollected, outcomeOf, type Thrown } from "./formats/failure.ts";
+import { casesOf, type Point, parseTap, tapFailures } from "./formats/tap.ts";
+import { observeV8 } from "./formats/v8-coverage.ts";
+import { isJavaScript, localPath, runEachFile } from "./javascript.ts";
+import type { Exit, Outcome, Runner } from "./runner.ts";
+
+const RULES = {
+  valued: names("--config --node-arguments -T --timeout"),
+  drop: names("--fail-fast -w --watch -u --update-snapshots -t --tap -v --verbose"),
+  dropValued: names("-m --match -c --concurrency"),
+};
+
+function thrownBy({ name, diag }: Point): Thrown {
+  const stack = String(diag.at ?? "");
+  const details = Object.entries(diag.details ?? diag.values ?? {}).map(([label, text]) => [label, String(text)]);
+  const said = details.map((pair) => pair.join(" ")).join(" ");
+  if (/^Uncaught exception/.test(name))
+    return { name: String(diag.name ?? ""), message: String(diag.message ?? name), stack, kind: "load" };
+  if (/^Exited because no new tests completed|Test timeout exceeded/.test(`${name}${diag.message}`))
+    return { message: name, kind: "timeout" };
+  if (/^(Error thrown in|Rejected promise returned by) test/.test(said || String(diag.message))) {
+    return { message: said || String(diag.message), stack, kind: /AssertionError/.test(said) ? "assertion" : "error" };
+  }
+  const [label = "", text = ""] = details[0] ?? [];
+  const side = (sign: string): string =>
+    text
+      .split("\n")
+      .flatMap((line) => (line[0] === sign || line[0] === " " ? line.slice(1) : []))
+      .join(" ");
+  const values = label.startsWith("Difference") && { expected: side("+"), actual: side("-") };
+  const message = values ? name : [name, diag.message, said].filter(Boolean).join(": ");
+  return { message, stack, kind: diag.name === "AssertionError" ? "assertion" : "error", ...values };
+}
+
+function read(exit: Exit): Outcome {
+  const { output } = exit;
+  if (/Couldn.t find any (matching )?(files|tests)/.test(output)) return notCollected("ava");
+  const { points, complete } = parseTap(output);
+  const real = points.filter(({ name }) => !/^No tests found in /.test(name));
+  const outcome = outcomeOf(casesOf(real, thrownBy));
+  if (outcome.status === "failed" || (outcome === NO_TESTS && points.length > 0)) return outcome;
+  if (exit.code !== 0)
+    return { status: "failed", failure: failureInOutput(exit, points.length > 0 ? "error" : "load") };
+  return complete ? outcome : endedEarly(0);
+}
+
+export const ava: Runner = {
+  name: "ava",
+  claims: ([program]) => programName(program) === "ava",
+  accepts: isJavaScript,
+  async run(request) {
+    const [program = "ava", ...args] = request.invocation.argv;
+    const { options } = sift(args, RULES);
+    const observer = await observeV8(request);
+    const results = await runEachFile(request, (file) => ({
+      argv: [program, localPath(request, file), ...options, "--tap", "--no-fail-fast"],
+      // In CI ava writes no snapshot, but shares the files out among a job's machines.
+      env: { ...observer?.env, AVA_FORCE_CI: "ci", CI_NODE_INDEX: "0", CI_NODE_TOTAL: "1" },
+      read,
+    }));
+    return { ...results, coverage: observer?.read() };
+  },
+  failures(output) {
+    const listed = [...output.matchAll(/^ {2}[✘✖] (?:\[fail\]: )?(.+)$/gm)].map(([, name = ""]) => ({ name }));
+    const real = listed.filter(({ name }) => !/^Couldn.t find any/.test(name));
+    return real.length > 0 ? real : tapFailures(output);
+  },
+  foundNothing: ({ output }) => /Couldn.t find any files to test/.test(output),
+  observeSuite: observeV8,
+};

@@ -1,0 +1,84 @@
+// jest, also behind react-scripts, craco and vue-cli-service.
+
+import { join } from "node:path";
+import { names, programName, sift } from "./arguments.ts";
+import { outcomesByFile } from "./formats/events.ts";
+import { notCollected } from "./formats/failure.ts";
+import { readLcov } from "./formats/lcov.ts";
+import { asset, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./javascript.ts";
+import type { Request, Runner } from "./runner.ts";
+
+const WRAPPED = /^((react-scripts|react-app-rewired|craco) test|vue-cli-service test:unit)$/;
+
+const RULES = {
+  valued: names(
+    "-c --config --rootDir --env --testEnvironment --preset --testRunner --resolver --globalSetup --globalTeardown",
+  ),
+  lists: names(`--projects --selectProjects --ignoreProjects --roots --setupFiles --setupFilesAfterEnv --testMatch
+    --testRegex --testPathIgnorePatterns --modulePaths --moduleDirectories`),
+  drop: names(`--watch --watchAll --no-watch* --ci --json -i --runInBand -u --updateSnapshot -o --onlyChanged -f
+    --onlyFailures --lastCommit --findRelatedTests --runTestsByPath --coverage --no-coverage --collectCoverage
+    --passWithNoTests --randomize --forceExit --detectOpenHandles --watchman`),
+  dropValued:
+    names(`-b --bail -t --testNamePattern --testPathPattern* --shard -w --maxWorkers --max-workers --outputFile
+    --reporters --changedSince --coverage* --collectCoverageFrom --testResultsProcessor --cacheDirectory --filter`),
+};
+
+function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
+  const files = (request.cover ?? [])
+    .filter(isJavaScript)
+    .map((file) => `--collectCoverageFrom=${localPath(request, file)}`);
+  if (files.length === 0) return [];
+  const output = ["--coverageReporters=lcovonly", `--coverageDirectory=${folder}`, "--coverageThreshold={}"];
+  return ["--coverage", "--coverageProvider=v8", ...output, ...files];
+}
+
+export const jest: Runner = {
+  name: "jest",
+  claims: ([program, verb]) => programName(program) === "jest" || WRAPPED.test(`${programName(program)} ${verb}`),
+  accepts: isJavaScript,
+  async run(request) {
+    const { site, invocation, files } = request;
+    const { prefix, argv, cwd, env } = invocation;
+    const start = argv.slice(0, programName(argv[0]) === "jest" ? 1 : 2);
+    const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) });
+    const folder = site.scratch();
+    const events = join(folder, "events");
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names("--runInBand --ci --bail=0 --watchAll=false --watchman=false --forceExit --passWithNoTests"),
+      ...(measuring.length > 0 ? measuring : ["--coverage=false"]),
+      `--reporters=${asset("jest-reporter.cjs")}`,
+      "--reporters=default",
+      "--runTestsByPath",
+    ];
+    const exit = await site.exec({
+      argv: [...prefix, ...start, ...options, ...ours, ...files.map((file) => join(site.tree, file))],
+      cwd,
+      env: { ...env, JIT_REVIEW_EVENTS: events },
+    });
+    const outcomes = outcomesByFile(events, request, notCollected("jest"));
+    return { outcomes, exit, coverage: readLcov(folder, request) };
+  },
+  failures(output, invocation, tree) {
+    const sections = output.split(/^ ?(?=(?:FAIL|PASS) )/m).filter((section) => section.startsWith("FAIL "));
+    return sections.flatMap((section) => {
+      const [heading = ""] = section.split("\n", 1);
+      const printed = heading
+        .slice("FAIL ".length)
+        .replace(/ \(.*\)$/, "")
+        .trim();
+      const file = treePath(tree, invocation, printed) ?? treePath(tree, invocation, printed.split(" ").at(-1));
+      const titles = [...section.matchAll(/^ {2}● (?!Console$)(.+)$/gm)].map(([, title]) => `${printed} › ${title}`);
+      return (titles.length > 0 ? titles : [printed]).map((name) => ({ name, file }));
+    });
+  },
+  foundNothing: ({ output }) => /^No tests found, exiting with code 1/m.test(output),
+  async observeSuite(request) {
+    const folder = request.site.scratch();
+    return {
+      env: withArguments(request, "jest", coverageFlags(request, folder)),
+      read: () => readLcov(folder, request),
+    };
+  },
+};

@@ -1,0 +1,75 @@
+// vitest.
+
+import { join } from "node:path";
+import { names, programName, sift } from "./arguments.ts";
+import { outcomesByFile } from "./formats/events.ts";
+import { notCollected } from "./formats/failure.ts";
+import { readLcov } from "./formats/lcov.ts";
+import { asset, installedMajor, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./javascript.ts";
+import type { Request, Runner } from "./runner.ts";
+
+const VERB = /^(run|watch|dev|related)$/;
+
+const RULES = {
+  valued: names(
+    "-c --config -r --root --dir --project --workspace --exclude --mode --environment --pool --configLoader",
+  ),
+  drop: names(`-w --watch --no-watch --run --ui --open -u --update --coverage --no-coverage --passWithNoTests
+    --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only`),
+  dropValued: names(`-t --testNamePattern --shard --bail --retry* --reporter* --outputFile* --changed --coverage.*
+    --maxWorkers --minWorkers --max-workers --min-workers --tags-filter --tagsFilter`),
+};
+
+function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
+  const files = (request.cover ?? []).filter(isJavaScript);
+  const provider = ["v8", "istanbul"].find((name) => installedMajor(request, `@vitest/coverage-${name}`));
+  if (!provider || files.length === 0) return [];
+  const settings = [
+    ...["enabled", `provider=${provider}`, "reporter=lcovonly", "reportOnFailure", `reportsDirectory=${folder}`],
+    ...names("lines functions branches statements").map((measure) => `thresholds.${measure}=0`),
+    ...files.map((file) => `include=${localPath(request, file)}`),
+  ];
+  return settings.map((setting) => `--coverage.${setting}`);
+}
+
+export const vitest: Runner = {
+  name: "vitest",
+  claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
+  accepts: isJavaScript,
+  async run(request) {
+    const { site, invocation, files } = request;
+    const { prefix, argv, cwd, env } = invocation;
+    const [program = "vitest", ...args] = argv;
+    const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
+    const { options } = sift(args, { ...RULES, isValue });
+    const events = join(site.scratch(), "events");
+    const folder = site.scratch();
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names("--no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot"),
+      ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
+      `--reporter=${asset("vitest-reporter.mjs")}`,
+    ];
+    const exit = await site.exec({
+      argv: [...prefix, program, "run", ...files.map((file) => join(site.tree, file)), ...options, ...ours],
+      cwd,
+      // With CI set, vitest writes no snapshot.
+      env: { ...env, CI: "true", JIT_REVIEW_EVENTS: events },
+    });
+    const outcomes = outcomesByFile(events, request, notCollected("vitest"));
+    return { outcomes, exit, coverage: readLcov(folder, request) };
+  },
+  failures: (output, invocation, tree) =>
+    [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({
+      name,
+      file: treePath(tree, invocation, file),
+    })),
+  foundNothing: ({ output }) => /^No test files found/m.test(output),
+  async observeSuite(request) {
+    const folder = request.site.scratch();
+    const flags = coverageFlags(request, folder);
+    // Vitest refuses `--coverage` beside `--coverage.*`.
+    if (flags.length === 0 || request.invocation.argv.includes("--coverage")) return undefined;
+    return { env: withArguments(request, "vitest", flags), read: () => readLcov(folder, request) };
+  },
+};
