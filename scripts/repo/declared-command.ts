@@ -62,7 +62,7 @@ function declaredIn(root: string, cwd: string): Declaration {
 /** The distinct commands that share the best claim in one file. */
 function bestOf(entries: Entry[]): Entry[] {
   const clear = entries.filter((entry) => entry.standing !== "doubtful");
-  const tests = preferring(clear, (entry) => entry.standing !== "check" && entry.standing !== "unit");
+  const tests = preferring(clear, (entry) => entry.standing !== "check" && entry.standing !== "subset");
   const placed = preferring(tests, (entry) => entry.headings.some(isCommandSection));
   const declared = preferring(placed, (entry) => entry.declared);
   const top = STANDINGS.find((standing) => declared.some((entry) => entry.standing === standing));

@@ -34,7 +34,7 @@ const NOT_RUNNING =
 const PLACEHOLDER =
   /<[^<>]*>|\{\{|(?<!\$)\{[\w -]+\}|(?:^|\s)\[[^\]]*\]|…|\s\.\.\.(\s|$)|path\/to|\b(TODO|TBD|N\/A)\b|\bYOUR_/;
 const WATCH_OR_UPDATE =
-  /(?<!no-)watch(?!(all)?[= ]false|man)|\bptw\b|--looponfail|--continuous|update|--bless|\binsta (accept|review)|(?:^|\s)-u(?:\s(?!tdd|bdd)|$)(?!-m)|[:-]ui\b|--(help|version|list|collect-only|no-run|inspect\S*|pdb)\b|skipTests|-x test\b|cypress open/i;
+  /(?<!no-|\/)watch(all)?\b(?![= ]false|[/.])|pytest-watcher|\bptw\b|--looponfail|--continuous|(?<![/_])update(?![\w-]*[/.])|--bless|\binsta (accept|review)|(?:^|\s)-u(?:\s(?!tdd|bdd)|$)(?!-m)|[:-]ui\b|--(help|version|list|collect-only|no-run|inspect\S*|pdb)\b|skipTests|-x test\b|cypress open/i;
 const FILTER =
   /^(-k|-t|-g|-p|-F|-pl|-run|-R|--(filter|grep|package|project|tests?|lib|doc|bin|workspace(?==)|testNamePattern|testPathPatterns?|test-name-pattern|lf|last-failed|changed|only.*)|-Dtest|-only-testing.*)(=.*)?$/;
 const TAKES_VALUE =

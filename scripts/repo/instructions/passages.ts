@@ -1,5 +1,6 @@
 // Pairs each piece of code in a passage of prose, or in a fence, with the words that belong to it.
 
+import { shapeOf } from "./command-shape.ts";
 import type { Found } from "./mentions.ts";
 
 const MAX_PASSAGE = 4000;
@@ -32,9 +33,9 @@ function spansOfEntry(entry: string): Found[] {
     const previous = ALTERNATIVE.test(gap) ? found.at(-1) : undefined;
     const front = previous?.label ?? gap.split(SENTENCE_END).at(-1) ?? "";
     const last = index === spans.length - 1 || SENTENCE_END.test(rest);
-    // Words between two spans describe the first only up to a comma or bracket, and not when they end in a colon.
+    // Words between two spans describe the first only up to a comma or bracket, unless they lead up to the second.
     const clause = (last ? rest : (rest.split(/,|\(|\b(?:or|and|then)\b/)[0] ?? "")).split(SENTENCE_END)[0] ?? "";
-    const back = !last && /[:：]$/.test(clause) ? "" : clause;
+    const back = !last && /([:：]|\b(use|run))$/.test(clause) ? "" : clause;
     const [command = "", comment = ""] = (span[2] ?? "").replace(/\s*\n\s*/g, " ").split(/\s+#\s*/);
     found.push({
       command: command.trim().replace(/^\$ /, ""),
@@ -48,7 +49,7 @@ function spansOfEntry(entry: string): Found[] {
 }
 
 function labelledText(entry: string): Found[] {
-  if (/^[a-z]+( (run|exec|task))? test\S*( -\S+| \.\S*)*$/.test(entry.trim())) {
+  if (/^[a-z]+( (run|exec|task))? test\S*( -\S+| \.\S*)*$/.test(entry.trim()) && shapeOf(entry).kind === "test") {
     return [{ command: entry.trim(), written: entry.trim(), label: "", before: "", alone: true }];
   }
   return entry.split("\n").flatMap((line) => {

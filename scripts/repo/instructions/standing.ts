@@ -4,7 +4,7 @@ import { type Shape, shapeOf } from "./command-shape.ts";
 import type { Mention } from "./mentions.ts";
 
 /** Best first. Only `doubtful` is never taken without asking. */
-export const STANDINGS = ["plain", "whole", "labelled", "check", "unit", "doubtful"] as const;
+export const STANDINGS = ["plain", "whole", "labelled", "check", "subset", "doubtful"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 export interface Weighed {
@@ -25,9 +25,9 @@ const FORBIDDEN =
   /\b(never|don['’]?t|do not|must not|should not|avoid|instead of|rather than|bad|wrong|incorrect|forbidden|deprecated|nicht|nunca|jamais)\b|\bnot(\s+(use|run))?\W*$|\bno$|❌|🚫|✗|不要|禁止|不得|しない/i;
 const REMINDER = /\b(forget|without|unless|until|skip|commit|push|merge)\b/i;
 const WARNED =
-  /\b(broken|deprecated|obsolete|legacy|hangs|(does|will) ?n[o'’]t|not (yet|work|use|run|support|config|set)|do not|don['’]t|never|no tests?|(if|when|once) (\w+ ){0,3}(configured|present|exists?|added|any)|if available|planned|future|wrong|forbidden|e\.g|such as|for example)\b|❌/i;
+  /\b(broken|deprecated|obsolete|legacy|hangs|(does|will) ?n[o'’]t|not (yet|set|(work|support|config|defin|avail|implement)\w*)|(not|n['’]t|never) (be )?(used?|run)(?= this| it| directly|\W*$)|no tests?|(if|when|once) (\w+ ){0,3}(configured|present|exists?|added|any)|if available|planned|future|wrong|forbidden|e\.g|such as|for example)\b|❌/i;
 const WATCHING =
-  /(?<!(no|non|not|without)[ -])\b(watch|interactive)|(update|rewrite|regenerate|refresh)\w* .{0,20}(snapshot|golden)/i;
+  /(?<!(no|non|not|never|without)( use)?[ -])\b(watch|interactive)|(update|rewrite|regenerate|refresh)\w* .{0,20}(snapshot|golden)/i;
 const PART =
   /\b(single(?! (pass|run))|one (test|file|case|suite|package)|specific|individual|e2e|end.to.end|integration|coverage|browser|smoke|bench\w*|manual\w*|by hand)\b/i;
 const WHOLE = /\b(all|every\w*|full|whole|entire)\b/i;
@@ -65,8 +65,7 @@ export function weigh(mention: Mention): Weighed | undefined {
   if (!standing) return undefined;
   const { label, lead, headings, command, alone } = mention;
   const elsewhere = !/\bcd /.test(command) && [label, lead, ...headings.slice(1)].some((text) => ELSEWHERE.test(text));
-  const warned = WARNED.test(REMINDER.test(label) ? label.replace(FORBIDDEN, "") : label);
-  const doubted = mention.unsure || elsewhere || warned || WATCHING.test(label || lead);
+  const doubted = mention.unsure || elsewhere || WARNED.test(label) || WATCHING.test(label || lead);
   return {
     standing: doubted ? "doubtful" : standing,
     key: shape.key,
@@ -97,7 +96,9 @@ function standingOf(mention: Mention, shape: Shape): Standing | undefined {
       if (/^(all|ci|run|once)$/.test(shape.variant)) return "whole";
     }
     if (labelled && own) return "labelled";
-    return !shape.narrowed && !part && shape.variant === "unit" ? "unit" : "doubtful";
+    const unit = shape.variant === "unit" && !shape.narrowed;
+    const unexplained = alone && !mention.label && !shape.variant && isCommandSection(heading);
+    return !part && (unit || unexplained) ? "subset" : "doubtful";
   }
   if (labelled && own && (alone || shape.kind !== "unknown")) {
     if (shape.kind === "unknown" && !amongCommands) return "doubtful";
