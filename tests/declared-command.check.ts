@@ -66,6 +66,11 @@ for (const [sentence, text, expected] of [
   ["a single pass beats a watcher", DEV + fence("npm test # watch", "npm run test:run # once"), "npm run test:run"],
   ["variants lose", DEV + fence("npm run test:e2e", "npm test -- a.js", "npm run test:cov", "npm test"), "npm test"],
   ["an end-to-end suite alone is only offered", DEV + fence("npx playwright test"), ["npx playwright test"]],
+  ["a lone selection under Development Commands is taken", DEV + fence("pytest tests/core"), "pytest tests/core"],
+  ["a warning about another command casts no doubt", "- Test: `tox` - never run `tox -e live`\n", "tox"],
+  ["a command that is said not to work is only offered", "`npm test` is not configured.\n", ["npm test"]],
+  ["a file named for watching is no watcher", agentsMd("node watcher/update.js"), "node watcher/update.js"],
+  ["a phrase that ends in test is no command", `${DEV}- every test\n`, null],
   ["test beats check", `${DEV}- Check: \`make check\`\n- Test: \`make test\`\n`, "make test"],
   ["check is taken when there is no test", `${DEV}- Check: \`make check\`\n`, "make check"],
   ["a type check is no test command", `${DEV}- \`npm run check\` - Check types\n`, null],
@@ -117,7 +122,13 @@ test("a mark, CRLF, UTF-16 and capitals change nothing", () => {
 
 test("a huge file, deep nesting and a long chain of imports are refused", () => {
   const chain = Object.fromEntries([0, 1, 2, 3, 4, 5, 6].map((n) => [`${n}.md`, `@${n + 1}.md`]));
-  for (const text of ["a".repeat(600_000), `${"> ".repeat(50_000)}a`, `${"- ".repeat(30)}a`, "@0.md"]) {
+  for (const text of [
+    "a".repeat(600_000),
+    `${"> ".repeat(50_000)}a`,
+    `${"- ".repeat(30)}a`,
+    "@0.md",
+    "@a ".repeat(6000),
+  ]) {
     assert.throws(() => declared({ ...chain, "AGENTS.md": text }), { kind: "badInput" });
   }
 });

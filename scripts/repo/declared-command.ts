@@ -67,10 +67,11 @@ function bestOf(entries: Entry[]): Entry[] {
   const declared = preferring(placed, (entry) => entry.declared);
   const top = STANDINGS.find((standing) => declared.some((entry) => entry.standing === standing));
   const best = declared.filter((entry) => entry.standing === top);
+  const lines = new Set(best.map((entry) => entry.source));
   // A command that the text labels as the tests' is a rival even when another looks plainer, as is one offered alongside.
   const rivals = placed.filter((entry) => {
     if (entry.standing === "labelled") return !entry.partial;
-    return entry.standing === top && best.some((other) => other.source === entry.source);
+    return entry.standing === top && lines.has(entry.source);
   });
   return distinct([...best, ...rivals], (entry) => entry.key);
 }

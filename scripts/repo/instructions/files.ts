@@ -59,7 +59,7 @@ function entriesOf(folder: string): string[] {
 
 function realFile(path: string): string | undefined {
   try {
-    return statSync(path).isFile() ? realpathSync(path) : undefined;
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync(path) : undefined;
   } catch {
     return undefined;
   }

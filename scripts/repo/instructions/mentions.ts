@@ -6,6 +6,7 @@ import { badInput, errnoOf, type Stop } from "../../stop.ts";
 import { fenceLines, spansOf } from "./passages.ts";
 
 export const MAX_NESTING = 20;
+const MAX_PIECES = 5000;
 const MAX_LEX_MS = 2000;
 const SHELL = /^(|(ba|z|fi)?sh|shell.*|console|terminal|text|txt|plain.*|cmd|bat|powershell|pwsh|ps1|make.*|ya?ml)$/i;
 
@@ -87,6 +88,7 @@ export function readInstructions(text: string, name: string): Reading {
     if (error instanceof RangeError || errnoOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw tooInvolved(name);
     throw error;
   }
+  if (reading.mentions.length + reading.imports.length > MAX_PIECES) throw tooInvolved(name);
   return reading;
 }
 
@@ -142,7 +144,7 @@ function lineFinder(source: string): (written: string) => number {
 function tooInvolved(name: string): Stop {
   return badInput(
     "instructions-too-involved",
-    `${name} nests more than ${MAX_NESTING} levels deep, or is too involved to read as Markdown.`,
+    `${name} nests more than ${MAX_NESTING} levels deep, has over ${MAX_PIECES} pieces of code, or is too involved to read as Markdown.`,
     "Simplify that file, or pass the command with --test-command.",
   );
 }
