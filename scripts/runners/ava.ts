@@ -1,7 +1,15 @@
 // ava. Each file gets a call of its own, because its TAP does not say which file a test is from.
 
 import { names, programName, sift } from "./arguments.ts";
-import { endedEarly, failureInOutput, NO_TESTS, notCollected, outcomeOf, type Thrown } from "./formats/failure.ts";
+import {
+  endedEarly,
+  failureInOutput,
+  NO_TESTS,
+  notCollected,
+  outcomeOf,
+  sidesOf,
+  type Thrown,
+} from "./formats/failure.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "./formats/tap.ts";
 import { observeV8 } from "./formats/v8-coverage.ts";
 import { isJavaScript, localPath, runEachFile } from "./javascript.ts";
@@ -15,32 +23,29 @@ const RULES = {
 
 function thrownBy({ name, diag }: Point): Thrown {
   const stack = String(diag.at ?? "");
-  const details = Object.entries(diag.details ?? diag.values ?? {}).map(([label, text]) => [label, String(text)]);
-  const said = details.map((pair) => pair.join(" ")).join(" ");
-  if (/^Uncaught exception/.test(name))
-    return { name: String(diag.name ?? ""), message: String(diag.message ?? name), stack, kind: "load" };
-  if (/^Exited because no new tests completed|Test timeout exceeded/.test(`${name}${diag.message}`))
+  const message = String(diag.message ?? "");
+  const details = Object.entries(diag.details ?? {}).map(([label, text]) => [label, String(text)]);
+  const said = details.flat().join(" ");
+  if (/^Exited because no new tests|^Test timeout exceeded/.test(message || name))
     return { message: name, kind: "timeout" };
-  if (/^(Error thrown in|Rejected promise returned by) test/.test(said || String(diag.message))) {
-    return { message: said || String(diag.message), stack, kind: /AssertionError/.test(said) ? "assertion" : "error" };
+  if (/^(Error thrown in|Rejected promise returned by) test/.test(said)) {
+    return { message: said, stack, kind: /AssertionError/.test(said) ? "assertion" : "error" };
   }
-  const [label = "", text = ""] = details[0] ?? [];
-  const side = (sign: string): string =>
-    text
-      .split("\n")
-      .flatMap((line) => (line[0] === sign || line[0] === " " ? line.slice(1) : []))
-      .join(" ");
-  const values = label.startsWith("Difference") && { expected: side("+"), actual: side("-") };
-  const message = values ? name : [name, diag.message, said].filter(Boolean).join(": ");
-  return { message, stack, kind: diag.name === "AssertionError" ? "assertion" : "error", ...values };
+  if (diag.name !== "AssertionError") return { name: String(diag.name ?? ""), message: message || name, stack };
+  const [label = "", diff = ""] = details[0] ?? [];
+  if (label.startsWith("Difference")) return { message: name, stack, kind: "assertion", ...sidesOf(diff, "+") };
+  return { message: [name, message, said].filter(Boolean).join(": "), stack, kind: "assertion" };
 }
 
 function read(exit: Exit): Outcome {
   const { output } = exit;
   if (/Couldn.t find any (matching )?(files|tests)/.test(output)) return notCollected("ava");
+  // Its TAP reporter crashes in this function while it reports the exit.
+  if (/Exiting due to process\.exit|TapReporter\.writeProcessExit/.test(output)) return endedEarly(undefined);
   const { points, complete } = parseTap(output);
   const real = points.filter(({ name }) => !/^No tests found in /.test(name));
-  const outcome = outcomeOf(casesOf(real, thrownBy));
+  const kind = /^# tests 0$/m.test(output) ? "load" : undefined;
+  const outcome = outcomeOf(casesOf(real, (point) => ({ ...thrownBy(point), ...(kind && { kind }) })));
   if (outcome.status === "failed" || (outcome === NO_TESTS && points.length > 0)) return outcome;
   if (exit.code !== 0)
     return { status: "failed", failure: failureInOutput(exit, points.length > 0 ? "error" : "load") };

@@ -90,7 +90,7 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
   }
 
   const observers = [];
-  for (const { runner, invocation } of cover.length > 0 ? routes : []) {
+  for (const { runner, invocation } of routes) {
     const first = routes.find((route) => route.runner === runner)?.invocation === invocation;
     if (first) observers.push(await runner.observeSuite?.({ site, invocation, cover }).catch(() => undefined));
   }

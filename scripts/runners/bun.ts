@@ -19,13 +19,18 @@ const RULES = {
 };
 
 /** Older reports hold no message, so the output is read for it. */
-function caseOf({ status, problem }: JunitCase, exit: Exit): Case {
+function caseOf({ name, status, problem }: JunitCase, exit: Exit): Case {
   if (status !== "failed") return { status };
   if (problem?.type === "TimeoutError") return { status, error: { message: "timed out", kind: "timeout" } };
   const { message, detail } = failureInOutput(exit);
   return {
     status,
-    error: { name: problem?.message ? problem.type : "", message: problem?.message || message, stack: detail },
+    error: {
+      name: problem?.message ? problem.type : "",
+      message: problem?.message || message,
+      stack: detail,
+      kind: name === "(unhandled error)" ? "load" : undefined,
+    },
   };
 }
 
@@ -34,7 +39,9 @@ function read(report: string, exit: Exit): Outcome {
   if (/did not match any test files|had no matches/.test(exit.output)) return notCollected("bun");
   if (!cases && exit.code === 0 && !/^Ran 0 tests/m.test(exit.output)) return endedEarly(0);
   const outcome = outcomeOf((cases ?? []).map((each) => caseOf(each, exit)));
-  if (outcome.status === "failed" || exit.code === 0) return outcome;
+  // A coverage threshold in bunfig.toml gives exit code 1 and no error.
+  const erred = exit.code !== 0 && (!cases?.length || /^ \d+ errors?$/m.test(exit.output));
+  if (outcome.status === "failed" || !erred) return outcome;
   return { status: "failed", failure: failureInOutput(exit, cases?.length ? "error" : "load") };
 }
 

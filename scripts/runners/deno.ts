@@ -3,36 +3,30 @@
 import { join } from "node:path";
 import { readText } from "../guard/read.ts";
 import { names, programName, sift } from "./arguments.ts";
-import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "./formats/failure.ts";
+import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf, sidesOf } from "./formats/failure.ts";
 import { type JunitCase, readJunit } from "./formats/junit.ts";
 import { isJavaScript, localPath, runEachFile, treePath } from "./javascript.ts";
 import type { Exit, Outcome, Runner } from "./runner.ts";
 
 const RULES = {
-  valued: names("-c --config --import-map --lock --seed --location --cert --ext --preload --conditions"),
-  drop: names("--fail-fast --watch* --parallel --coverage* --clean --doc --shuffle -r --reload --cached-only"),
-  dropValued: names("--filter --reporter --junit-path --shard --retry --repeats"),
+  valued: names("-c --config --import-map --lock --seed --location --cert --ext --preload --require --conditions"),
+  drop: names(
+    "--fail-fast --watch* --parallel --coverage* --changed -u --update-snapshots --clean --doc --shuffle -r --reload --cached-only",
+  ),
+  dropValued: names("--filter --reporter --junit-path --shard --related --coverage-threshold --retry --repeats"),
 };
 
 function caseOf({ status, problem }: JunitCase): Case {
   if (status !== "failed") return { status };
   const stack = problem?.text || problem?.message;
-  const lines = stack
-    ?.split("[Diff] Actual / Expected")[1]
-    ?.split(/\n\s+(?:at |throw )/)[0]
-    ?.split("\n");
-  const side = (sign: string) =>
-    lines?.flatMap((line) => (line[0] === sign || line[0] === " " ? line.slice(1) : [])).join(" ");
-  return {
-    status,
-    error: { message: stack?.replace(/^Uncaught /, ""), stack, expected: side("+"), actual: side("-") },
-  };
+  const diff = stack?.split("[Diff] Actual / Expected")[1]?.split(/\n\s+(?:at |throw )/)[0];
+  return { status, error: { message: stack?.replace(/^Uncaught /, ""), stack, ...(diff && sidesOf(diff, "+")) } };
 }
 
 function read(report: string, exit: Exit): Outcome {
   const cases = readJunit(readText(report) ?? "");
   if (/No test modules found/.test(exit.output)) return notCollected("deno");
-  if (!cases && exit.code === 0) return endedEarly(0);
+  if ((!cases && exit.code === 0) || /called `Deno\.exit\(0\)`/.test(exit.output)) return endedEarly(0);
   // A step's failure says more than that of the test around it.
   const telling = (cases ?? []).filter(
     ({ problem }) => !/^(\d+ test steps? failed|Cancelled)/.test(problem?.message ?? ""),

@@ -75,11 +75,11 @@ export async function runUnknown(
   const known = ways[proven.get(key) ?? -1];
   let last: Exit | undefined;
   let reason = `The test command still passes when ${file} is broken, so it does not run that file. Name and place the test like the project's own.`;
-  for (const way of known ? [known] : ways) {
+  for (const way of new Set(known ? [known, ...ways] : ways)) {
     const exit = await way.run();
     last = exit;
     if (passes(exit)) {
-      if (!known && passes(await holding(BROKEN, way.run))) continue;
+      if (way !== known && passes(await holding(BROKEN, way.run))) continue;
       proven.set(key, ways.indexOf(way));
       return { outcome: { status: "passed", cases: 1, ms: exit.ms }, exit };
     }

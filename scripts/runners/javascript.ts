@@ -37,7 +37,7 @@ export function installedMajor({ site, invocation }: Omit<Request, "files">, nam
 }
 
 /** Adds a preload to the options that Node gets from the environment. */
-export function preloading({ site, invocation }: Omit<Request, "files">, name: string): Env {
+function preloading({ site, invocation }: Omit<Request, "files">, name: string): Env {
   const before = invocation.env.NODE_OPTIONS ?? site.env.NODE_OPTIONS ?? "";
   return { NODE_OPTIONS: `${before} --require ${JSON.stringify(asset(name))}`.trim() };
 }
@@ -99,4 +99,10 @@ export async function runEachFile(request: Request, jobFor: (file: string, folde
 export function withArguments(request: Omit<Request, "files">, program: string, args: string[]): Env {
   const name = `JIT_REVIEW_ARGUMENTS_${program.toUpperCase()}`;
   return { ...preloading(request, "more-arguments.cjs"), [name]: JSON.stringify(args) };
+}
+
+/** The environment in which the witness records what befalls each test's process. It maps local paths to event files. */
+export function witnessing(request: Request, events: Record<string, string>): Env {
+  const subjects = Object.entries(events).map(([path, file]) => [path.replace(/^(\.\.\/)+/, ""), file]);
+  return { ...preloading(request, "witness.cjs"), JIT_REVIEW_SUBJECTS: JSON.stringify(Object.fromEntries(subjects)) };
 }

@@ -1,6 +1,6 @@
 // jest, also behind react-scripts, craco and vue-cli-service.
 
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { names, programName, sift } from "./arguments.ts";
 import { outcomesByFile } from "./formats/events.ts";
 import { notCollected } from "./formats/failure.ts";
@@ -33,6 +33,9 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
   return ["--coverage", "--coverageProvider=v8", ...output, ...files];
 }
 
+/** One cache for the whole review, which goes when the review does. Its entries are keyed by content. */
+const cacheFlag = (scratch: string): string => `--cacheDirectory=${join(dirname(scratch), "jest-cache")}`;
+
 export const jest: Runner = {
   name: "jest",
   claims: ([program, verb]) => programName(program) === "jest" || WRAPPED.test(`${programName(program)} ${verb}`),
@@ -50,6 +53,7 @@ export const jest: Runner = {
       ...(measuring.length > 0 ? measuring : ["--coverage=false"]),
       `--reporters=${asset("jest-reporter.cjs")}`,
       "--reporters=default",
+      cacheFlag(folder),
       "--runTestsByPath",
     ];
     const exit = await site.exec({
@@ -77,7 +81,7 @@ export const jest: Runner = {
   async observeSuite(request) {
     const folder = request.site.scratch();
     return {
-      env: withArguments(request, "jest", coverageFlags(request, folder)),
+      env: withArguments(request, "jest", [cacheFlag(folder), ...coverageFlags(request, folder)]),
       read: () => readLcov(folder, request),
     };
   },

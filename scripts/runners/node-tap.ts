@@ -1,13 +1,14 @@
 // node-tap.
 
 import { join } from "node:path";
+import { readText } from "../guard/read.ts";
 import { names, programName, sift } from "./arguments.ts";
-import { interruption, readEvents } from "./formats/events.ts";
-import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "./formats/failure.ts";
+import { type Event, interruption, readEvents } from "./formats/events.ts";
+import { failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from "./formats/failure.ts";
 import { casesOf, type Point, parseTap, show, tapFailures } from "./formats/tap.ts";
-import { installedMajor, isJavaScript, isPlainValue, localPath, runEachFile } from "./javascript.ts";
-import { nodeCommand, runsScriptUsing, witnessing } from "./node.ts";
-import type { Exit, Outcome, Runner } from "./runner.ts";
+import { installedMajor, isJavaScript, isPlainValue, localPath, runEachFile, witnessing } from "./javascript.ts";
+import { nodeCommand, runsScriptUsing } from "./node.ts";
+import type { Outcome, Request, Results, Runner } from "./runner.ts";
 
 const RULES = {
   valued: names("--node-arg --test-arg --test-env --before --after --rcfile --tsconfig --plugin -t --timeout"),
@@ -22,60 +23,74 @@ function thrownBy({ name, diag }: Point): Thrown {
   if (name === "timeout!" || diag.expired) return { message: "timed out", stack, kind: "timeout" };
   if (diag.tapCaught || diag.type || name === "test unfinished")
     return { name: String(diag.type ?? ""), message: name, stack };
-  const lines = String(diag.diff ?? "")
-    .split("\n")
-    .filter((line) => !/^(--- |\+\+\+ |@@)/.test(line));
-  const side = (sign: string): string =>
-    lines.flatMap((line) => (line[0] === sign || line[0] === " " ? line.slice(1) : [])).join(" ");
   const values = diag.diff
-    ? { expected: side("-"), actual: side("+") }
+    ? sidesOf(String(diag.diff), "-")
     : "found" in diag && { expected: show(diag.wanted ?? diag.pattern), actual: show(diag.found) };
   return { message: name, stack, kind: "assertion", ...values };
 }
 
-function read(path: string, file: string, exit: Exit): Outcome {
-  const { points, complete } = parseTap(exit.output);
-  // The tap command sums each file up in a point of its own, which is no test.
-  const own = points.filter(({ name }) => !name.includes(file));
-  const outcome = outcomeOf(casesOf(own, thrownBy));
-  const events = readEvents(path).filter(
-    (each) => each.event !== "exit" || !/node_modules/.test(each.stack?.split("\n")[2] ?? ""),
-  );
-  const interrupted = interruption(
-    events,
-    own.some(({ status }) => status === "passed"),
-  );
-  const exited = events.some(({ event }) => event === "exit");
-  if (interrupted && (exited || own.length === 0)) return interrupted;
-  if (outcome.status === "failed") return outcome;
-  if (points.some(({ status }) => status === "failed") || (exit.code !== 0 && points.length === 0)) {
-    return { status: "failed", failure: failureInOutput(exit, own.length > 0 ? "error" : "load") };
+/** The outcome of one file from its own TAP, when that or the witness tells how it ended. */
+function read(tap: string, events: Event[]): Outcome | undefined {
+  const { points, complete } = parseTap(tap);
+  const outcome = outcomeOf(casesOf(points, thrownBy));
+  const interrupted = interruption(events, points.length > 0);
+  if (interrupted && (points.length === 0 || events.some(({ event }) => event === "exit"))) return interrupted;
+  if (outcome.status === "failed" || complete) return outcome;
+  return interrupted;
+}
+
+/** For `node test.js`, which needs no tap command. */
+function runAsScripts(request: Request): Promise<Results> {
+  const { argv, env } = nodeCommand(request);
+  return runEachFile(request, (file, folder) => {
+    const [path, events] = [localPath(request, file), join(folder, "events")];
+    return {
+      argv: [...argv, path],
+      env: { ...env, ...witnessing(request, { [path]: events }) },
+      read: ({ output, code }) =>
+        read(output, readEvents(events)) ?? (code === 0 && !output.trim() ? NO_TESTS : undefined),
+    };
+  });
+}
+
+async function runWithTap(request: Request): Promise<Results> {
+  const { site, invocation, files } = request;
+  const { prefix, argv, cwd, env } = invocation;
+  const [program = "tap", ...args] = argv;
+  const { options } = sift(args, { ...RULES, isValue: isPlainValue(cwd) });
+  const isOld = (installedMajor(request, "tap") ?? Infinity) < 18;
+  const unmeasured = names(isOld ? "--no-coverage --no-check-coverage" : "--disable-coverage --allow-empty-coverage");
+  const folder = site.scratch();
+  const paths = files.map((file) => localPath(request, file));
+  const events = Object.fromEntries(paths.map((path, at) => [path, join(folder, `events-${at}`)]));
+  const ours = [...unmeasured, ...names("--reporter=tap --no-bail --jobs=1"), `--output-dir=${folder}`];
+  const exit = await site.exec({
+    argv: [...prefix, program, ...options, ...ours, ...paths],
+    cwd,
+    env: { ...env, ...witnessing(request, events) },
+  });
+  const { points } = parseTap(exit.output);
+  const outcomes = new Map<string, Outcome>();
+  for (const [at, file] of files.entries()) {
+    const path = paths[at] ?? file;
+    // The tap command sums each file up in a point of its own, once its process has ended.
+    const summary = points.find(({ name }) => name === path || name.startsWith(`${path} `));
+    const tap = readText(join(folder, `${path}.tap`)) ?? "";
+    const outcome = summary && read(tap, readEvents(events[path] ?? ""));
+    if (summary?.diag.signal && outcome?.status !== "failed")
+      outcomes.set(file, failed({ message: "timed out", kind: "timeout" }));
+    else if (outcome && (outcome.status === "failed" || summary.status !== "failed")) outcomes.set(file, outcome);
+    else if (summary && summary.status !== "failed") outcomes.set(file, NO_TESTS);
+    else if (/No valid test files found/i.test(exit.output)) outcomes.set(file, notCollected("tap"));
   }
-  return complete || outcome === NO_TESTS ? outcome : endedEarly(exit.code);
+  return { outcomes, exit };
 }
 
 export const nodeTap: Runner = {
   name: "node-tap",
   claims: (argv, cwd) => (programName(argv[0]) === "tap" && argv[1] !== "report") || runsScriptUsing(argv, cwd, "tap"),
   accepts: isJavaScript,
-  run(request) {
-    const [program = "tap", ...args] = request.invocation.argv;
-    const { options } = sift(args, { ...RULES, isValue: isPlainValue(request.invocation.cwd) });
-    const isOld = (installedMajor(request, "tap") ?? Infinity) < 18;
-    const unmeasured = names(isOld ? "--no-coverage --no-check-coverage" : "--disable-coverage --allow-empty-coverage");
-    const { argv, env } =
-      programName(program) === "tap"
-        ? { argv: [program, ...options, ...unmeasured, "--reporter=tap", "--no-bail"], env: {} }
-        : nodeCommand(request);
-    return runEachFile(request, (file, folder) => {
-      const [path, events] = [localPath(request, file), join(folder, "events")];
-      return {
-        argv: [...argv, path],
-        env: { ...env, ...witnessing(request, path, events) },
-        read: (exit) => read(events, path, exit),
-      };
-    });
-  },
+  run: (request) => (programName(request.invocation.argv[0]) === "tap" ? runWithTap(request) : runAsScripts(request)),
   failures: (output) => tapFailures(output),
   foundNothing: ({ output }) => /No (valid )?test files found/i.test(output),
 };

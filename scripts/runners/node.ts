@@ -9,7 +9,7 @@ import { finishedOutcome, interruption, readEvents } from "./formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS } from "./formats/failure.ts";
 import { tapFailures } from "./formats/tap.ts";
 import { observeV8 } from "./formats/v8-coverage.ts";
-import { asset, installedMajor, isJavaScript, localPath, preloading, runEachFile, treePath } from "./javascript.ts";
+import { asset, installedMajor, isJavaScript, localPath, runEachFile, treePath, witnessing } from "./javascript.ts";
 import type { Env, Exit, Outcome, Request, Runner } from "./runner.ts";
 
 const RULES = {
@@ -45,12 +45,6 @@ export function nodeCommand(request: Request): { argv: string[]; env: Env } {
   return { argv: [...start, ...options.filter((word) => word !== "--no-cache")], env };
 }
 
-/** The environment in which the witness records to `events` what befalls the process that runs `path`. */
-export function witnessing(request: Request, path: string, events: string): Env {
-  const subject = path.slice(path.lastIndexOf("/") + 1);
-  return { ...preloading(request, "witness.cjs"), JIT_REVIEW_EVENTS: events, JIT_REVIEW_SUBJECT: subject };
-}
-
 function read(path: string, exit: Exit): Outcome {
   const events = readEvents(path);
   const finished = finishedOutcome(events);
@@ -78,7 +72,7 @@ export const nodeTest: Runner = {
       : [];
     const results = await runEachFile(request, (file, folder) => {
       const [path, events] = [localPath(request, file), join(folder, "events")];
-      const witness = witnessing(request, path, events);
+      const witness: Env = { ...witnessing(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
       if (!viaFlag) witness.NODE_OPTIONS += ` ${reporter}`;
       return {
         argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],

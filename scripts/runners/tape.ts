@@ -6,8 +6,8 @@ import { interruption, readEvents } from "./formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "./formats/failure.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "./formats/tap.ts";
 import { observeV8 } from "./formats/v8-coverage.ts";
-import { isJavaScript, localPath, runEachFile } from "./javascript.ts";
-import { nodeCommand, runsScriptUsing, witnessing } from "./node.ts";
+import { isJavaScript, localPath, runEachFile, witnessing } from "./javascript.ts";
+import { nodeCommand, runsScriptUsing } from "./node.ts";
 import type { Exit, Outcome, Runner } from "./runner.ts";
 
 const isTape = (program: string | undefined): boolean => /^(tape|tape-es|ts-tape)$/.test(programName(program));
@@ -29,9 +29,7 @@ function read(path: string, exit: Exit): Outcome {
   const { points, complete } = parseTap(output);
   const outcome = outcomeOf(casesOf(points, (point) => thrownIn(output, point)));
   const started = /^TAP version/m.test(output);
-  const events = readEvents(path).filter(
-    (each) => each.event !== "exit" || !/[/\\]tape[/\\]index/.test(each.stack?.split("\n")[2] ?? ""),
-  );
+  const events = readEvents(path);
   const cutShort = outcome.status === "failed" && /^test exited without ending/.test(outcome.failure.message);
   if (outcome.status === "failed" && !cutShort) return outcome;
   const interrupted = interruption(events, started);
@@ -56,7 +54,7 @@ export const tape: Runner = {
       const [path, events] = [localPath(request, file), join(folder, "events")];
       return {
         argv: [...argv, path],
-        env: { ...env, ...observer?.env, ...witnessing(request, path, events) },
+        env: { ...env, ...observer?.env, ...witnessing(request, { [path]: events }) },
         read: (exit) => read(events, exit),
       };
     });

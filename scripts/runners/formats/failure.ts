@@ -30,7 +30,7 @@ export function oneLine(text: string, most: number = MAX_MESSAGE): string {
 /** A message without its stack and without the source lines that runners quote. */
 function withoutFrames(text: string): string {
   const [head = ""] = text.split(/\n\s+at \S/, 1);
-  return head.replace(/^\s*>?\s*\d* +\|.*$/gm, "");
+  return head.replace(/\n.*\n *\^+$/gm, "").replace(/^\s*>?\s*\d* +\|.*$/gm, "");
 }
 
 export function failureOf(error: Thrown): Failure {
@@ -56,7 +56,7 @@ export function failureInOutput(
   const detail = output.slice(-MAX_DETAIL);
   if (exit.timedOut) return { kind: "timeout", message: `timed out after ${Math.round(exit.ms / 1000)} s`, detail };
   const signs = [
-    /^\W*\w*(Error|Exception)( \[\w+\])?: /m,
+    /\b\w*(Error|Exception)( \[\w+\])?: |^TS\d+ \[ERROR\]/m,
     /^\W*error: /im,
     /^.*(assert|expected|not ok|fail)/im,
     /^.+\s*$(?![\s\S])/m,
@@ -82,7 +82,7 @@ export function failed(error: Thrown): Outcome {
 }
 
 export function endedEarly(code: number | null | undefined, stack?: string): Outcome {
-  const message = `The process ended with exit code ${code ?? "none"} before the test finished`;
+  const message = `The process ended ${typeof code === "number" ? `with exit code ${code} ` : ""}before the test finished`;
   return { status: "failed", failure: { kind: "error", message, detail: stack } };
 }
 
@@ -92,4 +92,12 @@ export function outcomeOf(cases: Case[]): Outcome {
   const passed = cases.filter(({ status }) => status === "passed").length;
   if (passed > 0) return { status: "passed", cases: passed };
   return cases.length > 0 ? { status: "skipped" } : NO_TESTS;
+}
+
+/** The two values that a diff compares. `expectedSign` marks the lines of the expected one. */
+export function sidesOf(diff: string, expectedSign: "-" | "+"): Pick<Thrown, "expected" | "actual"> {
+  const lines = diff.split("\n").filter((line) => !/^(--- |\+\+\+ |@@)/.test(line));
+  const side = (sign: string): string =>
+    lines.flatMap((line) => (line[0] === sign || line[0] === " " ? line.slice(1) : [])).join(" ");
+  return { expected: side(expectedSign), actual: side(expectedSign === "-" ? "+" : "-") };
 }

@@ -1,0 +1,11 @@
+// Every JavaScript runner, in its current major version, against the shared conformance suite.
+
+import { conformance } from "../support/conformance.ts";
+import { fixtureFor, needsInstall } from "../support/js-runners.ts";
+import { needs } from "../support/toolchains.ts";
+
+conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
+for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava"]) {
+  conformance(fixtureFor(runner), needsInstall(runner, runner));
+}
+for (const runner of ["deno", "bun"]) conformance({ ...fixtureFor(runner), timeoutSeconds: 3 }, needs(runner));
