@@ -1,7 +1,8 @@
 // A site over a plain folder, for testing one module without a whole review.
 
 import { assume, locate } from "../../scripts/guard/authority.ts";
-import { cleanEnv, createSite } from "../../scripts/runners/site.ts";
+import { cleanEnv } from "../../scripts/runners/environment.ts";
+import { createSite } from "../../scripts/runners/site.ts";
 import { tempFolder } from "./repo.ts";
 
 assume({ write: ["review"], run: ["git", "project", "ps"] });

@@ -1,0 +1,177 @@
+// Arguments in, output and exit code out. Each step is loaded only when it is called, to keep start-up short.
+
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { assume } from "./guard/authority.ts";
+import { printOutput, printStop } from "./render/terminal.ts";
+import { GRANTS, type Output } from "./steps/step.ts";
+import { asStop, badInput, EXIT } from "./stop.ts";
+
+const REVIEW = "the review folder that start printed";
+const WAIT = ["--wait", "wait for the end, however long, instead of exiting 7 after 100 s"] as const;
+const RED = ["--allow-red-baseline", "go on although the parent's own tests fail, if the user says so"] as const;
+
+const words = process.argv.slice(2);
+const json = words.includes("--json");
+
+const program = new Command("jit-review")
+  .description("Proves which tests pass on the parent revision and fail on a diff.")
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done, 1 findings (--fail-on), 2 bad input, 3 no declared test command, 4 needs a decision,\n" +
+      "5 red baseline, 6 no verdict possible, 7 still running (call the same step again).",
+  )
+  .configureOutput({ writeErr: () => {} })
+  .exitOverride();
+
+// biome-ignore lint/suspicious/noExplicitAny: commander hands each step the arguments that its definition lists
+type Step = (...args: any[]) => Output | Promise<Output>;
+
+function step(name: keyof typeof GRANTS, summary: string, load: () => Promise<Step>): Command {
+  return program
+    .command(name, { hidden: name === "work" })
+    .description(summary)
+    .option("--json", "print one JSON object")
+    .action(async (...args: unknown[]) => {
+      assume(GRANTS[name]);
+      const output = await (await load())(...args);
+      printOutput(output, json);
+      process.exitCode = output.exit ?? EXIT.done;
+    });
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number of seconds above 0.");
+  return value;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+step(
+  "start",
+  "Resolve the diff, build both trees, run the parent's tests and print a brief",
+  async () => (await import("./steps/start.ts")).start,
+)
+  .argument("[target]", "staged, unstaged, working, a commit, A..B or A...B (default: whichever has changes)")
+  .option("--path <path>", "review only the changes under this path; may be repeated", collect)
+  .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
+  .option("--setup <command>", "install dependencies into each tree with this command")
+  .option("--confirm-large", "go on with more than 10 files or 500 changed lines")
+  .option(...RED)
+  .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
+  .option("--no-cache", "run the baseline even if an earlier review found it green")
+  .option("--dry-run", "resolve the target and the test command, and run nothing")
+  .option("--wait", "wait for the baseline instead of leaving it pending after 20 s");
+
+step(
+  "probe",
+  "Run one script on both trees and compare what it observed",
+  async () => (await import("./steps/probe.ts")).probe,
+)
+  .argument("<review>", REVIEW)
+  .argument("<file>", "the script; see references/probes.md")
+  .option("--at <folder>", "where in the trees the script goes (default: the root)")
+  .option("--run <command>", "how to run a script in another language; {} stands for its path")
+  .option(...WAIT);
+
+step(
+  "verify",
+  "Run the tests of REVIEW/plan.yaml on both trees, filter them and try the mutants",
+  async () => (await import("./steps/verify.ts")).verify,
+)
+  .argument("<review>", REVIEW)
+  .option("--no-mutants", "the quick pass: tests that pass on both sides get no mutant and no reruns")
+  .option("--serial", "never run the two sides at once")
+  .option("--slow-test <seconds>", "skip mutants when a warm run of one test takes longer (default: 30)", seconds)
+  .option(...RED)
+  .option(...WAIT);
+
+step(
+  "report",
+  "Print the findings, judged by REVIEW/judgements.yaml",
+  async () => (await import("./steps/report.ts")).report,
+)
+  .argument("<review>", REVIEW)
+  .addOption(new Option("--format <format>", "(default: markdown)").choices(["markdown", "json", "sarif", "github"]))
+  .addOption(
+    new Option("--fail-on <what>", "exit 1 on a finding judged a bug, or on any catch not intended").choices([
+      "bug",
+      "catch",
+    ]),
+  );
+
+step(
+  "reproduce",
+  "Run one test on both trees and show its whole failure",
+  async () => (await import("./steps/reproduce.ts")).reproduce,
+)
+  .argument("<review>", REVIEW)
+  .argument("<name>", "the test's name in the plan")
+  .option(...WAIT);
+
+step(
+  "status",
+  "Show the findings' state and history, or this repository's open reviews",
+  async () => (await import("./steps/status.ts")).status,
+).argument("[review]", REVIEW);
+
+step(
+  "recheck",
+  "Run the catching tests on the working tree as it is now",
+  async () => (await import("./steps/recheck.ts")).recheck,
+)
+  .argument("<review>", REVIEW)
+  .option(...WAIT);
+
+step(
+  "save",
+  "Propose where tests go; with --yes, write and stage them",
+  async () => (await import("./steps/save.ts")).save,
+)
+  .argument("<review>", REVIEW)
+  .argument("[names...]", "tests' names in the plan")
+  .option("--all", "every catching test that was not judged intended")
+  .option("--to <path>", "a file, or a folder for several tests, from the repository's root")
+  .option("--yes", "write the files; nothing is ever overwritten")
+  .option(...WAIT);
+
+step(
+  "discard",
+  "End the review's worker and remove all its files",
+  async () => (await import("./steps/discard.ts")).discard,
+).argument("<review>", REVIEW);
+
+step(
+  "doctor",
+  "Check Node, git, the declared command and its runner",
+  async () => (await import("./steps/doctor.ts")).doctor,
+);
+
+step(
+  "install",
+  "Put a self-contained copy of the skill where an agent host looks",
+  async () => (await import("./steps/install.ts")).install,
+)
+  .option("--host <host>", "claude, codex, cursor, copilot, gemini, opencode or agents", "claude")
+  .option("--global", "for every project, in the home folder");
+
+step("work", "The background worker", async () => (await import("./steps/work.ts")).work)
+  .argument("<review>")
+  .argument("<job>");
+
+try {
+  await program.parseAsync(words, { from: "user" });
+} catch (error) {
+  if (!(error instanceof CommanderError && error.exitCode === 0)) {
+    const stop = error instanceof CommanderError ? usage(error) : asStop(error);
+    printStop(stop, json);
+    process.exitCode = EXIT[stop.kind];
+  }
+}
+
+function usage(error: CommanderError): ReturnType<typeof badInput> {
+  const [name = ""] = words;
+  const known = Object.hasOwn(GRANTS, name);
+  const message = error.code === "commander.help" ? "No step was named." : error.message.replace(/^error: /, "");
+  return badInput("usage", message, `Run jit-review ${known ? `${name} ` : ""}--help to see the usage.`);
+}

@@ -1,0 +1,75 @@
+// Finds the skill's dependencies, or installs the locked ones into a cache outside the user's project.
+
+import { spawnSync } from "node:child_process";
+import { closeSync, copyFileSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { findCached, HOME, hashFiles, LaunchError, MANIFESTS, writableCache } from "./places.mjs";
+import { draftOf } from "./publish.mjs";
+
+const INSTALL = ["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+const INSTALL_LIMIT_MS = 90_000;
+
+/** Whether a package manager installed the skill with its dependencies. A host project's own do not count. */
+export function hasOwnDependencies() {
+  if (basename(dirname(HOME)) === "node_modules") return true;
+  const { dependencies } = JSON.parse(readFileSync(join(HOME, "package.json"), "utf8"));
+  return Object.keys(dependencies).every((name) => existsSync(join(HOME, "node_modules", name, "package.json")));
+}
+
+/** The folder that the dependencies resolve from, if they are installed. */
+export function findDependencies() {
+  return hasOwnDependencies() ? HOME : findCached(join("dependencies", hashFiles(MANIFESTS)));
+}
+
+export function ensureDependencies() {
+  return findDependencies() ?? install();
+}
+
+function install() {
+  const cache = writableCache();
+  if (!cache) throw notInstalled("no cache folder is writable");
+  const folder = join(cache, "dependencies", hashFiles(MANIFESTS));
+  const draft = draftOf(folder);
+  try {
+    console.error(`jit-review: installing its dependencies into ${folder}, once`);
+    for (const name of MANIFESTS)
+      if (existsSync(join(HOME, name))) copyFileSync(join(HOME, name), join(draft.path, name));
+    const failure = runNpm(realpathSync(draft.path));
+    if (failure) throw notInstalled(failure);
+    draft.commit();
+    return folder;
+  } finally {
+    draft.drop();
+  }
+}
+
+/** Returns why npm failed, or nothing. */
+function runNpm(cwd) {
+  const log = join(cwd, "install.log");
+  const fd = openSync(log, "w");
+  const [, ...flags] = INSTALL;
+  const verb = existsSync(join(cwd, "package-lock.json")) ? "ci" : "install";
+  // Under `npm run`, these name the user's project, and `npm ci` would empty its node_modules.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^npm_config_(local_prefix|prefix|workspaces?)$/i.test(name),
+  );
+  const result = spawnSync("npm", [verb, ...flags, "--fetch-retries=0"], {
+    cwd,
+    env: Object.fromEntries(inherited),
+    stdio: ["ignore", fd, fd],
+    shell: process.platform === "win32",
+    timeout: INSTALL_LIMIT_MS,
+  });
+  closeSync(fd);
+  if (result.status === 0) return undefined;
+  const said = readFileSync(log, "utf8").split("\n");
+  return result.error?.message ?? said.find((line) => /\bcode\b/.test(line)) ?? "npm failed";
+}
+
+function notInstalled(cause) {
+  return new LaunchError(
+    "dependencies-missing",
+    `jit-review could not install its dependencies (${cause}).`,
+    `Where the network can be reached, run this once, then repeat the step:\n  npm ${INSTALL.join(" ")} --prefix ${JSON.stringify(HOME)}`,
+  );
+}

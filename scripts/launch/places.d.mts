@@ -1,0 +1,5 @@
+export const HOME: string;
+export function findCached(path: string): string | undefined;
+export function writableCache(): string | undefined;
+export function findCompiled(): string | undefined;
+export function sourceDigest(): string;

@@ -1,0 +1,2 @@
+export function tsxHome(): string;
+export function findTsx(): string | undefined;

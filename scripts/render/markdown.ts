@@ -1,0 +1,186 @@
+// The report as Markdown, in the skeleton of templates/report.md.
+
+import { posix } from "node:path";
+import type { Caught, Finding, Report } from "../review/report-schema.ts";
+import { VERDICTS } from "../review/verdict.ts";
+import { clip, codeSpan, count, prose } from "./text.ts";
+
+const IN_FULL = 5;
+
+export interface Style {
+  /** The longest that one piece of somebody's text may be. */
+  most: number;
+  /** Whether the reader has the review folder, and so can reproduce, save and discard. */
+  local: boolean;
+  /** How many entries a list may have. */
+  entries: number;
+  inFull: number;
+}
+
+export const WHOLE: Style = { most: Infinity, local: true, entries: Infinity, inFull: IN_FULL };
+
+/** Shortens until the report fits, and then names the file that has all of it. */
+export function renderMarkdownWithin(report: Report, limit: number, file: string): string {
+  const shortened = {
+    ...report,
+    notes: [`This copy is shortened to fit. The whole report is ${file}`, ...report.notes],
+  };
+  let text = renderMarkdown(report);
+  for (const [most, entries, inFull] of [
+    [400, 15, 5],
+    [250, 15, 5],
+    [160, 15, 5],
+    [120, 8, 5],
+    [100, 5, 3],
+    [100, 3, 1],
+  ] as const) {
+    if (text.length > limit) text = renderMarkdown(shortened, { most, entries, inFull, local: true });
+  }
+  return text;
+}
+
+export function renderMarkdown(report: Report, style: Style = WHOLE): string {
+  const say = (text: string): string => prose(clip(text, style.most));
+  const open = report.findings.filter((finding) => finding.judgement !== "intended");
+  const intended = report.findings.filter((finding) => finding.judgement === "intended");
+  const questions = open.flatMap(
+    (finding) =>
+      finding.catches.find((each) => each.judgement === "question" && finding.judgement === "question") ?? [],
+  );
+  const section = (heading: string, entries: string[], whenEmpty?: string): string[] => {
+    const more = entries.length > style.entries ? [`- and ${entries.length - style.entries} more`] : [];
+    const lines = entries.length > 0 ? [...entries.slice(0, style.entries), ...more] : whenEmpty ? [whenEmpty] : [];
+    return lines.length > 0 ? [[`### ${heading}`, ...lines].join("\n")] : [];
+  };
+  const hasRisks = report.tests.length + report.uncovered.length > 0;
+  return [
+    `## JIT Review: ${report.catching} catching tests`,
+    summary(report, style),
+    ...section(
+      "Intents (inferred from diff, ≤5)",
+      report.intents.map((each, at) => `${at + 1}. **${say(each.intent)}** — invariants: ${say(each.invariants)}`),
+      "None stated.",
+    ),
+    ...section(
+      "Catching tests (pass on parent, fail on diff)",
+      open.map(
+        (finding, at) =>
+          `${at + 1}. ${at < style.inFull ? findingInFull(finding, style) : findingInALine(finding, style)}`,
+      ),
+      hasRisks ? "None." : "None: no behavioral risks to probe.",
+    ),
+    ...section(
+      "Questions for the author",
+      questions.map((each) => question(each, style)),
+    ),
+    ...section(
+      "Intended changes",
+      intended.map((finding) => `- ${findingInALine(finding, style)}`),
+    ),
+    ...section(
+      "Hardening tests",
+      report.hardening.map(
+        (each) => `- **${say(each.name)}** — passes on both sides and kills its mutant; risk: ${say(each.risk)}`,
+      ),
+    ),
+    ...section(
+      "Uncovered risks (no catching test generated)",
+      [
+        ...report.uncovered.map((each) => `- ${say(each.risk)} — reason: ${say(each.reason)}`),
+        ...unreached(report, style),
+      ],
+      "None.",
+    ),
+    ...section(
+      "Degradation notes",
+      report.notes.map((note) => `- ${prose(clip(note, Math.max(style.most, 250)))}`),
+      "None.",
+    ),
+    ...(style.local ? [["### Next", ...next(report, open, style)].join("\n")] : []),
+  ].join("\n\n");
+}
+
+function summary({ evidence, tests, probes, target, testCommand, testCommandSource }: Report, style: Style): string {
+  const tally = VERDICTS.map(
+    (verdict) => [tests.filter((test) => test.verdict === verdict).length, verdict] as const,
+  ).filter(([n]) => n > 0);
+  const total = (field: "inputs" | "differences"): number => probes.reduce((sum, probe) => sum + probe[field], 0);
+  return [
+    evidence
+      ? ""
+      : "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**",
+    tests.length > 0
+      ? `${count(tests.length, "test")} on ${codeSpan(clip(target, style.most))}: ${tally.map((each) => each.join(" ")).join(", ")}.`
+      : "",
+    probes.length > 0
+      ? `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`
+      : "",
+    `Test command: ${codeSpan(clip(testCommand, style.most))} (from ${prose(testCommandSource)}).`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+const place = ({ location }: Caught): string =>
+  `${prose(location.file)}:${location.line}${location.side === "parent" ? " (on the parent)" : ""}`;
+
+export function findingInFull(finding: Finding, style: Style): string {
+  const say = (text: string): string => prose(clip(text, style.most));
+  const [, ...others] = finding.catches;
+  const views = Object.entries(finding.views).flatMap(([name, view]) => (view ? [`${name}: ${view}`] : []));
+  const details = [
+    `Intent ref: #${finding.intentRef}`,
+    `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
+    `Failure on diff: ${codeSpan(clip(finding.failure.message, style.most))}`,
+    `Location: ${place(finding)}`,
+    finding.change && `Change: ${say(finding.change)}`,
+    `Judgement: ${finding.judgement}${views.length ? ` (${views.join(", ")})` : ""}${finding.cause ? `; cause: ${say(finding.cause)}` : ""}`,
+    finding.signals.length > 0 &&
+      `Signals: ${finding.signals.map((signal) => `${signal.text} (likely ${signal.points})`).join("; ")}`,
+    ...others
+      .slice(0, style.entries)
+      .map(
+        (each) =>
+          `Same cause: **${say(each.name)}** — ${each.change ? say(each.change) : codeSpan(clip(each.failure.message, style.most))}`,
+      ),
+    finding.state !== "confirmed" &&
+      `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, so run recheck"}`,
+    style.local && `Reproduce: ${codeSpan(finding.reproduce)}`,
+  ];
+  return [
+    `**${say(finding.name)}** — risk: ${say(finding.risk)}`,
+    ...details.flatMap((line) => (line ? [`   - ${line}`] : [])),
+  ].join("\n");
+}
+
+function findingInALine(finding: Finding, { most }: Style): string {
+  const names = finding.tests.map((name) => `**${prose(name)}**`).join(", ");
+  const state = finding.state === "confirmed" ? "" : `, ${finding.state}`;
+  return `${names} — ${prose(clip(finding.change ?? finding.risk, most))} — ${codeSpan(clip(finding.failure.message, most))} (${place(finding)}, ${finding.judgement}${state})`;
+}
+
+function question(each: Caught, { most }: Style): string {
+  const missing = each.missingViews.length > 0 ? `; views not given: ${each.missingViews.join(", ")}` : "";
+  return `- ${prose(clip(each.question ?? "", 2 * most))} (**${prose(each.name)}**, ${place(each)}${missing})`;
+}
+
+function unreached({ unreached: files }: Report, { most }: Style): string[] {
+  return files.map(({ file, lines }) => {
+    const starts = lines.filter((line, at) => lines[at - 1] !== line - 1);
+    const ends = lines.filter((line, at) => lines[at + 1] !== line + 1);
+    const ranges = starts.map((line, at) => (line === ends[at] ? line : `${line}-${ends[at]}`));
+    return `- Changed lines ${prose(file)}:${clip(ranges.join(", "), most)} — reason: no generated test reached them`;
+  });
+}
+
+function next({ hardening, review }: Report, open: Finding[], { entries, most }: Style): string[] {
+  const catches = open.flatMap((finding) => finding.catches);
+  const folders = [...new Set(catches.map((each) => `${posix.dirname(each.path)}/`))];
+  return [
+    ...[...catches, ...hardening]
+      .slice(0, entries)
+      .map((each) => `- save ${prose(each.name)} → ${prose(clip(each.path, most))}`),
+    `- save all → ${folders.length > 0 ? prose(clip(folders.join(", "), most)) : "nothing, since no catching test is open"}`,
+    `- discard all → ${prose(review)}`,
+  ];
+}

@@ -1,0 +1,60 @@
+// Prints: masked, within the output limit, and with colour and live progress only on a terminal.
+
+import picocolors from "picocolors";
+import type { Output } from "../steps/step.ts";
+import type { Stop } from "../stop.ts";
+import { masked } from "./secrets.ts";
+import { clip, OUTPUT_LIMIT, oneLine, printable } from "./text.ts";
+
+const ERASE_LINE = "\r\x1b[2K";
+const LIST_ROOM = 3000;
+
+const isTerminal = (stream: NodeJS.WriteStream): boolean => Boolean(stream.isTTY) && process.env.TERM !== "dumb";
+
+let progressShown = false;
+
+/** Replaces the one line of progress on stderr. In a pipe it does nothing. */
+export function showProgress(text: string): void {
+  if (!isTerminal(process.stderr)) return;
+  progressShown = true;
+  process.stderr.write(ERASE_LINE + clip(oneLine(masked(text)), (process.stderr.columns || 80) - 1));
+}
+
+export function printOutput(output: Output, json: boolean): void {
+  if (output.verbatim) write(process.stdout, output.text);
+  else if (json) write(process.stdout, JSON.stringify(masked(output.json)));
+  else write(process.stdout, coloured(withinLimit(output.text), process.stdout));
+}
+
+export function printStop(stop: Stop, json: boolean): void {
+  const { message, hint, choices = [] } = stop.detail;
+  if (json) write(process.stdout, JSON.stringify(masked({ error: stop.detail })));
+  else {
+    const listed = clip(choices.map((choice) => `  - ${oneLine(choice)}\n`).join(""), LIST_ROOM);
+    write(process.stderr, withinLimit(`${message}\n${listed}${hint}`));
+  }
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  if (progressShown) process.stderr.write(ERASE_LINE);
+  // A reader such as `head` may close the pipe early.
+  stream.on("error", () => {});
+  if (text) stream.write(`${text}\n`);
+}
+
+/** Steps size their own text. This last resort cuts the middle, since the end names the next command. */
+function withinLimit(raw: string): string {
+  const text = printable(masked(raw)).trimEnd();
+  if (text.length < OUTPUT_LIMIT) return text;
+  const ending = `\n[cut here; --json prints all of it]\n${text.slice(-1000)}`;
+  return text.slice(0, OUTPUT_LIMIT - ending.length - 1) + ending;
+}
+
+function coloured(text: string, stream: NodeJS.WriteStream): string {
+  const colours = picocolors.createColors(isTerminal(stream) && !process.env.NO_COLOR);
+  return text
+    .replace(/^(#{2,3} .*|Next:)/gm, (heading) => colours.bold(heading))
+    .replace(/^catching\b|(?<=- )Failure on diff/gm, (word) => colours.red(word))
+    .replace(/^(hardening|passing|fixed)\b/gm, (word) => colours.green(word))
+    .replace(/^(inconclusive|flaky|invalid|needs_review)\b/gm, (word) => colours.yellow(word));
+}

@@ -1,0 +1,69 @@
+// The shape of plan.yaml.
+
+import { posix } from "node:path";
+import { z } from "zod";
+import { optional, text, word } from "./fields.ts";
+
+const MAX_INTENTS = 5;
+const MAX_RISKS = 3;
+
+const path = text.transform((value) => posix.normalize(value.replaceAll("\\", "/")));
+
+export const locationSchema = text
+  .regex(/^.+:\d+$|^.+:\d+-\d+$/, "must be file:line, such as src/price.js:12")
+  .transform((value) => {
+    const [, file = "", line] = /^(.+?):(\d+)([:-]\d+)?$/.exec(value) ?? [];
+    return { file: path.parse(file.trim() || "."), line: Number(line) };
+  });
+
+const editSchema = z
+  .strictObject({ file: path, find: z.string().min(1, "must not be empty"), replace: z.string() })
+  .refine((edit) => edit.find !== edit.replace, {
+    path: ["replace"],
+    message: "is the same as find; make it a real slip",
+  });
+
+export const mutantSchema = z.preprocess(
+  (value) => (Array.isArray(value) ? value : [value]),
+  z.array(editSchema).min(1, "needs at least one edit"),
+);
+
+export const testFields = {
+  name: text
+    .max(120, "must have at most 120 characters")
+    .regex(/^[^-\p{Cc}]\P{Cc}*$/u, "must be one line that does not start with a dash"),
+  path,
+  code: z.string().regex(/\S/, "must not be empty"),
+};
+
+const riskSchema = z.strictObject({
+  risk: text,
+  location: locationSchema,
+  severity: word(["high", "medium", "low"]),
+  mutant: optional(mutantSchema),
+  test: optional(z.strictObject(testFields)),
+  untestable: optional(text),
+});
+
+const intentSchema = z.strictObject({
+  intent: text,
+  invariants: z.preprocess(
+    (value) => (Array.isArray(value) && value.every((each) => typeof each === "string") ? value.join("; ") : value),
+    text,
+  ),
+  kind: optional(word(["feature", "fix", "refactor", "removal", "performance"])),
+  risks: optional(
+    z.array(riskSchema).max(MAX_RISKS, `at most ${MAX_RISKS} risks an intent; keep the likeliest`),
+  ).transform((risks) => risks ?? []),
+});
+
+export const planSchema = z.strictObject(
+  { intents: z.array(intentSchema).max(MAX_INTENTS, `at most ${MAX_INTENTS} intents; merge or drop some`) },
+  { error: (issue) => (issue.code === "invalid_type" ? "the plan must start with `intents:`" : undefined) },
+);
+
+export type Intent = z.output<typeof intentSchema>;
+export type Risk = z.output<typeof riskSchema>;
+export type Location = Risk["location"];
+export type Severity = Risk["severity"];
+export type TestFile = NonNullable<Risk["test"]>;

@@ -1,0 +1,80 @@
+// The report as data. Every output format is drawn from it, and `report --format json` prints it.
+
+import { z } from "zod";
+import { JUDGEMENTS } from "./gate.ts";
+import { STATES } from "./history.ts";
+import { VERDICTS } from "./verdict.ts";
+
+export const REPORT_VERSION = 1;
+
+const view = z.enum(["bug", "intended", "unsure"]).optional();
+const failure = z.object({ kind: z.enum(["assertion", "error", "load", "timeout"]), message: z.string() });
+const cost = z.object({ calls: z.int().describe("Runner processes started"), ms: z.int().describe("Wall time") });
+const location = z.object({
+  file: z.string(),
+  line: z.int(),
+  side: z.enum(["diff", "parent"]).describe("parent when the line exists only there"),
+});
+
+const caught = z.object({
+  name: z.string(),
+  path: z.string().describe("Where save puts the test"),
+  risk: z.string(),
+  intentRef: z.int(),
+  severity: z.enum(["high", "medium", "low"]),
+  location,
+  failure,
+  mutantKilled: z.enum(["yes", "no", "skipped:degraded", "none"]),
+  mutantNote: z.string().optional(),
+  change: z.string().optional(),
+  cause: z.string().optional(),
+  views: z.object({ intent: view, contract: view, callers: view }),
+  missingViews: z.array(z.string()),
+  signals: z.array(z.object({ name: z.string(), points: z.enum(["bug", "noise"]), text: z.string() })),
+  judgement: z.enum(JUDGEMENTS),
+  question: z.string().optional(),
+  state: z.enum(STATES),
+  reproduce: z.string().describe("A shell command; it works until the review is discarded"),
+  logs: z.object({ parent: z.string().optional(), diff: z.string().optional() }),
+});
+
+const finding = caught
+  .extend({ rank: z.number(), tests: z.array(z.string()), catches: z.array(caught) })
+  .describe("The catches of one cause. Its own fields are those of the first");
+
+export const reportSchema = z
+  .object({
+    version: z.literal(REPORT_VERSION),
+    review: z.string(),
+    target: z.string(),
+    commit: z.string().nullable().describe("The diff's commit; null for uncommitted changes"),
+    testCommand: z.string(),
+    testCommandSource: z.string(),
+    catching: z.int().describe("The N of the title: catching tests that were not judged intended"),
+    evidence: z.boolean().describe("False when no test ran validly"),
+    intents: z.array(z.object({ intent: z.string(), invariants: z.string(), kind: z.string().optional() })),
+    findings: z.array(finding),
+    hardening: z.array(z.object({ name: z.string(), path: z.string(), risk: z.string(), location })),
+    uncovered: z.array(z.object({ risk: z.string(), reason: z.string(), location })),
+    tests: z.array(
+      z.object({
+        name: z.string(),
+        verdict: z.enum(VERDICTS),
+        reason: z.string().optional(),
+        failure: failure.optional(),
+      }),
+    ),
+    probes: z.array(z.object({ file: z.string(), inputs: z.int(), differences: z.int() })),
+    unreached: z
+      .array(z.object({ file: z.string(), lines: z.array(z.int()) }))
+      .describe("Changed lines that no generated test ran"),
+    notMeasured: z.array(z.string()).describe("Changed source files without coverage"),
+    notes: z.array(z.string()),
+    stages: z.record(z.string(), cost),
+  })
+  .meta({ title: "jit-review report" });
+
+export type Report = z.infer<typeof reportSchema>;
+export type Finding = Report["findings"][number];
+export type Caught = Finding["catches"][number];
+export type ReportLocation = Caught["location"];

@@ -1,0 +1,33 @@
+// Stage 2, as the steps see it: waits for the parent's baseline, and lets only a green one through.
+
+import { clip, oneLine } from "../render/text.ts";
+import type { Review } from "../review/folder.ts";
+import { type Baseline, load, store } from "../review/state.ts";
+import { Stop } from "../stop.ts";
+import { awaitJob } from "../worker/await.ts";
+
+const RED =
+  "Pre-existing test failures on the parent revision. JIT review requires a green parent baseline — please fix those first.";
+const MAX_LISTED = 20;
+
+export async function requireBaseline(review: Review, deadline: number, allowRed: boolean = false): Promise<Baseline> {
+  const baseline =
+    load(review.folder, "baseline") ?? (await awaitJob<Baseline>(review.folder, "baseline", {}, deadline));
+  if (baseline.status === "green" || baseline.accepted || review.allowRed) return baseline;
+  if (!allowRed) throw redBaseline(review, baseline);
+  store(review.folder, "baseline", { ...baseline, accepted: true });
+  return baseline;
+}
+
+function redBaseline({ declared }: Review, { failures, log, notes }: Baseline): Stop {
+  const listed = failures.slice(0, MAX_LISTED).map((name) => `  - ${clip(oneLine(name), 200)}`);
+  if (failures.length > MAX_LISTED) listed.push(`  - and ${failures.length - MAX_LISTED} more`);
+  const lines = [
+    `${declared.command} failed on the parent${failures.length ? ":" : "."}`,
+    ...listed,
+    ...notes,
+    `Log: ${log}`,
+  ];
+  const hint = `${lines.join("\n")}\nTell the user. Only if they say to go on anyway, repeat this step with --allow-red-baseline.`;
+  return new Stop("redBaseline", { code: "red-baseline", message: RED, hint, failures, log });
+}

@@ -1,0 +1,98 @@
+// Checks what a review needs, and says how to mend what is missing. It writes nothing and runs only git.
+
+import { accessSync, constants } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { realPath } from "../guard/authority.ts";
+import { stepCommand } from "../render/text.ts";
+import { chooseCommand } from "../repo/choose-command.ts";
+import { gitLine } from "../repo/git.ts";
+import { openRepository } from "../repo/repository.ts";
+import { runnerNames } from "../runners/index.ts";
+import { missingPrograms } from "../runners/installed.ts";
+import { asStop, EXIT, noVerdict } from "../stop.ts";
+import type { Output } from "./step.ts";
+
+/** The first with `git add --sparse`. */
+const OLDEST_GIT = "2.34";
+
+interface Check {
+  name: string;
+  ok: boolean;
+  found: string;
+  remedy?: string;
+}
+
+export async function doctor(): Promise<Output> {
+  // The launcher has already refused a Node that is too old.
+  const checks: Check[] = [{ name: "node", ok: true, found: process.versions.node }];
+  let exit: number = EXIT.done;
+  const check = async <T>(
+    name: string,
+    look: () => T | Promise<T>,
+    describe: (value: T) => string = String,
+  ): Promise<T | undefined> => {
+    try {
+      const value = await look();
+      checks.push({ name, ok: true, found: describe(value) });
+      return value;
+    } catch (error) {
+      const { kind, detail } = asStop(error);
+      checks.push({
+        name,
+        ok: false,
+        found: [detail.message, ...(detail.choices ?? [])].join("\n  "),
+        remedy: detail.hint,
+      });
+      exit ||= EXIT[kind];
+      return undefined;
+    }
+  };
+
+  await check("temp folder", tempFolder);
+  const version = await check("git", gitVersion);
+  const root = version && (await check("repository", async () => (await openRepository(process.cwd())).root));
+  const here = root && join(relative(root, realPath(process.cwd())), "any").replaceAll("\\", "/");
+  const command =
+    root &&
+    here &&
+    (await check(
+      "test command",
+      () => chooseCommand(root, [here], undefined),
+      (each) => `${each.command} (from ${each.source})`,
+    ));
+  if (root && command) await check("runner", () => runner(root, command));
+
+  const lines = checks.map(
+    ({ name, ok, found, remedy }) => `${ok ? "ok  " : "FAIL"} ${name}: ${found}${remedy ? `\n     ${remedy}` : ""}`,
+  );
+  const next = exit === EXIT.done ? stepCommand("start") : `mend that, then run ${stepCommand("doctor")}`;
+  return { json: { ok: exit === EXIT.done, checks }, text: [...lines, `Next: ${next}`].join("\n"), exit };
+}
+
+function tempFolder(): string {
+  accessSync(tmpdir(), constants.W_OK);
+  return tmpdir();
+}
+
+async function gitVersion(): Promise<string> {
+  const version = (await gitLine(process.cwd(), ["version"])).replace("git version ", "");
+  if (version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0) return version;
+  throw noVerdict("git-too-old", `${version} is too old.`, `Install git ${OLDEST_GIT} or later.`);
+}
+
+function runner(root: string, { command, cwd }: { command: string; cwd: string }): string {
+  const declared = { command, cwd, outputs: [] };
+  const missing = missingPrograms(root, declared);
+  if (missing.length > 0) {
+    throw noVerdict(
+      "runner-missing",
+      `${missing.join(", ")} is not installed.`,
+      "Install the project's dependencies, or activate its environment, so that the test command runs by hand.",
+    );
+  }
+  return (
+    runnerNames(root, declared).join(", ") ||
+    "none that is known, so tests run one at a time through the declared command"
+  );
+}

@@ -1,0 +1,79 @@
+// Runs the catching tests on a snapshot of the working tree as it is now, to see whether a fix holds.
+
+import { join } from "node:path";
+import { remove } from "../guard/files.ts";
+import { oneLine } from "../render/text.ts";
+import { listIgnored } from "../repo/repository.ts";
+import { openVault } from "../repo/snapshot.ts";
+import { watchFiles } from "../repo/watch.ts";
+import { openReview } from "../review/folder.ts";
+import { hashFiles } from "../review/hash.ts";
+import { NO_HISTORY, type State, watchedFiles, withDowngrades, withRecheck } from "../review/history.ts";
+import { load, store, type Tree } from "../review/state.ts";
+import { RERUNS } from "../review/steadiness.ts";
+import type { Outcome } from "../runners/runner.ts";
+import { type Built, buildTrees } from "../trees/build.ts";
+import { awaitJob, deadlineOf } from "../worker/await.ts";
+import type { Lab, Ran } from "../worker/lab.ts";
+import { runSetup } from "./baseline.ts";
+import { currentHistory, statusOutput } from "./status.ts";
+import type { Output, Waiting } from "./step.ts";
+import { requireResults, type VerifiedTest, verifiedTests } from "./verified.ts";
+
+export async function recheck(path: string, options: Waiting): Promise<Output> {
+  const review = openReview(path);
+  const { planHash } = requireResults(review);
+  const notes = await awaitJob<string[]>(review.folder, "recheck", { planHash }, deadlineOf(options));
+  return statusOutput(review, currentHistory(review), notes);
+}
+
+export async function recheckJob(lab: Lab): Promise<string[]> {
+  const { review } = lab;
+  const catches = verifiedTests(requireResults(review)).filter((test) => test.result.verdict === "catching");
+  if (catches.length === 0) return [];
+  const before = load(review.folder, "history") ?? NO_HISTORY;
+  const now = hashFiles(review.repo, watchedFiles(before));
+  const warnings = await watchFiles(review.repo);
+  const tree = await workingTree(lab);
+
+  let history = withDowngrades(before, now);
+  await lab.stage("recheck", async () => {
+    for (const test of catches) {
+      const outcomes: Outcome[] = [];
+      // A fix has to hold as often as the catch did. One failure is enough to say that it does not.
+      while (outcomes.length <= RERUNS && (outcomes.at(-1)?.status ?? "passed") === "passed") {
+        outcomes.push(((await lab.run(tree, [test])).get(test.name) as Ran).outcome);
+      }
+      history = withRecheck(history, test.name, ...conclude(test, outcomes), now);
+    }
+  });
+  store(review.folder, "history", { ...history, recheck: lab.stages.recheck });
+  remove(tree.path);
+  return warnings();
+}
+
+async function workingTree(lab: Lab): Promise<Tree> {
+  const { repo, folder, id, trees, setup } = lab.review;
+  const vault = await openVault(repo, folder);
+  vault.copyIndex();
+  await vault.indexTree();
+  const commit = await vault.commit(await vault.workingTree(true), trees.parent.commit);
+  const order = { commit, path: join(folder, `jit-fix-${id}`) };
+  const [{ tree }] = (await buildTrees(vault, [order], await listIgnored(repo), Boolean(setup))) as [Built];
+  await runSetup(lab, tree);
+  return tree;
+}
+
+function conclude({ result }: VerifiedTest, outcomes: Outcome[]): [State, string] {
+  const last = outcomes.at(-1) as Outcome;
+  if (last.status === "passed")
+    return ["fixed", `passes on the working tree, and fails on the diff: ${oneLine(result.failure?.message ?? "")}`];
+  if (last.status === "failed") {
+    const how = outcomes.length > 1 ? "fails now and then" : "still fails";
+    return ["confirmed", `${how} on the working tree: ${oneLine(last.failure.message)}`];
+  }
+  return [
+    "needs_review",
+    `did not run on the working tree: ${last.status === "absent" ? last.reason : "it was skipped"}`,
+  ];
+}

@@ -1,0 +1,35 @@
+// Stage 9: prints the report in one of its formats. It posts nothing.
+
+import { join } from "node:path";
+import { replaceFile } from "../guard/files.ts";
+import { renderGithub } from "../render/github.ts";
+import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
+import { renderSarif } from "../render/sarif.ts";
+import { masked } from "../render/secrets.ts";
+import { OUTPUT_LIMIT } from "../render/text.ts";
+import { openReview } from "../review/folder.ts";
+import type { Report } from "../review/report-schema.ts";
+import { EXIT } from "../stop.ts";
+import { buildReport } from "./report/build.ts";
+import type { Output } from "./step.ts";
+
+interface ReportOptions {
+  format?: "markdown" | "json" | "sarif" | "github";
+  failOn?: "bug" | "catch";
+}
+
+export function report(path: string, { format = "markdown", failOn }: ReportOptions): Output {
+  const review = openReview(path);
+  const data = masked(buildReport(review));
+  const file = join(review.folder, "report.md");
+  replaceFile(file, `${renderMarkdown(data)}\n`);
+  const exit = fails(data, failOn) ? EXIT.findings : EXIT.done;
+  if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, OUTPUT_LIMIT - 1, file), exit };
+  const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
+  return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
+}
+
+function fails({ catching, findings }: Report, failOn: ReportOptions["failOn"]): boolean {
+  if (failOn === "catch") return catching > 0;
+  return failOn === "bug" && findings.some((finding) => finding.judgement === "bug");
+}

@@ -1,0 +1,68 @@
+// Gathers everything that a review has stored into the report's data.
+
+import { reachOf } from "../../review/coverage.ts";
+import type { Review } from "../../review/folder.ts";
+import { REPORT_VERSION, type Report } from "../../review/report-schema.ts";
+import { type Cost, load } from "../../review/state.ts";
+import { isEvidence, type TestResult } from "../../review/verdict.ts";
+import { currentHistory } from "../status.ts";
+import { requireResults, verifiedTests } from "../verified.ts";
+import { findingsOf, locate } from "./findings.ts";
+import { notesOf } from "./notes.ts";
+
+export function buildReport(review: Review): Report {
+  const results = requireResults(review);
+  const tests = verifiedTests(results);
+  const baseline = load(review.folder, "baseline");
+  const probes = load(review.folder, "probes") ?? [];
+  const history = currentHistory(review);
+  const findings = findingsOf(review, tests, history);
+  const evidence = results.tests.some(isEvidence);
+
+  const uncovered = results.intents
+    .flatMap((intent) => intent.risks)
+    .flatMap((risk) => {
+      const result = tests.find((test) => test.risk === risk)?.result;
+      const reason = result ? whyUncovered(result) : `untestable: ${risk.untestable}`;
+      return reason ? [{ risk: risk.risk, reason, location: locate(review, risk.location) }] : [];
+    });
+
+  const stages: Record<string, Cost> = { ...(baseline && { baseline: baseline.cost }), ...results.stages };
+  if (probes.length > 0) {
+    const sum = (field: keyof Cost): number => probes.reduce((total, probe) => total + probe.cost[field], 0);
+    stages.probes = { calls: sum("calls"), ms: sum("ms") };
+  }
+  if (history.recheck) stages.recheck = history.recheck;
+
+  return {
+    version: REPORT_VERSION,
+    review: review.folder,
+    target: review.target,
+    commit: review.committed ? review.trees.diff.commit : null,
+    testCommand: review.declared.command,
+    testCommandSource: review.commandSource,
+    catching: findings.flatMap((finding) => finding.catches).filter((each) => each.judgement !== "intended").length,
+    evidence,
+    intents: results.intents.map(({ intent, invariants, kind }) => ({ intent, invariants, kind })),
+    findings,
+    hardening: tests
+      .filter((test) => test.result.verdict === "hardening")
+      .map(({ name, path, risk }) => ({ name, path, risk: risk.risk, location: locate(review, risk.location) })),
+    uncovered,
+    tests: results.tests.map(({ name, verdict, reason, failure }) => ({
+      name,
+      verdict,
+      reason,
+      failure: failure && { kind: failure.kind, message: failure.message },
+    })),
+    probes: probes.map(({ file, inputs, differences }) => ({ file, inputs, differences })),
+    ...reachOf(review.files, results.coverage),
+    notes: notesOf({ review, baseline, results, tests, probes }),
+    stages,
+  };
+}
+
+function whyUncovered({ name, verdict, reason, failure }: TestResult): string | undefined {
+  if (!["invalid", "flaky", "inconclusive", "zero-kill"].includes(verdict)) return undefined;
+  return `test ${name} is ${verdict}: ${reason}${failure ? ` (${failure.message})` : ""}`;
+}

@@ -1,0 +1,77 @@
+// Turns the verified catches and the agent's judgements into ranked findings.
+
+import { join } from "node:path";
+import { readBytes } from "../../guard/read.ts";
+import { stepCommand } from "../../render/text.ts";
+import { valuesIn } from "../../review/failure-values.ts";
+import type { Review } from "../../review/folder.ts";
+import { gate, missingViews } from "../../review/gate.ts";
+import { type History, STATES } from "../../review/history.ts";
+import { type JudgementEntry, readJudgements } from "../../review/judgements.ts";
+import type { Location } from "../../review/plan.ts";
+import { groupAndRank } from "../../review/rank.ts";
+import type { Caught, Finding, ReportLocation } from "../../review/report-schema.ts";
+import { signalsOf } from "../../review/signals.ts";
+import type { Failure } from "../../runners/runner.ts";
+import type { VerifiedTest } from "../verified.ts";
+
+export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
+  const entries = readJudgements(
+    review.folder,
+    tests.map((test) => test.name),
+  );
+  const catches = tests
+    .filter((test) => test.result.verdict === "catching")
+    .map((test) => caughtBy(review, test, entries.get(test.name) ?? {}, history));
+  return groupAndRank(catches).map(({ lead, members, rank }) => ({
+    ...lead,
+    state: STATES.find((state) => members.some((member) => member.state === state)) ?? lead.state,
+    rank,
+    tests: members.map((member) => member.name),
+    catches: members,
+  }));
+}
+
+function caughtBy(review: Review, test: VerifiedTest, entry: JudgementEntry, history: History): Caught {
+  const { name, path, code, risk, intent, intentRef, result } = test;
+  const failure = result.failure as Failure;
+  const signals = signalsOf({ failure, code, intent });
+  const views = entry.views ?? {};
+  const judgement = gate(views, signals);
+  return {
+    name,
+    path,
+    risk: risk.risk,
+    intentRef,
+    severity: risk.severity,
+    location: locate(review, risk.location),
+    failure: { kind: failure.kind, message: failure.message },
+    mutantKilled: result.mutant,
+    mutantNote: result.mutantNote,
+    change: entry.change,
+    cause: entry.cause,
+    views,
+    missingViews: missingViews(views),
+    signals,
+    judgement,
+    question: judgement === "question" ? questionFor(entry, risk.risk, failure) : undefined,
+    state: history.catches.find((each) => each.name === name)?.state ?? "confirmed",
+    reproduce: stepCommand("reproduce", review.folder, name),
+    logs: result.logs,
+  };
+}
+
+/** It states the behaviour, so that the author need not read the test. */
+function questionFor({ change, question }: JudgementEntry, risk: string, failure: Failure): string {
+  const values = valuesIn(failure.message);
+  const seen = values
+    ? `the result was ${values.expected} and is now ${values.actual}`
+    : `it now fails with ${failure.message}`;
+  const sentence = (text: string): string => text.replace(/[.\s]*$/, ".");
+  return `${sentence(change ?? `${sentence(risk)} Here ${seen}`)} ${question ?? "Is that intended?"}`;
+}
+
+export function locate({ trees }: Review, { file, line }: Location): ReportLocation {
+  const lines = readBytes(join(trees.diff.path, file))?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
+  return { file, line, side: line <= lines ? "diff" : "parent" };
+}

@@ -1,0 +1,88 @@
+// Builds both trees, and gathers all that later steps need to know of the review.
+
+import { join } from "node:path";
+import { count } from "../../render/text.ts";
+import type { FileDiff } from "../../repo/change.ts";
+import { isLockfile, isManifest } from "../../repo/file-roles.ts";
+import { gitLine } from "../../repo/git.ts";
+import { listIgnored } from "../../repo/repository.ts";
+import type { Vault } from "../../repo/snapshot.ts";
+import { hash, hashFiles } from "../../review/hash.ts";
+import type { ReviewedFile, Scope } from "../../review/state.ts";
+import { cleanEnv } from "../../runners/environment.ts";
+import { runnerNames } from "../../runners/index.ts";
+import { type Built, buildTrees } from "../../trees/build.ts";
+import { dependencyStamp } from "../../trees/dependencies.ts";
+import type { Request, StartOptions } from "../start.ts";
+
+export async function settleScope(
+  vault: Vault,
+  { folder, id }: { folder: string; id: string },
+  { target, paths, files, outside, command }: Request,
+  options: StartOptions,
+): Promise<{ scope: Scope; tracked: string[] }> {
+  const { root } = vault.repository;
+  const [ignored, parentTree] = await Promise.all([
+    listIgnored(root),
+    gitLine(vault.path, ["rev-parse", `${target.parent}^{tree}`], vault.own()),
+  ]);
+  const orders = (["parent", "diff"] as const).map((side) => ({
+    commit: target[side],
+    path: join(folder, `jit-${side}-${id}`),
+  }));
+  const [parent, diff] = (await buildTrees(vault, orders, ignored, Boolean(options.setup))) as [Built, Built];
+  const declared = {
+    command: command.command,
+    cwd: command.cwd,
+    outputs: [...new Set([...parent.outputs, ...diff.outputs])],
+  };
+  const changed = files.map((file) => file.path);
+  // What `--setup` installs is not known beforehand, so such a baseline is never reused.
+  const cacheable = options.cache && !options.setup;
+  const scope: Scope = {
+    target: target.name,
+    committed: target.committed,
+    paths,
+    trees: { parent: parent.tree, diff: diff.tree },
+    files: files.map(reviewed),
+    outside,
+    declared,
+    commandSource: command.source,
+    runners: runnerNames(diff.tree.path, declared),
+    setup: options.setup,
+    timeoutSeconds: options.timeout,
+    allowRed: Boolean(options.allowRedBaseline),
+    baselineKey: cacheable
+      ? hash(JSON.stringify([root, parentTree, declared, dependencyStamp(root, ignored, cleanEnv())]))
+      : undefined,
+    hashes: hashFiles(root, changed),
+    notes: [...new Set([...parent.notes, ...diff.notes, ...scopeNotes([...changed, ...outside], outside, options)])],
+  };
+  return { scope, tracked: diff.tracked };
+}
+
+function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
+  return {
+    ...file,
+    spans: hunks.map((hunk) => ({
+      parent: [hunk.parentLine, hunk.removed.length],
+      diff: [hunk.diffLine, hunk.added.length],
+    })),
+  };
+}
+
+function scopeNotes(changed: string[], outside: string[], options: StartOptions): string[] {
+  const notes: string[] = [];
+  const manifests = changed.filter((path) => isManifest(path) || isLockfile(path));
+  if (manifests.length > 0 && !options.setup) {
+    notes.push(
+      `The diff changes ${manifests.slice(0, 3).join(", ")}, but both sides ran on the installed dependencies. ` +
+        "If it changes dependencies, start again with --setup CMD, which installs into each tree.",
+    );
+  }
+  if (outside.length > 0)
+    notes.push(
+      `--path left ${count(outside.length, "changed file")} out of the review; the diff tree still holds those changes.`,
+    );
+  return notes;
+}

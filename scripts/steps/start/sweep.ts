@@ -1,0 +1,23 @@
+// Removes reviews that nobody came back to.
+
+import { statSync } from "node:fs";
+import { locate } from "../../guard/authority.ts";
+import { listFolders, removeFolder } from "../../review/folder.ts";
+import { endWorker } from "../../worker/groups.ts";
+import { lockHolder } from "../../worker/lock.ts";
+
+/** Every step that takes the lock changes the folder, and so resets its age. */
+const ABANDONED_AFTER_MS = 7 * 24 * 60 * 60_000;
+
+export async function sweep(): Promise<void> {
+  for (const folder of listFolders()) {
+    try {
+      if (Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS || lockHolder(folder)) continue;
+      locate("abandoned-review", folder);
+      await endWorker(folder);
+      removeFolder(folder);
+    } catch {
+      // Another start may be sweeping it too, and this review does not depend on it.
+    }
+  }
+}

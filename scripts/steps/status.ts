@@ -1,0 +1,88 @@
+// Shows each catch's state and history, after downgrading those whose files have changed. It runs nothing.
+
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { realPath } from "../guard/authority.ts";
+import { clip, count, oneLine, stepCommand } from "../render/text.ts";
+import { listFolders, openReview, type Review } from "../review/folder.ts";
+import { hashFiles } from "../review/hash.ts";
+import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../review/history.ts";
+import { load, store } from "../review/state.ts";
+import { badInput } from "../stop.ts";
+import { lockHolder, tryLock } from "../worker/lock.ts";
+import type { Output } from "./step.ts";
+
+const EVENTS_SHOWN = 20;
+
+export function status(path: string | undefined): Output {
+  if (path === undefined) return openReviews();
+  const review = openReview(path);
+  return statusOutput(review, currentHistory(review));
+}
+
+/** The history with any downgrades that are due. They are stored unless a worker has the review. */
+export function currentHistory(review: Review): History {
+  const stored = (): History => load(review.folder, "history") ?? NO_HISTORY;
+  const downgraded = (history: History): History =>
+    withDowngrades(history, hashFiles(review.repo, watchedFiles(history)));
+  const before = stored();
+  const after = downgraded(before);
+  const lock = after === before ? undefined : tryLock(review.folder, "status");
+  if (!lock) return after;
+  try {
+    const history = downgraded(stored());
+    store(review.folder, "history", history);
+    return history;
+  } finally {
+    lock.release();
+  }
+}
+
+export function statusOutput({ folder }: Review, { catches, events }: History, notes: string[] = []): Output {
+  const findings = catches.map(({ name, state }) => ({ name, state }));
+  const running = lockHolder(folder)?.step.match(/^work (.*)-/)?.[1] ?? null;
+  const baseline = load(folder, "baseline")?.status ?? "pending";
+  const verified = existsSync(join(folder, "results.json"));
+  const next = !verified ? "verify" : findings.some(({ state }) => state === "needs_review") ? "recheck" : "report";
+  const lines = [
+    `Review ${folder}: baseline ${baseline}, ${verified ? count(findings.length, "catching test") : "not verified yet"}${running ? `, ${running} running` : ""}`,
+    ...findings.map(({ name, state }) => `${state.padEnd(13)}${name}`),
+    ...(events.length ? [events.length > EVENTS_SHOWN ? `History (the last ${EVENTS_SHOWN}):` : "History:"] : []),
+    ...events
+      .slice(-EVENTS_SHOWN)
+      .map(({ at, name, type, detail }) => clip(`  ${at.slice(0, 19)}Z ${type} ${name}: ${oneLine(detail)}`, 260)),
+    ...notes.map((note) => `Note: ${oneLine(note)}`),
+    `Next: ${stepCommand(next, folder)}`,
+  ];
+  return { json: { review: folder, baseline, running, findings, events, notes }, text: lines.join("\n") };
+}
+
+function openReviews(): Output {
+  const root = repositoryAround(realPath(process.cwd()));
+  const reviews = listFolders().flatMap((folder) => {
+    const marker = load(folder, "review");
+    return marker?.repo === root
+      ? [{ review: folder, created: marker.created, target: load(folder, "scope")?.target ?? null }]
+      : [];
+  });
+  reviews.sort((a, b) => a.created.localeCompare(b.created));
+  const lines = [
+    `${count(reviews.length, "open review")} of ${root}`,
+    ...reviews.map(
+      ({ review, created, target }) => `  ${review}  ${target ?? "(did not finish starting)"}  ${created}`,
+    ),
+    `Next: ${reviews.length ? `${stepCommand("status")} REVIEW, or discard REVIEW` : stepCommand("start")}`,
+  ];
+  return { json: { reviews, findings: [], events: [] }, text: lines.join("\n") };
+}
+
+/** Found without git, whose start-up would double this step's time. */
+function repositoryAround(folder: string): string {
+  if (existsSync(join(folder, ".git"))) return folder;
+  if (dirname(folder) !== folder) return repositoryAround(dirname(folder));
+  throw badInput(
+    "no-repository",
+    `${process.cwd()} is not in a git working tree.`,
+    "Run this inside a repository, or name a review.",
+  );
+}

@@ -1,0 +1,35 @@
+// What the steps after `verify` need of its results.
+
+import { stepCommand } from "../render/text.ts";
+import type { Review } from "../review/folder.ts";
+import { type PlannedTest, plannedTests } from "../review/planned-tests.ts";
+import { load, type Results } from "../review/state.ts";
+import type { TestResult } from "../review/verdict.ts";
+import { badInput } from "../stop.ts";
+
+export type VerifiedTest = PlannedTest & { result: TestResult };
+
+export function requireResults({ folder }: Review): Results {
+  const results = load(folder, "results");
+  if (results) return results;
+  throw badInput(
+    "not-verified",
+    "This review has no verified plan yet.",
+    `Write its plan.yaml, then run ${stepCommand("verify", folder)}`,
+  );
+}
+
+/** The tests as they were verified, whatever has happened to plan.yaml since. */
+export function verifiedTests(results: Results): VerifiedTest[] {
+  return plannedTests(results.intents).map((test, index) => ({ ...test, result: results.tests[index] as TestResult }));
+}
+
+export function testNamed(tests: VerifiedTest[], name: string): VerifiedTest {
+  const test = tests.find((each) => each.name === name);
+  if (test) return test;
+  throw badInput(
+    "unknown-test",
+    `The verified plan has no test called ${name}.`,
+    `It has: ${tests.map((each) => each.name).join(", ") || "none"}.`,
+  );
+}

@@ -1,0 +1,157 @@
+// Stages 7 and 8 in order: dual run, reruns, proof, duplicates, mutants.
+
+import { dirname } from "node:path";
+import { count } from "../../render/text.ts";
+import { isProductFile } from "../../repo/file-roles.ts";
+import { openVault } from "../../repo/snapshot.ts";
+import { watchFiles } from "../../repo/watch.ts";
+import { mergeCoverage } from "../../review/coverage.ts";
+import type { Review } from "../../review/folder.ts";
+import { hash, hashFiles } from "../../review/hash.ts";
+import { NO_HISTORY, withCatches } from "../../review/history.ts";
+import { missingPackage } from "../../review/missing-package.ts";
+import { type PlannedTest, plannedTests } from "../../review/planned-tests.ts";
+import { load, type Results, store } from "../../review/state.ts";
+import { type Decision, decide, isEvidence, type MissingPackage, type TestResult } from "../../review/verdict.ts";
+import type { Coverage } from "../../runners/runner.ts";
+import { fingerprint } from "../../syntax/fingerprint.ts";
+import { ownModules } from "../../trees/own-modules.ts";
+import type { Lab } from "../../worker/lab.ts";
+import { DualRun, hasFailed, isWorthRerunning, type Trial } from "./dual-run.ts";
+import { findSlowTest, SLOW_TEST_SECONDS, skippedNote, tryMutant } from "./mutants.ts";
+import { prove } from "./proof.ts";
+import { checkPlan, type PlanText } from "./read-plan.ts";
+
+export interface VerifyInput {
+  plan: PlanText;
+  mutants: boolean;
+  serial: boolean;
+  slowTest?: number;
+}
+
+export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> {
+  const { review } = lab;
+  const intents = checkPlan(review, input.plan.text);
+  const tests = plannedTests(intents);
+  const warnings = await watchFiles(review.repo);
+  const trials = tests.map((test): Trial => ({ test, shared: [], alone: [], logs: {}, callMs: 0 }));
+  const dual = new DualRun(lab, input.serial);
+
+  const sources = review.files.filter((file) => file.added > 0 && isProductFile(file.path));
+  const cover = { files: sources.map((file) => file.path), into: [] as Coverage[] };
+  await lab.stage("dual run", () => dual.first(trials, cover));
+
+  const slowSeconds = input.slowTest ?? SLOW_TEST_SECONDS;
+  const earlierMs = load(review.folder, "results")?.slowTestMs ?? 0;
+  const slowTestMs =
+    earlierMs > slowSeconds * 1000
+      ? earlierMs
+      : input.mutants
+        ? await lab.stage("reruns", () => findSlowTest(dual, trials, slowSeconds * 1000))
+        : undefined;
+  const thorough = input.mutants && !slowTestMs;
+  await lab.stage("reruns", () =>
+    dual.rerun(trials.filter((trial) => isWorthRerunning(trial) && (thorough || hasFailed(trial)))),
+  );
+
+  const missing = await missingPackageTest(review, trials);
+  const decided = (verdict: string): Trial[] =>
+    trials.filter((trial) => {
+      const decision = decide(trial, missing);
+      return (decision === "unproven" ? decision : decision.verdict) === verdict;
+    });
+  await lab.stage("proof", () => prove(dual, decided("unproven"), decided("catching")));
+
+  let results = await dropDuplicates(
+    tests,
+    trials.map((trial) => resultOf(trial, decide(trial, missing) as Decision)),
+  );
+  const pending = results.filter((result) => result.mutant === "skipped:degraded").length;
+  const publish = (complete: boolean): Results => {
+    const coverage = mergeCoverage(cover.into);
+    const all = {
+      planHash: input.plan.hash,
+      intents,
+      tests: results,
+      complete,
+      slowTestMs,
+      coverage,
+      stages: lab.stages,
+      notes: [...lab.notes],
+    };
+    store(review.folder, "results", all);
+    return all;
+  };
+
+  recordCatches(review, tests, results);
+  if (thorough && pending > 0) {
+    // The catches can be read, and reported, while the mutants run.
+    publish(false);
+    results = await lab.stage("mutants", async () => {
+      const tried: TestResult[] = [];
+      for (const [index, result] of results.entries())
+        tried.push(await tryMutant(lab, tests[index] as PlannedTest, result));
+      return tried;
+    });
+  } else if (pending > 0 || slowTestMs) lab.notes.add(skippedNote(pending, slowTestMs, slowSeconds));
+  const disturbed = trials.filter((trial, index) => trial.alone.length > 1 && isEvidence(results[index] as TestResult));
+  if (disturbed.length > 0) {
+    const names = disturbed.map((trial) => trial.test.name).join(", ");
+    lab.notes.add(
+      `${count(disturbed.length, "test")} failed in company and got a verdict from runs alone (${names}). They may share a port, a database or global state; --serial keeps the two sides apart.`,
+    );
+  }
+  for (const warning of await warnings()) lab.notes.add(warning);
+  return publish(true);
+}
+
+function resultOf({ test, logs }: Trial, decision: Decision): TestResult {
+  const mutant = test.risk.mutant && isEvidence(decision) ? "skipped:degraded" : "none";
+  return { name: test.name, ...decision, mutant, logs };
+}
+
+/** Listing the project's modules costs a little, so it is done only when some import has failed. */
+async function missingPackageTest(review: Review, trials: Trial[]): Promise<MissingPackage> {
+  const outcomes = trials
+    .flatMap((trial) => [...trial.shared, ...trial.alone])
+    .flatMap((round) => Object.values(round));
+  if (!outcomes.some((each) => each.status === "failed" && missingPackage(each.failure, () => false)))
+    return () => undefined;
+  const isOwn = await ownModules(await openVault(review.repo, review.folder), Object.values(review.trees));
+  return (failure) => missingPackage(failure, isOwn);
+}
+
+async function dropDuplicates(tests: PlannedTest[], results: TestResult[]): Promise<TestResult[]> {
+  const firstOf = new Map<string, string>();
+  const kept: TestResult[] = [];
+  for (const [index, result] of results.entries()) {
+    const { path, code, name } = tests[index] as PlannedTest;
+    // In another folder, the same import can name another module.
+    const key = isEvidence(result) && `${result.verdict} ${dirname(path)} ${await fingerprint(path, code)}`;
+    const original = key && firstOf.get(key);
+    if (key && !original) firstOf.set(key, name);
+    kept.push(
+      original
+        ? { name, verdict: "duplicate", reason: `the same test as ${original}`, mutant: "none", logs: result.logs }
+        : result,
+    );
+  }
+  return kept;
+}
+
+function recordCatches(review: Review, tests: PlannedTest[], results: TestResult[]): void {
+  const changed = review.files.map((file) => file.path).filter(isProductFile);
+  const found = tests.flatMap(({ name, code, risk }, index) => {
+    const { verdict, failure } = results[index] as TestResult;
+    if (verdict !== "catching") return [];
+    const named = [risk.location.file, ...(risk.mutant ?? []).map((edit) => edit.file)];
+    // A location outside the diff is a caller, and any changed file may be what broke it.
+    const involved = changed.filter((path) => !changed.includes(risk.location.file) || failure?.detail?.includes(path));
+    const files = Object.entries(hashFiles(review.repo, [...named, ...involved])).map(([path, now]) => [
+      path,
+      review.hashes[path] ?? now,
+    ]);
+    return [{ name, test: hash(code), files: Object.fromEntries(files) as Record<string, string> }];
+  });
+  store(review.folder, "history", withCatches(load(review.folder, "history") ?? NO_HISTORY, found));
+}

@@ -1,0 +1,65 @@
+// The worker: takes the review's lock, clears up after a killed predecessor, does one job and ends.
+
+import { existsSync } from "node:fs";
+import { remove, replaceFile, setModified } from "../guard/files.ts";
+import { readJson } from "../guard/read.ts";
+import { masked } from "../render/secrets.ts";
+import { openReview } from "../review/folder.ts";
+import { asStop } from "../stop.ts";
+import { undoLeftovers } from "../trees/overlay.ts";
+import { endGroups } from "../worker/groups.ts";
+import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile } from "../worker/job.ts";
+import { Journal } from "../worker/journal.ts";
+import { Lab } from "../worker/lab.ts";
+import { tryLock } from "../worker/lock.ts";
+import type { Output } from "./step.ts";
+
+const HEARTBEAT_MS = 500;
+
+const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<unknown>>> = {
+  baseline: async () => (await import("./baseline.ts")).baselineJob,
+  verify: async () => (await import("./verify/job.ts")).verifyJob,
+  probe: async () => (await import("./probe.ts")).probeJob,
+  reproduce: async () => (await import("./reproduce.ts")).reproduceJob,
+  recheck: async () => (await import("./recheck.ts")).recheckJob,
+  "try-save": async () => (await import("./save.ts")).trySaveJob,
+};
+
+export async function work(path: string, key: string): Promise<Output> {
+  const review = openReview(path);
+  const { folder } = review;
+  const job = readJson<Job<never>>(jobFile(folder, key));
+  const lock = job && tryLock(folder, `work ${key}`);
+  if (!job || !lock) return { json: {}, text: "" };
+
+  const quit = (): never => {
+    endGroups(folder);
+    if (existsSync(lock.file)) undoLeftovers(folder);
+    process.exit(1);
+  };
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, quit);
+  // A `discard` from another process namespace cannot signal this one; the lock's file then goes.
+  const heartbeat = setInterval(
+    () => (existsSync(lock.file) ? setModified(lock.file, new Date()) : quit()),
+    HEARTBEAT_MS,
+  );
+
+  const journal = new Journal(folder, job);
+  let result: JobResult;
+  try {
+    remove(resultFile(folder, job.kind));
+    endGroups(folder);
+    undoLeftovers(folder);
+    result = { key, value: await (await JOBS[job.kind]())(new Lab(review, journal), job.input) };
+  } catch (error) {
+    const { kind, detail } = asStop(error);
+    result = { key, stop: { kind, detail } };
+    endGroups(folder);
+  }
+  clearInterval(heartbeat);
+  if (result.stop?.detail.code !== "disk-full") journal.close();
+  remove(progressFile(folder));
+  replaceFile(resultFile(folder, job.kind), JSON.stringify(masked(result)));
+  lock.release();
+  return { json: {}, text: "" };
+}

@@ -1,0 +1,55 @@
+// Builds scratch trees that are ready to run in: checked out, then given their dependencies.
+
+import { basename, dirname, join } from "node:path";
+import { makeFolder, remove } from "../guard/files.ts";
+import type { Vault } from "../repo/snapshot.ts";
+import type { Tree } from "../review/state.ts";
+import { cleanEnv } from "../runners/environment.ts";
+import { addWorktree, fillTree } from "./checkout.ts";
+import { furnish } from "./dependencies.ts";
+
+export interface Order {
+  commit: string;
+  path: string;
+}
+
+export interface Built {
+  tree: Tree;
+  tracked: string[];
+  outputs: string[];
+  notes: string[];
+}
+
+/** Builds the trees side by side. `ignored` is the user's ignored files; `ownInstall` says that `--setup` follows. */
+export async function buildTrees(
+  vault: Vault,
+  orders: Order[],
+  ignored: string[],
+  ownInstall: boolean,
+): Promise<Built[]> {
+  const areWorktrees: boolean[] = [];
+  for (const { commit, path } of orders) areWorktrees.push(await addWorktree(vault, commit, path));
+  const settled = await Promise.allSettled(
+    orders.map(async ({ commit, path }, index): Promise<Built> => {
+      const checkout = await fillTree(vault, commit, path, areWorktrees[index] ?? false);
+      const store = join(dirname(path), "stores", basename(path));
+      remove(store);
+      makeFolder(store);
+      const { env, outputs, notes } = await furnish({
+        repo: vault.repository.root,
+        tree: path,
+        store,
+        ignored: [...ignored, ...checkout.ignored],
+        tracked: checkout.tracked,
+        env: cleanEnv(),
+        ownInstall,
+      });
+      return { tree: { path, commit, env }, tracked: checkout.tracked, outputs, notes: [...checkout.notes, ...notes] };
+    }),
+  );
+  // Both have ended before either throws, so that nothing still writes to a review that is being removed.
+  return settled.map((result) => {
+    if (result.status === "rejected") throw result.reason;
+    return result.value;
+  });
+}

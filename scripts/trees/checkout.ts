@@ -1,0 +1,98 @@
+// Checks a commit out into a scratch tree, with its submodules and the files that git filters.
+
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { copy, makeFolder, remove } from "../guard/files.ts";
+import { git, gitList } from "../repo/git.ts";
+import { listIgnored, openRepository, readConfig } from "../repo/repository.ts";
+import type { Vault } from "../repo/snapshot.ts";
+
+export interface Checkout {
+  tracked: string[];
+  /** Ignored files of the user's submodules, from the repository's root. */
+  ignored: string[];
+  notes: string[];
+}
+
+const FILE_SETTINGS = "^(core\\.(autocrlf|eol|symlinks)|filter\\..*\\.(smudge|process))$";
+
+/** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
+export async function addWorktree(vault: Vault, commit: string, tree: string): Promise<boolean> {
+  remove(tree);
+  try {
+    await git(vault.path, ["worktree", "add", "--force", "--detach", "--no-checkout", tree, commit], vault.own());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function fillTree(vault: Vault, commit: string, tree: string, isWorktree: boolean): Promise<Checkout> {
+  const checkout: Checkout = { tracked: [], ignored: [], notes: [] };
+  if (!isWorktree)
+    checkout.notes.push(
+      "git worktrees are unavailable here, so both trees were exported whole; tests that call git may fail.",
+    );
+  const settings = await readConfig(vault.repository.root, FILE_SETTINGS);
+  const config = [...settings.filter((setting) => setting.startsWith("core.")), "core.sparseCheckout=false"];
+
+  const fill = async (revision: string, prefix: string): Promise<void> => {
+    const folder = join(tree, prefix);
+    makeFolder(folder);
+    const index = join(vault.path, `${basename(tree)}-index`);
+    remove(index);
+    const exported = vault.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
+    const [entries] = await Promise.all([
+      gitList(vault.path, ["ls-tree", "-r", "-z", "--full-tree", revision], vault.own()),
+      git(
+        folder,
+        ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision],
+        isWorktree && !prefix ? { config } : exported,
+      ),
+    ]);
+    for (const entry of entries) {
+      const tab = entry.indexOf("\t");
+      const path = prefix + entry.slice(tab + 1);
+      if (entry.startsWith("160000")) await fillSubmodule(entry.slice(entry.lastIndexOf(" ", tab) + 1, tab), path);
+      else checkout.tracked.push(path);
+    }
+  };
+
+  const fillSubmodule = async (revision: string, path: string): Promise<void> => {
+    const theirs = join(vault.repository.root, path);
+    if (existsSync(join(theirs, ".git"))) {
+      vault.borrow((await openRepository(theirs)).objects);
+      if (await git(vault.path, ["cat-file", "-t", revision], vault.own({ accept: [128] }))) {
+        for (const each of await listIgnored(theirs)) checkout.ignored.push(`${path}/${each}`);
+        return fill(revision, `${path}/`);
+      }
+    }
+    checkout.notes.push(
+      `Submodule ${path} at ${revision.slice(0, 12)} is not in this clone, so it is empty. git submodule update --init fetches it.`,
+    );
+  };
+
+  await fill(commit, "");
+  const filters = new Set(settings.flatMap((setting) => /^filter\.([\w-]+)\./.exec(setting)?.[1] ?? []));
+  if (filters.size > 0) checkout.notes.push(...(await copyFiltered(vault, commit, tree, [...filters])));
+  return checkout;
+}
+
+/** Git stores such files as pointers or ciphertext. The user's copy serves where it is the same revision. */
+async function copyFiltered(vault: Vault, commit: string, tree: string, filters: string[]): Promise<string[]> {
+  const { root } = vault.repository;
+  const pathspecs = filters.map((name) => `:(attr:filter=${name})`);
+  const filtered = await gitList(root, ["ls-files", "-z", "--", ...pathspecs], vault.aside());
+  if (filtered.length === 0) return [];
+  const differing = new Set(await gitList(root, ["diff-index", "-z", "--name-only", commit], vault.aside()));
+  const raw: string[] = [];
+  for (const path of filtered.filter((each) => existsSync(join(tree, each)))) {
+    if (differing.has(path) || !existsSync(join(root, path))) raw.push(path);
+    else copy(join(root, path), join(tree, path));
+  }
+  return raw.length
+    ? [
+        `These files go through a git filter, such as LFS, and are in their stored form on one side: ${raw.slice(0, 5).join(", ")}.`,
+      ]
+    : [];
+}

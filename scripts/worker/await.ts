@@ -1,0 +1,94 @@
+// The step's side of a job: starts the review's worker when there is none, and waits as long as it may.
+
+import { existsSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { remove, replaceFile } from "../guard/files.ts";
+import { type Identity, identify, isRunning, killGroup } from "../guard/processes.ts";
+import { readJson, readText } from "../guard/read.ts";
+import { shipped } from "../home.ts";
+import { showProgress } from "../render/terminal.ts";
+import { notAReview } from "../review/folder.ts";
+import { hash } from "../review/hash.ts";
+import { detach } from "../runners/supervisor.ts";
+import type { Waiting } from "../steps/step.ts";
+import { noVerdict, Stop } from "../stop.ts";
+import { endWorker } from "./groups.ts";
+import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile, workerLog } from "./job.ts";
+import { lockHolder } from "./lock.ts";
+
+const POLL_MS = 15;
+/** A little under the promised 100 s, which includes printing. */
+export const STEP_SECONDS = 98;
+/** A worker that ends without a result was killed, or lost the lock to a rival. */
+const MAX_STARTS = 5;
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** When to stop waiting, on the clock of `performance.now`, which starts with this process. */
+export function deadlineOf(options: Waiting, seconds: number = STEP_SECONDS): number {
+  const shorter = Number(process.env.JIT_REVIEW_STEP_SECONDS) || seconds;
+  return options.wait ? Number.POSITIVE_INFINITY : Math.min(seconds, shorter) * 1000;
+}
+
+/** The job's value. Throws its stop, or the stop `stillRunning` at the deadline while the worker goes on. */
+export async function awaitJob<Value>(review: string, kind: JobKind, input: unknown, deadline: number): Promise<Value> {
+  const job: Job = { kind, input, key: `${kind}-${hash(JSON.stringify(input))}` };
+  let worker: Identity | undefined;
+  let starts = 0;
+  const interrupted = async (signal: (typeof SIGNALS)[number]): Promise<void> => {
+    starts = Number.NaN;
+    if (lockHolder(review)?.step === `work ${job.key}`) await endWorker(review);
+    else if (worker && isRunning(worker)) killGroup(worker.pid);
+    process.exit(128 + constants.signals[signal]);
+  };
+  for (const signal of SIGNALS) process.once(signal, interrupted);
+  try {
+    for (; ; await sleep(POLL_MS)) {
+      // Asked before the result, since a worker writes that before it lets go.
+      const busy = Boolean(lockHolder(review)) || (worker !== undefined && isRunning(worker));
+      const result = readJson<JobResult>(resultFile(review, kind));
+      if (result?.key === job.key) {
+        remove(resultFile(review, kind));
+        if (result.stop) throw new Stop(result.stop.kind, result.stop.detail);
+        return result.value as Value;
+      }
+      if (!existsSync(join(review, "scope.json"))) throw notAReview(review);
+      if (!busy && starts >= MAX_STARTS) throw workerLost(review);
+      if (!busy && starts++ < MAX_STARTS) worker = startWorker(review, job);
+      const progress = (existsSync(progressFile(review)) && readText(progressFile(review))) || "starting";
+      if (performance.now() > deadline) throw stillRunning(review, progress);
+      showProgress(`${progress} (${Math.round(performance.now() / 1000)} s)`);
+    }
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupted);
+  }
+}
+
+function startWorker(review: string, job: Job): Identity | undefined {
+  replaceFile(jobFile(review, job.key), JSON.stringify(job));
+  const pid = detach(
+    [process.execPath, shipped("scripts/jit.mjs"), "work", review, job.key],
+    process.env,
+    workerLog(review),
+  );
+  return pid === undefined ? undefined : identify(pid);
+}
+
+function stillRunning(review: string, progress: string): Stop {
+  return new Stop("stillRunning", {
+    code: "still-running",
+    message: `Still running: ${progress}.`,
+    hint: "The work goes on in the background. Call the same step again to pick it up.",
+    review,
+  });
+}
+
+function workerLost(review: string): Stop {
+  const said = readText(workerLog(review))?.trim().split("\n").slice(-4).join("\n");
+  return noVerdict(
+    "worker-lost",
+    `The review's worker ended ${MAX_STARTS} times without a result.${said ? ` It said:\n${said}` : ""}`,
+    "Check the free memory and disk space, then run the step again; it resumes from the last finished run.",
+  );
+}
