@@ -17,7 +17,7 @@ interface Message {
   reason?: string;
   executable?: string | null;
   target?: { src_path: string; kind: string[] };
-  message?: { level: string; message: string; rendered?: string; spans: { file_name: string; label?: string }[] };
+  message?: { level: string; message: string; rendered?: string; spans: { is_primary: boolean; label?: string }[] };
 }
 
 /** The words up to the subcommand, and the arguments for cargo after it. */
@@ -67,7 +67,9 @@ export function cargoMessages(output: string): Message[] {
 function compileErrors(messages: Message[], tree: string): CompileError[] {
   return messages.flatMap(({ target, message }) => {
     if (!target || message?.level !== "error") return [];
-    const labels = message.spans.flatMap(({ label }) => label ?? []);
+    const labels = message.spans.flatMap(({ label, is_primary }) =>
+      is_primary && label && !message.message.includes(label) ? label : [],
+    );
     const text = [message.message, ...labels.slice(0, 1)].join(": ");
     return [{ file: fromRoot(tree, target.src_path), message: text, inTest: target.kind.includes("test") }];
   });

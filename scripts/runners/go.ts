@@ -37,7 +37,7 @@ export function testNamesIn(source: string): string[] {
 }
 
 export function goErrors(build: string, tree: string, folder: string): CompileError[] {
-  const located = build.matchAll(/^(?:\w+: )*(?:\S+\.go: )?(\S[^:\n]*\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)/gm);
+  const located = build.matchAll(/^(?:.*cover: .*?\.go: )?((?:\w:)?\S[^:\n]*\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)/gm);
   return [...located].map(([, path = "", line, message]) => ({
     file: fromRoot(tree, resolve(folder, path)),
     message: `${message} (line ${line})`,

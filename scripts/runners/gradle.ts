@@ -20,7 +20,7 @@ const OURS = names(
   "--no-daemon --console=plain --no-configuration-cache -Pkotlin.compiler.execution.strategy=in-process",
 );
 const CRASH =
-  /Process 'Gradle Test Executor \d+' finished with|Could not complete execution for Gradle Test Executor|Test process encountered an unexpected problem/;
+  /the test JVM ended early|'Gradle Test Executor \d+' finished with|Test process encountered an unexpected problem/;
 
 function tasksOf(argv: string[]): string[] {
   return sift(argv.slice(1), RULES).positionals.map((task) => task.slice(task.lastIndexOf(":") + 1));

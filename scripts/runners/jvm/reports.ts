@@ -91,7 +91,8 @@ export function jvmOutcomes(request: Request, run: JvmRun): Map<string, Outcome>
       run.reports(own).flatMap((path) => readJunit(readText(path) ?? "") ?? []),
     ]),
   );
-  const errors = [...cases.values()].flat().length === 0 ? jvmErrors(exit.output, request.site.tree) : [];
+  const anyRan = [...cases.values()].some((own) => own.length > 0);
+  const errors = anyRan ? [] : jvmErrors(exit.output, request.site.tree);
   if (errors.length > 0) return blame(errors, files, request.files, exit.output.slice(-8000));
   const outcomes = new Map<string, Outcome>();
   for (const [file, own] of cases) {
@@ -101,7 +102,7 @@ export function jvmOutcomes(request: Request, run: JvmRun): Map<string, Outcome>
       // A report may hold only the cases that ended before the JVM did.
       if (files.length === 1) outcomes.set(file, interrupted(exit));
     } else if (own.length > 0) outcomes.set(file, withoutFailure(own));
-    else if (exit.code === 0) outcomes.set(file, notCollected(run.runner));
+    else if (anyRan || exit.code === 0) outcomes.set(file, notCollected(run.runner));
     else if (files.length === 1) outcomes.set(file, neverRan(exit, run.cause));
   }
   return outcomes;

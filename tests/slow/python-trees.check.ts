@@ -1,0 +1,151 @@
+// Python installs that lead back to the user's checkout: each tree must still import its own code.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { catchesAndKills } from "../support/catches.ts";
+import { furnished } from "../support/furnished.ts";
+import { PYTEST, UNITTEST } from "../support/other-languages.ts";
+import { agentsMd, fingerprint, Repo, tempFolder } from "../support/repo.ts";
+import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+const WHEELS = join(TOOLCHAINS, "wheels");
+const backend = (name, entry) => `[build-system]\nrequires = ["${name}"]\nbuild-backend = "${entry}"\n`;
+const PROJECT = '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.10"\n';
+const SETUPTOOLS = backend("setuptools", "setuptools.build_meta") + PROJECT;
+const HATCH = backend("hatchling", "hatchling.build") + PROJECT;
+const RENAMED = `${SETUPTOOLS}[tool.setuptools]\npackages = ["shop"]\npackage-dir = { shop = "code" }\n`;
+
+/** A project whose package `shop` is in `folder`. Installs come from the wheels that the toolchains hold. */
+function project(command, folder, manifest, more = {}) {
+  const repo = new Repo({
+    "AGENTS.md": agentsMd(command),
+    ".gitignore": ".venv/\n__pycache__/\n*.egg-info/\nbuild/\n_version.py\n*.lock\n",
+    "pyproject.toml": manifest,
+    [`${folder}/__init__.py`]: PYTEST.files["shop.py"],
+    "tests/test_own.py": UNITTEST.files["tests/test_own.py"],
+    ...more,
+  });
+  Object.assign(repo.env, { UV_NO_INDEX: "1", UV_FIND_LINKS: WHEELS, PIP_NO_INDEX: "1", PIP_FIND_LINKS: WHEELS });
+  Object.assign(repo.env, { UV_CACHE_DIR: tempFolder(), UV_PYTHON_DOWNLOADS: "never" });
+  return repo;
+}
+
+const TESTS = {
+  "tests/test_catches.py": UNITTEST.equals("catches", "price", 100, 90),
+  "tests/test_hardens.py": UNITTEST.equals("hardens", "twice", 2, 4),
+};
+const review = (repo, folder, options = {}) =>
+  catchesAndKills(repo, `${folder}/__init__.py`, PYTEST.changed, TESTS, options);
+const activate = (repo, venv) => Object.assign(repo.env, { VIRTUAL_ENV: venv, PATH: `${venv}/bin:${repo.env.PATH}` });
+const DISCOVER = "-m unittest discover -s tests";
+
+test(
+  "a .pth editable install catches its regression, with an ignored _version.py and stale bytecode",
+  needs("uv"),
+  async () => {
+    const own = `from shop import _version\n${UNITTEST.files["tests/test_own.py"]}`;
+    const repo = project("PYTHONPATH=tests .venv/bin/pytest", "src/shop", SETUPTOOLS, { "tests/test_own.py": own });
+    repo.write({ "src/shop/_version.py": "" }).sh("uv venv -q && uv pip install -q pytest -e .");
+    await review(repo, "src/shop", { afterChange: ".venv/bin/python -c 'import shop'" });
+  },
+);
+
+test(
+  "a finder's editable install of a renamed package-dir, active outside the repository, catches its regression",
+  needs("uv"),
+  async () => {
+    const repo = project(`python ${DISCOVER}`, "code", RENAMED);
+    const venv = join(tempFolder(), "with space");
+    repo.sh(`uv venv -q "${venv}"`);
+    activate(repo, venv);
+    repo.sh("uv pip install -q -e .");
+    const installed = fingerprint(venv);
+    await review(repo, "code");
+    assert.deepEqual(fingerprint(venv), installed);
+  },
+);
+
+const INSTALLS = [
+  ["an installed copy", "src/shop", SETUPTOOLS, "."],
+  ["an installed copy of a renamed package-dir", "code", RENAMED, "."],
+  ["a .pth file", "deep/down/shop", `${HATCH}[tool.hatch.build]\ndev-mode-dirs = ["deep/down"]\n`, "-e ."],
+  [
+    "a finder",
+    "code",
+    SETUPTOOLS,
+    "-e .",
+    { "setup.py": "import setuptools\nsetuptools.setup(packages=['shop'], package_dir=dict(shop='code'))" },
+  ],
+  ["hatch's exact editable install", "src/shop", `${HATCH}[tool.hatch.build]\ndev-mode-exact = true\n`, "-e ."],
+];
+
+for (const [name, folder, manifest, what, more] of INSTALLS) {
+  test(`${name} in a Python that is only on PATH gives way to the tree's code`, needs("uv"), async () => {
+    const repo = project("", folder, manifest, more);
+    const prefix = tempFolder();
+    repo.sh(`uv venv -q ${prefix} && uv pip install -q --python ${prefix} ${what}`);
+    const { tree, sh } = await furnished(repo, { env: { PATH: `${prefix}/bin:${repo.env.PATH}` } });
+    assert.equal(sh("cd / && python -c 'import shop; print(shop.__file__)'"), join(tree, folder, "__init__.py"));
+  });
+}
+
+test(
+  "the user's own sitecustomize still runs, and a source file shadows no standard module",
+  needs("python3"),
+  async () => {
+    const repo = project("", "src/shop", SETUPTOOLS, {
+      "src/json.py": "1 / 0",
+      "start/sitecustomize.py": "print('theirs')",
+    });
+    const { sh } = await furnished(repo, { env: { PYTHONPATH: join(repo.dir, "start") } });
+    assert.equal(sh("python3 -c 'import json, shop'"), "theirs");
+  },
+);
+
+const UV_PROJECT = `${HATCH}[dependency-groups]\ndev = ["pytest"]\n`;
+
+test("uv run catches its regression and never re-points the user's environment", needs("uv"), async () => {
+  const repo = project("uv run pytest", "src/shop", UV_PROJECT);
+  repo.sh("uv venv -q && uv pip install -q pytest -e .");
+  await review(repo, "src/shop");
+});
+
+test("an installer that runs in a tree leaves the user's packages alone", needs("uv"), async () => {
+  const repo = project("", "src/shop", UV_PROJECT);
+  repo.sh("uv venv -q && uv pip install -q pytest -e .");
+  const before = fingerprint(repo.dir);
+  const { sh } = await furnished(repo);
+  sh("uv pip uninstall -q pytest shop; uv pip install -q --reinstall pytest -e .");
+  assert.deepEqual(fingerprint(repo.dir), before);
+});
+
+test(
+  "--setup installs with pip into each tree, and not into the active environment",
+  needs("python3", "uv"),
+  async () => {
+    const repo = project(`python ${DISCOVER}`, "src/shop", SETUPTOOLS);
+    repo.sh("python3 -m venv .venv");
+    activate(repo, join(repo.dir, ".venv"));
+    await review(repo, "src/shop", { start: ["--setup", "pip install -e ."] });
+  },
+);
+
+test(
+  "Poetry's environment outside the repository catches its regression, and no other is made",
+  needs("poetry"),
+  async () => {
+    const repo = project(
+      `poetry run python ${DISCOVER}`,
+      "src/shop",
+      backend("poetry-core", "poetry.core.masonry.api") + PROJECT,
+    );
+    const cache = tempFolder();
+    Object.assign(repo.env, { POETRY_CACHE_DIR: cache, POETRY_KEYRING_ENABLED: "false" });
+    repo.sh("poetry install -q && poetry run pip install -q iniconfig");
+    repo.commit({ "tests/test_own.py": `import iniconfig\n${UNITTEST.files["tests/test_own.py"]}` });
+    const installed = fingerprint(cache);
+    await review(repo, "src/shop");
+    assert.deepEqual(fingerprint(cache), installed);
+  },
+);

@@ -1,0 +1,41 @@
+// Furnishes a checkout of a fixture repository, without the rest of a review.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { locate } from "../../scripts/guard/authority.ts";
+import { furnish } from "../../scripts/trees/dependencies.ts";
+import { tempFolder } from "./repo.ts";
+import "./site.ts";
+
+const listed = (repo, ...options) =>
+  repo
+    .git("ls-files", "-z", ...options)
+    .split("\0")
+    .filter(Boolean);
+
+export const ignoredIn = (repo) => listed(repo, "--others", "--ignored", "--exclude-standard", "--directory");
+
+/** Makes links, each from a path below `folder` to a target as written. */
+export function makeLinks(folder, links) {
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    symlinkSync(target, join(folder, path));
+  }
+}
+
+/** The tree holds what is in the index. `sh` runs a line there, in the environment that `furnish` asks for. */
+export async function furnished(repo, { env = {}, ownInstall = false } = {}) {
+  const review = tempFolder();
+  const [tree, store] = [join(review, "tree"), join(review, "store")];
+  mkdirSync(store);
+  locate("review", review);
+  repo.git("checkout-index", "--all", `--prefix=${tree}/`);
+  const base = { ...repo.env, ...env };
+  const order = { repo: repo.dir, tree, store, ignored: ignoredIn(repo), tracked: listed(repo), env: base, ownInstall };
+  const result = await furnish(order);
+  const merged = Object.fromEntries(Object.entries({ ...base, ...result.env }).filter(([, value]) => value !== null));
+  const sh = (line) =>
+    execFileSync("sh", ["-c", line], { cwd: tree, env: merged, encoding: "utf8", stdio: "pipe" }).trim();
+  return { ...result, tree, store, sh };
+}
