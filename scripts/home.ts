@@ -1,9 +1,9 @@
-// Where this skill's own files are. The compiled copy runs from another folder, so the launcher says.
+// Where this skill's own files are.
 
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { HOME } from "./launch/places.mjs";
 
-export const HOME: string = process.env.JIT_REVIEW_HOME ?? resolve(fileURLToPath(import.meta.url), "../..");
+export { HOME };
 
 /** A file that ships with the skill, by its path from the skill's root. */
 export function shipped(path: string): string {

@@ -23,7 +23,6 @@ try {
   if (!existsSync(join(HOME, "package.json"))) {
     throw new LaunchError("incomplete-copy", `${HOME} has no package.json.`, "Copy the whole skill folder again.");
   }
-  process.env.JIT_REVIEW_HOME = HOME;
   await import(pathToFileURL(await entry()).href);
 } catch (error) {
   if (!(error instanceof LaunchError)) throw error;

@@ -6,7 +6,12 @@ import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const HOME = resolve(fileURLToPath(import.meta.url), "../../..");
+const SHARED = Symbol.for("jit-review.home");
+
+// A compiled or cached copy holds this module too, in another folder. The launcher's is loaded first, and counts.
+globalThis[SHARED] ??= resolve(fileURLToPath(import.meta.url), "../../..");
+
+export const HOME = globalThis[SHARED];
 
 export class LaunchError extends Error {
   constructor(code, message, hint) {
