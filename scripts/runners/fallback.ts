@@ -1,9 +1,8 @@
 // Runs one test through a command whose runner is unknown, going by exit codes and by proof that it ran.
 
-import { existsSync } from "node:fs";
 import { extname, join, relative, resolve } from "node:path";
 import { remove, writeFile } from "../guard/files.ts";
-import { readBytes } from "../guard/read.ts";
+import { readBytes, readText } from "../guard/read.ts";
 import { runDeclared } from "./baseline.ts";
 import { runSteps } from "./builds.ts";
 import { commandOf, standsAlone } from "./follow/index.ts";
@@ -18,6 +17,9 @@ export const FALLBACK_NOTE =
 
 /** Valid in no language, and a failing command in a shell. */
 const BROKEN = ")]} this file is broken on purpose {[(\n";
+
+/** A script that looks for test files is a harness, which a test cannot stand in for. */
+const FINDS_TESTS = /readdir|listdir|scandir|glob|\bfind |Dir\[|\*\.\w+/i;
 
 interface Way {
   run(): Promise<Exit>;
@@ -39,8 +41,11 @@ function waysToRun(site: Site, declared: Declared, file: string, holding: Holdin
   if (!last || last.argv.length === 0 || !steps.every(standsAlone)) return ways;
   const { argv, scope } = last;
   const builds = steps.slice(0, steps.indexOf(last)).filter(prepares);
-  const isOwnTest = (word: string, at: number): boolean =>
-    at > 0 && extname(word) === extname(file) && (word.includes("*") || existsSync(resolve(scope.cwd, word)));
+  const isOwnTest = (word: string, at: number): boolean => {
+    if (at === 0 || extname(word) !== extname(file)) return false;
+    const text = readText(resolve(scope.cwd, word));
+    return text === undefined ? word.includes("*") : !FINDS_TESTS.test(text);
+  };
   const through = (words: string[]): Way => {
     const shell = [...words, relative(scope.cwd, path)].map(quote).join(" ");
     const run = async (): Promise<Exit> =>

@@ -86,10 +86,11 @@ async function runRoute(site: Site, route: Route, files: string[], cover?: strin
 }
 
 function afterFailedBuild(exit: Exit, files: string[]): Results {
-  const blamed = files.filter((file) => exit.output.includes(basename(file)));
+  const mentions = (text: string, file: string): boolean => text.split(/[\s/\\:()'"`,]/).includes(basename(file));
+  const blamed = files.filter((file) => mentions(exit.output, file));
   const outcomes = new Map<string, Outcome>();
   for (const file of blamed.length > 0 ? blamed : files) {
-    const own = exit.output.split("\n").filter((line) => line.includes(basename(file)) && /error/i.test(line));
+    const own = exit.output.split("\n").filter((line) => mentions(line, file) && /error/i.test(line));
     const failure = buildFailure(own.length > 0 ? { ...exit, output: own.join("\n") } : exit);
     outcomes.set(file, { status: "failed", failure });
   }

@@ -1,10 +1,11 @@
 // Finds the runners in the declared command, the builds before each, and the runner that a test file belongs to.
 
+import { existsSync } from "node:fs";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { isInside } from "../guard/authority.ts";
 import { followCommand, standsAlone } from "./follow/index.ts";
 import { installs, onlyChecks } from "./follow/purpose.ts";
-import { binFolders, type Step, UNKNOWN } from "./follow/step.ts";
+import { binFolders, type Step, UNKNOWN, upwards } from "./follow/step.ts";
 import { RUNNERS } from "./list.ts";
 import type { Declared, Env, Invocation, Runner } from "./runner.ts";
 
@@ -34,7 +35,6 @@ export function prepares(step: Step): boolean {
 const HANDS_OFF: Env = {
   npm_config_yes: "false",
   npm_config_update_notifier: "false",
-  npm_config_verify_deps_before_run: "false",
   pnpm_config_verify_deps_before_run: "false",
   COREPACK_ENABLE_NETWORK: "0",
   UV_NO_SYNC: "1",
@@ -45,7 +45,11 @@ const HANDS_OFF: Env = {
 
 /** What every command gets on top of the site's environment. A bare `vitest` is found last, in the project. */
 export function commonEnv(tree: string, declared: Declared, base: Env): Env {
-  return { ...HANDS_OFF, PATH: [base.PATH, ...binFolders(tree, resolve(tree, declared.cwd))].join(delimiter) };
+  const cwd = resolve(tree, declared.cwd);
+  // pnpm 10 reads only this name, about which npm warns.
+  const pnpm = upwards(tree, cwd).some((folder) => existsSync(join(folder, "pnpm-lock.yaml")));
+  const PATH = [base.PATH, ...binFolders(tree, cwd)].join(delimiter);
+  return { ...HANDS_OFF, ...(pnpm && { npm_config_verify_deps_before_run: "false" }), PATH };
 }
 
 export function followDeclared(tree: string, declared: Declared, base: Env): Followed {

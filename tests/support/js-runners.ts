@@ -27,7 +27,8 @@ export const DIALECTS = {
     script: "tape 'test/*.js' | cat",
     head: 'import test from "tape";',
     t: "t",
-    equal: (a, b) => `t.equal(${a}, ${b});`,
+    equal: (a, b) => `t.equal(${a}, ${b}); t.end();`,
+    skip: 'test("skips", (t) => { t.skip("not now"); t.end(); });',
   },
   tap: {
     script: "tap --bail --allow-incomplete-coverage",
@@ -40,7 +41,7 @@ export const DIALECTS = {
   ava: { script: "ava --fail-fast", head: 'import test from "ava";', t: "t", equal: (a, b) => `t.is(${a}, ${b});` },
   deno: {
     command: "deno task test",
-    files: { "deno.json": '{ "tasks": { "test": "deno test -A --fail-fast --filter own" } }' },
+    files: { "deno.json": '{ "tasks": { "test": "deno test -A --no-check --fail-fast --filter own" } }' },
     head: `${ASSERT} const { test } = Deno;`,
     skip: 'test.ignore("skips", () => {});',
     standalone: true,

@@ -1,6 +1,6 @@
 // Looks through programs that only start another one: env, coverage tools, Python environments and shell scripts.
 
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside } from "../../guard/authority.ts";
 import { readText } from "../../guard/read.ts";
@@ -110,8 +110,8 @@ const shellScript: Peeler = (words, scope, follow) => {
   if (viaShell && /^-\w*c$/.test(argv[at - 1] ?? "")) return follow.line(script, child(scope, { args, bash }));
   const path = resolve(scope.cwd, script);
   const isOurs = isInside(scope.tree, path) && !/node_modules|venv|(mvnw|gradlew)$/.test(path.slice(scope.tree.length));
-  if (!isOurs || !(viaShell || script.includes("/")) || script.includes("\0") || script.length > 255) return undefined;
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? Infinity) > MAX_SCRIPT_BYTES) return undefined;
+  if (!isOurs || !(viaShell || script.includes("/"))) return undefined;
+  if (!existsSync(path) || statSync(path).size > MAX_SCRIPT_BYTES) return undefined;
   const text = readText(path);
   if (text === undefined || !(viaShell || /^#!.*\b(ba|da|z)?sh\b/.test(text))) return undefined;
   const inner = child(scope, { args: [path, ...args], bash: bash || /^#!.*bash/.test(text) });
