@@ -7,10 +7,11 @@ import { isFolder } from "./dependencies/disk.ts";
 import type { EnvChanges, Furnished, Furnishing } from "./dependencies/furnishing.ts";
 import { carryInputs } from "./dependencies/inputs.ts";
 import { lendModules } from "./dependencies/node-modules.ts";
-import { furnishPython } from "./dependencies/python.ts";
+import { findEnvironments, furnishPython } from "./dependencies/python.ts";
 import { type Moves, moveVariables } from "./dependencies/relocation.ts";
 import { linkSiblings } from "./dependencies/siblings.ts";
 import { type Survey, survey } from "./dependencies/survey.ts";
+import { sitePackagesOf } from "./dependencies/virtual-environments.ts";
 
 export type { Furnished, Furnishing } from "./dependencies/furnishing.ts";
 export { dependencyStamp } from "./dependencies/stamp.ts";
@@ -20,11 +21,13 @@ export async function furnish(furnishing: Furnishing): Promise<Furnished> {
   const found = survey(repo, ignored);
   const moves = movesFor(furnishing, found);
   const notes = [...carryInputs(furnishing, found, moves), ...linkSiblings(furnishing)];
-  const moved = moveVariables(moves, env);
+  const environments = findEnvironments(furnishing, found.environments);
+  const packages = environments.flatMap(([from]) => sitePackagesOf(from));
+  const moved = moveVariables([...environments, ...staying(packages), ...moves], env);
   const changes: EnvChanges = {
     ...moved,
     ...lendModules(furnishing, found.modules),
-    ...furnishPython(furnishing, found.environments, moves),
+    ...furnishPython(furnishing, environments, moves, moved),
     ...furnishCompilers(furnishing, { ...env, ...moved } as Env),
   };
   const differences = Object.entries(changes).filter(([name, value]) => value !== (env[name] ?? null));
@@ -34,6 +37,9 @@ export async function furnish(furnishing: Furnishing): Promise<Furnished> {
 /** The checkout becomes the tree, except for folders with no counterpart there, such as an installed toolchain. */
 function movesFor({ repo, tree, store }: Furnishing, found: Survey): Moves {
   const absent = [...found.unrelated, ...found.tooLarge].filter((path) => !path.endsWith("__pycache__"));
-  const staying = [tree, store, ...absent.map((path) => join(repo, path)).filter(isFolder)];
-  return [[repo, tree], ...staying.map((path): Moves[0] => [path, path])];
+  return [[repo, tree], ...staying([tree, store, ...absent.map((path) => join(repo, path)).filter(isFolder)])];
+}
+
+function staying(folders: string[]): Moves {
+  return folders.map((path) => [path, path]);
 }

@@ -7,31 +7,34 @@ import { shipped } from "../../home.ts";
 import { entryAt } from "./disk.ts";
 import type { EnvChanges, Furnishing } from "./furnishing.ts";
 import { pythonProjects, sourcesOf } from "./python-projects.ts";
-import { type Moves, moveVariables } from "./relocation.ts";
+import type { Moves } from "./relocation.ts";
 import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-environments.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env"];
 
-export function furnishPython(furnishing: Furnishing, ignoredEnvironments: string[], treeMoves: Moves): EnvChanges {
+/** `moved` is the variables that have been pointed at the tree and at the stand-ins. */
+export function furnishPython(
+  furnishing: Furnishing,
+  environments: Moves,
+  treeMoves: Moves,
+  moved: EnvChanges,
+): EnvChanges {
   const { tree, store, tracked, env, ownInstall } = furnishing;
-  if (!tracked.some((path) => path.endsWith(".py"))) return {};
-  const projects = pythonProjects(tracked);
+  if (environments.length === 0 && !hasPython(tracked)) return {};
   const hook = join(store, "python-hook");
-  writeHook(furnishing, hook, projects, treeMoves);
-  const environments = findEnvironments(furnishing, ignoredEnvironments, projects);
+  // An environment may hold checkouts of its own, which are installed from where they are.
+  writeHook(furnishing, hook, [...treeMoves, ...environments.map(([from]): Moves[0] => [from, from])]);
   for (const [from, to] of environments) {
     // An environment that git does not ignore may have been checked out, with the user's paths in its scripts.
     if (entryAt(to)) remove(to);
     standIn({ from, to, moves: treeMoves, hook, empty: ownInstall });
   }
 
-  const moved = moveVariables([...environments, ...treeMoves], env);
   const current = (name: string): string | undefined => moved[name] ?? env[name];
   const hasProjectEnvironment = environments.some(
     ([, to]) => isInside(tree, to) || to === moved.UV_PROJECT_ENVIRONMENT,
   );
   const changes: EnvChanges = {
-    ...moved,
     PYTHONDONTWRITEBYTECODE: "1",
     PYTHONPATH: [hook, current("PYTHONPATH")].filter(Boolean).join(delimiter),
     PYTHONPYCACHEPREFIX: null,
@@ -56,7 +59,8 @@ export function furnishPython(furnishing: Furnishing, ignoredEnvironments: strin
 }
 
 /** Each of the user's environments, with the place of its stand-in. */
-function findEnvironments({ repo, tree, store, env }: Furnishing, ignored: string[], projects: string[]): Moves {
+export function findEnvironments({ repo, tree, store, tracked, env }: Furnishing, ignored: string[]): Moves {
+  const projects = pythonProjects(tracked);
   const places = new Map<string, string>();
   const add = (from: string | undefined, to: string): void => {
     if (from && isEnvironment(from) && from !== repo && ![...places.values()].includes(to)) places.set(from, to);
@@ -64,7 +68,7 @@ function findEnvironments({ repo, tree, store, env }: Furnishing, ignored: strin
   const usual = projects.flatMap((project) => USUAL_NAMES.map((name) => join(project, name)));
   for (const path of [...ignored, ...usual]) add(join(repo, path), join(tree, path));
   for (const project of projects) add(managedEnvironment(join(repo, project), env), join(tree, project, ".venv"));
-  for (const name of ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"]) {
+  for (const name of hasPython(tracked) ? ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"] : []) {
     const from = env[name];
     if (!from || !isAbsolute(from) || [...places.keys()].some((known) => realPath(known) === realPath(from))) continue;
     add(from, isInside(repo, from) ? join(tree, relative(repo, from)) : join(store, name.toLowerCase()));
@@ -72,8 +76,12 @@ function findEnvironments({ repo, tree, store, env }: Furnishing, ignored: strin
   return [...places];
 }
 
-function writeHook({ tree }: Furnishing, hook: string, projects: string[], moves: Moves): void {
-  const { roots, renamed } = sourcesOf(tree, projects);
+function hasPython(tracked: string[]): boolean {
+  return tracked.some((path) => path.endsWith(".py"));
+}
+
+function writeHook({ tree, tracked }: Furnishing, hook: string, moves: Moves): void {
+  const { roots, renamed } = sourcesOf(tree, pythonProjects(tracked));
   const settings = [moves.toSorted(([a], [b]) => b.length - a.length), roots, renamed];
   const call = `jit_review_tree.enter(${settings.map((each) => JSON.stringify(each)).join(", ")})`;
   copy(shipped("scripts/trees/dependencies/jit_review_tree.py"), join(hook, "jit_review_tree.py"));
