@@ -142,6 +142,13 @@ test("make is followed through variables, conditions and prerequisites", () => {
   assert.deepEqual(builds, ["$ cp gen.txt gen.js", "$ make -f Makefile QUIET=1 lib.o"]);
 });
 
+test("a make target may call the package script of the same name", () => {
+  assert.equal(
+    follow("make test", { Makefile: "test:\n\tnpm test", "package.json": scripts({ test: "ava" }) }).run,
+    "ava",
+  );
+});
+
 test("just is followed through parameters and dependencies", () => {
   const justfile = 'tool := "vitest"\nbuild:\n  tsc\n\ntest *args="run": build\n  @{{tool}} {{ args }}\n';
   const { run, builds } = follow("just test", { justfile });

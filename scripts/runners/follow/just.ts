@@ -44,7 +44,7 @@ export const just: Peeler = (words, outer, follow) => {
     if (!text) continue;
     const { variables, exported, recipes } = parseJustfile(text);
     const run = (name: string, args: string[], around: Scope): Step[] =>
-      within(around, name, (scope) => {
+      within(around, "just", name, (scope) => {
         const { parameters, needs, body } = recipes.get(name) ?? { parameters: [], needs: [], body: [UNKNOWN] };
         const values = new Map([...variables, ["justfile_directory()", cwd]]);
         for (const [at, parameter] of parameters.entries()) {

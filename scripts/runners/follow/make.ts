@@ -120,7 +120,7 @@ export const make: Peeler = (words, outer, follow) => {
     const rule = rules.get(target);
     if (!rule)
       return existsSync(join(scope.cwd, target)) || target.includes(UNKNOWN) ? [] : [leftToMake(target, around)];
-    return within(around, target, (inner) => {
+    return within(around, "make", target, (inner) => {
       const own = { ...inherited, ...rule.variables };
       const automatic = { ...own, "@": target, "<": rule.needs[0] ?? "", "^": rule.needs.join(" ") };
       const all = exported.has("*") || rules.has(".EXPORT_ALL_VARIABLES");

@@ -31,7 +31,7 @@ export function installs(step: Step): boolean {
 export function onlyChecks(step: Step): boolean {
   const words = plainWords(step);
   const [program = ""] = words;
-  if (step.endsSuite || scriptsAround(step).some((name) => CHECK_SCRIPT.test(name))) return true;
+  if (step.endsSuite || scriptsAround(step).some((name) => CHECK_SCRIPT.test(name) || name === "posttest")) return true;
   if (/^(echo|printf)$/.test(program)) return !/[>|]/.test(step.shell);
   if (/^(vue-)?tsc$/.test(program)) return words.some((word) => /^--noEmit$/i.test(word));
   return CHECKERS.has(program) || CHECKS.test(words.join(" "));

@@ -50,7 +50,7 @@ export function followScript(owner: Package, name: string, args: Word[], scope: 
       npm_package_version: manifest.version ?? "",
     };
     const line = event === name ? `${script} ${textOf(args)}` : script;
-    return within(child(withBins(scope, folder), { env }), event, (inner) => follow.line(line, inner));
+    return within(child(withBins(scope, folder), { env }), "npm", event, (inner) => follow.line(line, inner));
   });
 }
 
@@ -156,7 +156,7 @@ const denoTask: Peeler = (words, scope, follow) => {
     const read = (file: string) => readConfig<{ tasks?: Record<string, DenoTask> }>(join(cwd, file))?.tasks;
     const tasks = read("deno.json") ?? read("deno.jsonc") ?? {};
     const run = (each: string, args: Word[], outer: Scope): Step[] =>
-      within(withBins(outer, cwd), each, (inner) => {
+      within(withBins(outer, cwd), "deno", each, (inner) => {
         const task = tasks[each];
         const { command = "", dependencies = [] } = typeof task === "string" ? { command: task } : (task ?? {});
         const before = dependencies.flatMap((dependency) => run(dependency, [], inner));

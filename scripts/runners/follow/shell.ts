@@ -151,5 +151,7 @@ function source(path: string, walk: Walk): Step[] {
     Object.assign(scope.env, { VIRTUAL_ENV: dirname(dirname(path)), PATH: pathWith(scope, [dirname(path)]) });
     return [];
   }
-  return within(scope, path, (inner) => followShell(readText(path) ?? "", inner, walk.follow, walk.exportAll));
+  return within(scope, "source", path, (inner) =>
+    followShell(readText(path) ?? "", inner, walk.follow, walk.exportAll),
+  );
 }

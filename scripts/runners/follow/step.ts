@@ -87,8 +87,8 @@ export function pathWith(scope: Scope, folders: string[]): string {
 const MAX_DEPTH = 24;
 
 /** Follows a named script or target, once on any one trail. */
-export function within(scope: Scope, name: string, steps: (inner: Scope) => Step[]): Step[] {
-  const mark = `${scope.cwd}\n${name}`;
+export function within(scope: Scope, tool: string, name: string, steps: (inner: Scope) => Step[]): Step[] {
+  const mark = [tool, scope.cwd, name].join("\n");
   if (scope.trail.includes(mark) || scope.trail.length > MAX_DEPTH) return [];
   const found = steps({ ...scope, trail: [...scope.trail, mark] });
   const last = found.at(-1);

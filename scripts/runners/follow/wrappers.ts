@@ -115,7 +115,7 @@ const shellScript: Peeler = (words, scope, follow) => {
   const text = readText(path);
   if (text === undefined || !(viaShell || /^#!.*\b(ba|da|z)?sh\b/.test(text))) return undefined;
   const inner = child(scope, { args: [path, ...args], bash: bash || /^#!.*bash/.test(text) });
-  const steps = within(inner, path, (each) => follow.line(text, each));
+  const steps = within(inner, "sh", path, (each) => follow.line(text, each));
   // A script that only prepares something is better run whole.
   return steps.some(follow.isRunner) ? steps : undefined;
 };
