@@ -1,11 +1,11 @@
 // Workspaces as the real package managers install them, and build outputs: each tree must run its own code.
 
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
 import { agentsMd, Repo, tempFolder, writeFiles } from "../support/repo.ts";
-import { needs } from "../support/toolchains.ts";
+import { needs, which } from "../support/toolchains.ts";
 
 const core = (rate) => `exports.price = (n) => n - ${rate};\nexports.twice = (n) => n * 2;\n`;
 const calls = (from, call, expected) =>
@@ -33,7 +33,7 @@ const MANAGERS = [
   { name: "pnpm", install: "pnpm install --offline", files: { "pnpm-workspace.yaml": "packages: ['packages/*']\n" } },
   { name: "yarn", install: "yarn install --offline", range: "1.0.0" },
   { name: "bun", install: "bun install --linker isolated", command: "npm test" },
-  { name: "yarn-berry", install: "yarn-berry install", command: "yarn-berry test", files: { "yarn.lock": "" } },
+  { name: "yarn-berry", install: "yarn install", command: "yarn test", files: { "yarn.lock": "" } },
 ];
 
 for (const { name, install, range = "workspace:*", command = `${name} test`, files = {} } of MANAGERS) {
@@ -43,6 +43,7 @@ for (const { name, install, range = "workspace:*", command = `${name} test`, fil
     async () => {
       const repo = new Repo();
       plugin(repo);
+      if (name === "yarn-berry") repo.env.PATH = `${dirname(readlinkSync(which(name)))}:${repo.env.PATH}`;
       Object.assign(repo.env, { YARN_GLOBAL_FOLDER: tempFolder(), YARN_ENABLE_IMMUTABLE_INSTALLS: "false" });
       const dependencies = { "@shop/core": range, plugin: "file:./archives/plugin.tgz" };
       const scripts = { test: "node --test test/" };

@@ -1,6 +1,6 @@
 // Keeps the workspaces, caches and daemons of Go, Cargo, Maven and Gradle apart for each tree.
 
-import { accessSync, constants, existsSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
@@ -40,6 +40,8 @@ function goCache({ repo, store, env }: Furnishing): EnvChanges {
 function isWritable(path: string): boolean {
   try {
     accessSync([path, ...ancestorsOf(path)].find((each) => existsSync(each)) ?? path, constants.W_OK | constants.X_OK);
+    // Landlock sandboxes answer yes above, and refuse only when a file is opened. Nothing is written.
+    if (existsSync(join(path, "README"))) closeSync(openSync(join(path, "README"), "r+"));
     return true;
   } catch {
     return false;
