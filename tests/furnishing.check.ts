@@ -180,6 +180,18 @@ test("variables that point into the checkout point into the tree, also by way of
   });
 });
 
+test("an active virtual environment gets a stand-in whose scripts are its own and whose packages are the user's", async () => {
+  const repo = new Repo({ "tool.py": "" });
+  const [venv, packages] = [tempFolder(), "lib/python3.12/site-packages"];
+  writeFiles(venv, { "pyvenv.cfg": "", "bin/tool": `#!${venv}/bin/python\n`, [`${packages}/certs.pem`]: "" });
+  const given = { VIRTUAL_ENV: venv, PATH: `${venv}/bin:/usr/bin`, CERTS: join(venv, packages, "certs.pem") };
+  const { env } = await furnished(repo, { env: given });
+  assert.deepEqual([env.PATH, env.CERTS], [`${env.VIRTUAL_ENV}/bin:/usr/bin`, undefined]);
+  assert.ok(read(env.VIRTUAL_ENV, "bin/tool").includes(`${env.VIRTUAL_ENV}/bin/python`));
+  assert.ok(read(env.VIRTUAL_ENV, packages, "jit_review.pth").includes(join(venv, packages)));
+  assert.equal(env.PYTHONDONTWRITEBYTECODE, "1");
+});
+
 test("a go.work above the repository is copied to name the tree, and an unwritable Go cache moves", async () => {
   const repo = new Repo({ "go.mod": "module a\n" });
   const above = dirname(repo.dir);

@@ -11,34 +11,32 @@ conformance(PYTEST, needs("pytest"));
 conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", brief: true }, needs("pytest-8"));
 conformance(UNITTEST, needs("python3"));
 
+/** The toolchain script installs pytest's plugins, and `pytest-8` shows that it has run. */
+const withPlugins = needs("pytest", "pytest-8");
 const passing = "import shop\ndef test_a():\n    assert shop.twice(1) == 2\n";
 const failing = "def test_a():\n    assert list(range(60)) == list(range(61))\n";
 
-test(
-  "pytest's filters, fail-fast, workers, reruns and threshold hide no result",
-  needs("pytest", "pytest-8"),
-  async () => {
-    const addopts = "-x -k own -m unit -n 2 --reruns 2 --cov=shop --cov-fail-under=100 tests/test_own.py";
-    const project = direct("pytest", {
-      ...PYTEST.files,
-      "pytest.ini": `[pytest]\npythonpath = .\naddopts = ${addopts}\n`,
-    });
-    const { kinds, messages, exit } = await project.run({
-      "tests/test_a.py": failing,
-      "tests/test_b.py": passing,
-      "tests/test_c.py": "import pytest\n@pytest.mark.xfail\ndef test_a():\n    assert False\n",
-      "tests/test_d.py": "import pytest\npytest.importorskip('nowhere')\n",
-      "tests/test_e.py": "import nowhere\n",
-      "tests/test_f.py": "import sys\ndef test_a():\n    sys.exit(0)\n",
-      "tests/test_g.py": "import pytest, time\n@pytest.mark.timeout(0.1)\ndef test_a():\n    time.sleep(9)\n",
-      "tests/more/test_b.py": passing,
-    });
-    assert.deepEqual(kinds, ["assertion", "passed", "skipped", "skipped", "load", "error", "timeout", "apart"]);
-    assert.match(messages[0], /30, 31.*59\] == \[.*30, 31.*60\]$/);
-    assert.equal(messages[4], "ModuleNotFoundError: No module named 'nowhere'");
-    assert.doesNotMatch(exit.output, /test_own|RERUN|gw0|Required test coverage/);
-  },
-);
+test("pytest's filters, fail-fast, workers, reruns and threshold hide no result", withPlugins, async () => {
+  const addopts = "-x -k own -m unit -n 2 --reruns 2 --cov=shop --cov-fail-under=100 tests/test_own.py";
+  const project = direct("pytest", {
+    ...PYTEST.files,
+    "pytest.ini": `[pytest]\npythonpath = .\naddopts = ${addopts}\n`,
+  });
+  const { kinds, messages, exit } = await project.run({
+    "tests/test_a.py": failing,
+    "tests/test_b.py": passing,
+    "tests/test_c.py": "import pytest\n@pytest.mark.xfail\ndef test_a():\n    assert False\n",
+    "tests/test_d.py": "import pytest\npytest.importorskip('nowhere')\n",
+    "tests/test_e.py": "import nowhere\n",
+    "tests/test_f.py": "import sys\ndef test_a():\n    sys.exit(0)\n",
+    "tests/test_g.py": "import pytest, time\n@pytest.mark.timeout(0.1)\ndef test_a():\n    time.sleep(9)\n",
+    "tests/more/test_b.py": passing,
+  });
+  assert.deepEqual(kinds, ["assertion", "passed", "skipped", "skipped", "load", "error", "timeout", "apart"]);
+  assert.match(messages[0], /30, 31.*59\] == \[.*30, 31.*60\]$/);
+  assert.equal(messages[4], "ModuleNotFoundError: No module named 'nowhere'");
+  assert.doesNotMatch(exit.output, /test_own|RERUN|gw0|Required test coverage/);
+});
 
 test("a conftest.py that cannot import the code is a load failure of every file", needs("pytest"), async () => {
   const project = direct("pytest", {

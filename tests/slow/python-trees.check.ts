@@ -1,6 +1,7 @@
 // Python installs that lead back to the user's checkout: each tree must still import its own code.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
@@ -10,6 +11,7 @@ import { agentsMd, fingerprint, Repo, tempFolder } from "../support/repo.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
 const WHEELS = join(TOOLCHAINS, "wheels");
+const withWheels = (program) => (existsSync(WHEELS) ? needs(program) : needs("the wheels of .ci/toolchains-other"));
 const backend = (name, entry) => `[build-system]\nrequires = ["${name}"]\nbuild-backend = "${entry}"\n`;
 const PROJECT = '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.10"\n';
 const SETUPTOOLS = backend("setuptools", "setuptools.build_meta") + PROJECT;
@@ -42,7 +44,7 @@ const DISCOVER = "-m unittest discover -s tests";
 
 test(
   "a .pth editable install catches its regression, with an ignored _version.py and stale bytecode",
-  needs("uv"),
+  withWheels("uv"),
   async () => {
     const own = `from shop import _version\n${UNITTEST.files["tests/test_own.py"]}`;
     const repo = project("PYTHONPATH=tests .venv/bin/pytest", "src/shop", SETUPTOOLS, { "tests/test_own.py": own });
@@ -53,7 +55,7 @@ test(
 
 test(
   "a finder's editable install of a renamed package-dir, active outside the repository, catches its regression",
-  needs("uv"),
+  withWheels("uv"),
   async () => {
     const repo = project(`python ${DISCOVER}`, "code", RENAMED);
     const venv = join(tempFolder(), "with space");
@@ -81,7 +83,7 @@ const INSTALLS = [
 ];
 
 for (const [name, folder, manifest, what, more] of INSTALLS) {
-  test(`${name} in a Python that is only on PATH gives way to the tree's code`, needs("uv"), async () => {
+  test(`${name} in a Python that is only on PATH gives way to the tree's code`, withWheels("uv"), async () => {
     const repo = project("", folder, manifest, more);
     const prefix = tempFolder();
     repo.sh(`uv venv -q ${prefix} && uv pip install -q --python ${prefix} ${what}`);
@@ -105,13 +107,13 @@ test(
 
 const UV_PROJECT = `${HATCH}[dependency-groups]\ndev = ["pytest"]\n`;
 
-test("uv run catches its regression and never re-points the user's environment", needs("uv"), async () => {
+test("uv run catches its regression and never re-points the user's environment", withWheels("uv"), async () => {
   const repo = project("uv run pytest", "src/shop", UV_PROJECT);
   repo.sh("uv venv -q && uv pip install -q pytest -e .");
   await review(repo, "src/shop");
 });
 
-test("an installer that runs in a tree leaves the user's packages alone", needs("uv"), async () => {
+test("an installer that runs in a tree leaves the user's packages alone", withWheels("uv"), async () => {
   const repo = project("", "src/shop", UV_PROJECT);
   repo.sh("uv venv -q && uv pip install -q pytest -e .");
   const before = fingerprint(repo.dir);
@@ -122,7 +124,7 @@ test("an installer that runs in a tree leaves the user's packages alone", needs(
 
 test(
   "--setup installs with pip into each tree, and not into the active environment",
-  needs("python3", "uv"),
+  withWheels("python3"),
   async () => {
     const repo = project(`python ${DISCOVER}`, "src/shop", SETUPTOOLS);
     repo.sh("python3 -m venv .venv");
@@ -133,7 +135,7 @@ test(
 
 test(
   "Poetry's environment outside the repository catches its regression, and no other is made",
-  needs("poetry"),
+  withWheels("poetry"),
   async () => {
     const repo = project(
       `poetry run python ${DISCOVER}`,
