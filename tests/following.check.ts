@@ -149,6 +149,15 @@ test("a make target may call the package script of the same name", () => {
   );
 });
 
+test("tsc is no build when its projects emit nothing", () => {
+  const files = (noEmit) => ({
+    "tsconfig.json": '{ "files": [], "references": [{ "path": "./app.json" }] }',
+    "app.json": `{ "compilerOptions": {\n  /* Bundler mode */\n  "noEmit": ${noEmit},\n} }`,
+  });
+  assert.deepEqual(follow("tsc -b && vitest", files(true)).builds, []);
+  assert.deepEqual(follow("tsc -b && vitest", files(false)).builds, ["$ tsc -b"]);
+});
+
 test("just is followed through parameters and dependencies", () => {
   const justfile = 'tool := "vitest"\nbuild:\n  tsc\n\ntest *args="run": build\n  @{{tool}} {{ args }}\n';
   const { run, builds } = follow("just test", { justfile });

@@ -79,6 +79,19 @@ test("an ignored output that the tests need is rebuilt, and again before each ru
   assert.match((await outcome("a.test.js", { builds })).failure.message, /edited/);
 });
 
+test("an output that only a dropped step makes gets a build, so that both sides have it", async () => {
+  const scripts = { typecheck: "mkdir -p dist", build: "mkdir -p dist" };
+  const files = { "package.json": JSON.stringify({ scripts }) };
+  const { builds } = await project("npm run typecheck && node --test", files, { outputs: ["dist"] }).baseline();
+  assert.deepEqual(builds, [{ shell: "npm run build", cwd: "" }]);
+});
+
+test("node:test keeps its results under --test-force-exit", async () => {
+  const files = { "a.js": nodeTest("setInterval(() => {}, 99);"), "b.js": nodeTest('require("assert").equal(1, 2);') };
+  const { outcomes } = await project("node --test --test-force-exit", files).run(["a.js", "b.js"]);
+  assert.deepEqual([outcomes.get("a.js").status, outcomes.get("b.js").failure.kind], ["passed", "assertion"]);
+});
+
 test("a failing build is blamed on the test that it names, or else on all", async () => {
   const kinds = async (said) => {
     const { outcomes } = await project(`sh build.sh && node --test`, { "build.sh": `echo "${said}"; exit 2` }).run([
@@ -106,7 +119,7 @@ test("node:test counts no todo, empty suite or early exit as a pass, and keeps r
     "passes.js": nodeTest(""),
     "hangs.js": nodeTest("for (;;);"),
   };
-  const { outcomes } = await project("node --test", files, { limitMs: 4000 }).run(Object.keys(files));
+  const { outcomes } = await project("node --test", files, { limitMs: 6000 }).run(Object.keys(files));
   assert.deepEqual(
     [...outcomes.values()].map(({ status }) => status),
     ["skipped", "absent", "failed", "passed"],

@@ -1,6 +1,7 @@
 // Runs the declared command on the parent: once when it is green, and with one retry when it is red.
 
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { remove } from "../guard/files.ts";
 import { programName } from "./arguments.ts";
 import { buildFailure, buildsFor, isImported, missingOutputs, runSteps } from "./builds.ts";
 import { commandOf, standsAlone } from "./follow/index.ts";
@@ -119,10 +120,16 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
     return result("green", exit);
   };
 
+  // An output that the suite made outside any build step would exist on the parent alone, and fake a catch.
+  const absent = missingOutputs(tree, declared);
+  const isBuilt = builds.length > 0 || routes.every((route) => route.builds.length > 0);
+  const made = isBuilt ? [] : declared.outputs.filter((output) => !absent.includes(output));
+  if (made.length > 0 && !(await addBuilds(made))) for (const output of made) remove(join(tree, output));
+
   const early = settled(first);
   if (early) return early;
   const failed = failuresIn(first);
-  const built = await addBuilds(missingOutputs(tree, declared).filter((output) => !imported.includes(output)));
+  const built = await addBuilds(absent.filter((output) => !imported.includes(output)));
   if (!built && failed.length === 0 && (first.code === 127 || NOT_INSTALLED.test(first.output))) {
     return result("missing", first, [lastLine(first)]);
   }

@@ -189,6 +189,18 @@ test(
   },
 );
 
+test("a mocha hook that fails in one file gives its neighbour no outcome", needsInstall("mocha", "mocha"), async () => {
+  const { repo } = folderFor("mocha", "mocha", {
+    "test/a.js": 'before(() => { throw new Error("hook"); }); it("a", () => {});',
+    "test/b.js": 'it("b", () => {});',
+  });
+  const { outcomes } = await runTests(siteOver(repo.dir), { command: "npm test", cwd: "", outputs: [] }, [
+    "test/a.js",
+    "test/b.js",
+  ]);
+  assert.equal(outcomes.has("test/b.js"), false);
+});
+
 test("tsx's source maps give coverage of the TypeScript lines", hasTypeScript, async () => {
   const repo = new Repo().write({
     "package.json": json({ type: "module" }),

@@ -11,16 +11,18 @@ module.exports = function Reporter(runner) {
     runner.grep(/.*/, false);
     runner.suite.eachTest(({ file }) => remaining.set(file, (remaining.get(file) ?? 0) + 1));
   });
-  // Another file's `only` empties a file too, so only a lone file is known to have no tests.
+  // Another file's `only` or failing hook can keep a file's tests from running, and then that file has no end.
   runner.once("end", () => {
-    for (const file of files) if (files.length === 1 || remaining.has(file)) record({ event: "end", file });
+    for (const file of files) if (files.length === 1 || remaining.get(file) === 0) record({ event: "end", file });
   });
   runner.on("pass", ({ file }) => record({ event: "case", file, status: "passed" }));
   runner.on("pending", ({ file }) => record({ event: "case", file, status: "skipped" }));
   runner.on("fail", (test, error) => {
     const { expected, actual, ...plain } = describe(error);
     const thrown = error?.showDiff === false ? plain : { ...plain, expected, actual };
-    record({ event: "case", file: test.file, status: "failed", error: thrown });
+    // A set-up file's hook fails for every file.
+    const file = test.type === "hook" && !files.includes(test.file) ? undefined : test.file;
+    record({ event: "case", file, status: "failed", error: thrown });
   });
   runner.on("test end", ({ file }) => remaining.set(file, remaining.get(file) - 1));
   // A file has ended when a test of another begins after its last, for by then its hooks have run too.

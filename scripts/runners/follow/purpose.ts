@@ -1,6 +1,8 @@
 // Tells what a step that is no test runner is for. Whatever is not known here may be a build, and is kept.
 
+import { dirname, join, resolve } from "node:path";
 import { names, programName } from "../arguments.ts";
+import { readConfig } from "./packages.ts";
 import { type Step, scriptsAround } from "./step.ts";
 
 const CHECKERS = new Set(
@@ -27,12 +29,28 @@ export function installs(step: Step): boolean {
   return INSTALLS.test(plainWords(step).join(" "));
 }
 
+interface TypeScriptProject {
+  compilerOptions?: { noEmit?: boolean };
+  files?: string[];
+  references?: { path: string }[];
+}
+
+function emitsNothing(project: string, depth: number = 0): boolean {
+  const path = project.endsWith(".json") ? project : join(project, "tsconfig.json");
+  const { compilerOptions, files, references = [] } = readConfig<TypeScriptProject>(path) ?? {};
+  if (depth > 3 || !(compilerOptions?.noEmit || files?.length === 0)) return false;
+  return references.every((each) => emitsNothing(resolve(dirname(path), each.path), depth + 1));
+}
+
 /** Whether it only checks or prints, so that tests run the same without it. */
 export function onlyChecks(step: Step): boolean {
   const words = plainWords(step);
   const [program = ""] = words;
   if (step.endsSuite || scriptsAround(step).some((name) => CHECK_SCRIPT.test(name) || name === "posttest")) return true;
   if (/^(echo|printf)$/.test(program)) return !/[>|]/.test(step.shell);
-  if (/^(vue-)?tsc$/.test(program)) return words.some((word) => /^--noEmit$/i.test(word));
+  if (/^(vue-)?tsc$/.test(program)) {
+    const project = words.slice(1).find((word) => !word.startsWith("-")) ?? ".";
+    return words.some((word) => /^--noEmit$/i.test(word)) || emitsNothing(resolve(step.scope.cwd, project));
+  }
   return CHECKERS.has(program) || CHECKS.test(words.join(" "));
 }
