@@ -4,9 +4,6 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { optional, text, word } from "./fields.ts";
 
-const MAX_INTENTS = 5;
-const MAX_RISKS = 3;
-
 const path = text.transform((value) => posix.normalize(value.replaceAll("\\", "/")));
 
 export const locationSchema = text
@@ -52,13 +49,11 @@ const intentSchema = z.strictObject({
     text,
   ),
   kind: optional(word(["feature", "fix", "refactor", "removal", "performance"])),
-  risks: optional(
-    z.array(riskSchema).max(MAX_RISKS, `at most ${MAX_RISKS} risks an intent; keep the likeliest`),
-  ).transform((risks) => risks ?? []),
+  risks: optional(z.array(riskSchema)).transform((risks) => risks ?? []),
 });
 
 export const planSchema = z.strictObject(
-  { intents: z.array(intentSchema).max(MAX_INTENTS, `at most ${MAX_INTENTS} intents; merge or drop some`) },
+  { intents: z.array(intentSchema) },
   { error: (issue) => (issue.code === "invalid_type" ? "the plan must start with `intents:`" : undefined) },
 );
 

@@ -149,3 +149,26 @@ export class Repo {
     };
   }
 }
+
+export const reviewsIn = (repo) => fs.readdirSync(repo.tmp).filter((name) => name.startsWith("jit-review-"));
+
+/** Waits until the condition holds, and fails after a minute. */
+export async function until(condition, what) {
+  const deadline = Date.now() + 60_000;
+  while (!condition()) {
+    assert.ok(Date.now() < deadline, `timed out waiting until ${what}`);
+    await new Promise((wake) => setTimeout(wake, 20));
+  }
+}
+
+/** The living processes whose command line or working folder holds this text. Linux only. */
+export function processesWith(text) {
+  return fs.readdirSync("/proc").flatMap((pid) => {
+    try {
+      const seen = fs.readFileSync(`/proc/${pid}/cmdline`, "utf8") + fs.readlinkSync(`/proc/${pid}/cwd`);
+      return /^\d+$/.test(pid) && seen.includes(text) ? [Number(pid)] : [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -15,6 +15,8 @@ import { newFileProblem, pathProblem } from "../../trees/paths.ts";
 type Trees = Record<Side, string>;
 type Fields = Record<string, unknown>;
 
+const MAX_INTENTS = 5;
+const MAX_RISKS = 3;
 /** Past this, the caps have already refused the plan. */
 const MAX_CHECKED = 20;
 
@@ -39,8 +41,13 @@ export function checkPlan(review: Review, text: string): Intent[] {
   const trees = { parent: review.trees.parent.path, diff: review.trees.diff.path };
   const taken = new Set<string>();
   // From the raw value, so that a malformed field does not hide the problems of those beside it.
-  for (const [i, intent] of listAt(input.value, "intents").entries()) {
-    for (const [r, risk] of listAt(intent, "risks").entries()) {
+  const intents = listAt(input.value, "intents");
+  if (intents.length > MAX_INTENTS) input.problem(["intents"], `at most ${MAX_INTENTS} intents; merge or drop some`);
+  for (const [i, intent] of intents.entries()) {
+    const risks = listAt(intent, "risks");
+    if (risks.length > MAX_RISKS)
+      input.problem(["intents", i, "risks"], `at most ${MAX_RISKS} risks an intent; keep the likeliest`);
+    for (const [r, risk] of risks.entries()) {
       checkRisk(input, ["intents", i, "risks", r], fieldsOf(risk), trees, taken);
     }
   }

@@ -1,0 +1,112 @@
+// Times `start` on a large repository against plain checkouts, and `status` against an empty Node process.
+
+import { spawnSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Sandbox } from "../sandbox.ts";
+import { median, type Row, timed } from "./row.ts";
+
+interface Started {
+  review: string;
+  baselineCached: boolean;
+}
+
+const FILES_A_FOLDER = 50;
+
+function fill(sandbox: Sandbox, files: number): void {
+  for (let n = 0; n < files; n++) {
+    const [folder, content] = [Math.floor(n / FILES_A_FOLDER), `export const value${n} = ${n};\n`];
+    const manifest = n % FILES_A_FOLDER === 0;
+    sandbox.write({
+      [`src/part${folder}/file${n}.js`]: content,
+      [`node_modules/package${folder}/${manifest ? "package.json" : `file${n}.js`}`]: manifest
+        ? `{ "name": "package${folder}" }`
+        : content,
+    });
+  }
+  const code = (rate: number): string => `export function price(total) {\n  return total * ${rate};\n}\n`;
+  sandbox.change(
+    {
+      ".gitignore": "node_modules\n",
+      "AGENTS.md": "## Development Commands\n\n- Test: `sh suite.sh`\n",
+      "suite.sh": `echo >> ${sandbox.base}/runs\n`,
+      "price.js": code(1),
+    },
+    { "price.js": code(2) },
+  );
+  sandbox.git("repack", "-adq");
+}
+
+/** Returns the rows, and the median time of `start`. */
+export function benchStart(files: number, repeats: number): [Row[], number] {
+  const sandbox = new Sandbox();
+  try {
+    fill(sandbox, files);
+    // The first review runs the baseline, so that the timed ones measure `start` apart from it.
+    const first = sandbox.json<Started>("start", "--wait");
+    const status = benchStatus(sandbox, first.review, 5 * repeats);
+    sandbox.step("discard", first.review);
+
+    const peak = join(sandbox.base, "peak");
+    sandbox.write(
+      {
+        "peak.mjs": `import fs from "node:fs";\nprocess.on("exit", () => fs.writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
+      },
+      sandbox.base,
+    );
+    sandbox.env.NODE_OPTIONS = `--import=${pathToFileURL(`${peak}.mjs`)}`;
+    sandbox.step("discard", sandbox.json<Started>("start", "--wait").review);
+    const suiteRuns = (): number => readFileSync(join(sandbox.base, "runs"), "utf8").length;
+    const runsBefore = suiteRuns();
+    const [ours, plain, megabytes]: [number[], number[], number[]] = [[], [], []];
+    for (let n = 0; n < repeats; n++) {
+      const [ms, { review }] = timed(() => sandbox.json<Started>("start", "--wait"));
+      ours.push(ms);
+      megabytes.push(Number(readFileSync(peak, "utf8")) / 1024);
+      sandbox.step("discard", review);
+      const trees = ["one", "two"].map((name) => join(sandbox.base, name));
+      plain.push(timed(() => trees.map((tree) => sandbox.git("worktree", "add", "--force", "--detach", tree)))[0]);
+      for (const tree of trees) rmSync(tree, { recursive: true });
+    }
+    const size = `${files.toLocaleString("en-US")} files`;
+    const rows = [
+      status,
+      {
+        measure: `start against two checkouts, ${size}`,
+        value: median(ours) / median(plain),
+        goal: 1.5,
+        detail: `${Math.round(median(ours))} ms against ${Math.round(median(plain))} ms`,
+      },
+      {
+        measure: `start's peak memory in MB, ${size}`,
+        value: Math.max(...megabytes),
+        goal: 200,
+        detail: "resident, of the Node process",
+      },
+      {
+        measure: "baselines run by further reviews of one parent",
+        value: suiteRuns() - runsBefore,
+        goal: 0,
+        detail: `in ${repeats} reviews`,
+      },
+    ];
+    return [rows, median(ours)];
+  } finally {
+    sandbox.remove();
+  }
+}
+
+function benchStatus(sandbox: Sandbox, review: string, repeats: number): Row {
+  const pairs = Array.from({ length: repeats }, () => ({
+    ours: timed(() => sandbox.step("status", review))[0],
+    bare: timed(() => spawnSync(process.execPath, ["-e", "0"], { env: sandbox.env }))[0],
+  }));
+  const [ours, bare] = [median(pairs.map((pair) => pair.ours)), median(pairs.map((pair) => pair.bare))];
+  return {
+    measure: "status against node -e 0",
+    value: ours / bare,
+    goal: 2.5,
+    detail: `${Math.round(ours)} ms against ${Math.round(bare)} ms`,
+  };
+}
