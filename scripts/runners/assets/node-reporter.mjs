@@ -20,6 +20,4 @@ export default async function* report(source) {
     }
     yield `${type === "test:pass" ? "ok" : "not ok"} ${data.name}\n${wrapper?.cause?.stack ?? ""}\n`;
   }
-  // Under --test-force-exit, Node 20 ends the stream without a summary.
-  record({ event: "end" });
 }

@@ -11,9 +11,12 @@ if (isMainThread && own.length === 1) {
   process.on("uncaughtExceptionMonitor", (error) => record({ event: "crash", error: describe(error) }));
   const { exit } = process;
   process.exit = function recordedExit(...args) {
-    const { stack } = new Error("process.exit");
+    const stack = String(new Error("process.exit").stack);
+    const [, , caller = ""] = stack.split("\n");
+    // Under --test-force-exit, Node 20 ends a finished run without a summary.
+    if (caller.includes("node:internal/test_runner/test:")) record({ event: "end" });
     // Runners end their own process this way too.
-    const byRunner = /node_modules[/\\](tape?|@tapjs|tsx|yarn)[/\\]/.test(stack.split("\n")[2]);
+    const byRunner = /node:internal.test_runner|node_modules[/\\](tape?|@tapjs|tsx|yarn)[/\\]/.test(caller);
     if (!byRunner) record({ event: "exit", code: Number(args[0] ?? process.exitCode ?? 0), stack });
     return exit.apply(this, args);
   };
