@@ -59,6 +59,7 @@ export function conformance(fixture: Fixture, options = {}) {
     let repo;
     let untouched;
     let results;
+    let startSeconds;
     const verdictIs = (name, ...allowed) =>
       assert.ok(allowed.includes(results[name].verdict), JSON.stringify(results[name]));
 
@@ -67,7 +68,9 @@ export function conformance(fixture: Fixture, options = {}) {
       fixture.prepare?.(repo);
       repo.write({ [source]: fixture.changed }).git("add", source);
       untouched = fingerprint(repo.dir);
+      const began = performance.now();
       const review = await repo.start("staged");
+      startSeconds = (performance.now() - began) / 1000;
       const risks = [
         calls("catches", "price", 100, 90),
         calls("throws", "label", 0, 0),
@@ -107,7 +110,9 @@ export function conformance(fixture: Fixture, options = {}) {
       test("a test that flips between runs never counts as a catch", () => verdictIs("flips", "flaky"));
 
       test("a test that hangs only on the diff is a catch of the kind timeout", async () => {
-        const review = await repo.start("staged", "--timeout", String(fixture.timeoutSeconds ?? 6));
+        // On a busy machine an honest run takes longer, and so did the first baseline.
+        const seconds = Math.max(fixture.timeoutSeconds ?? 6, Math.ceil(startSeconds * 1.5));
+        const review = await repo.start("staged", "--timeout", String(seconds));
         const { hangs } = (await repo.verify(review, plan([calls("hangs", "spin", 0, 0)]), { args: ["--no-mutants"] }))
           .byName;
         assert.deepEqual([hangs.verdict, hangs.failure?.kind], ["catching", "timeout"], JSON.stringify(hangs));
