@@ -1,7 +1,7 @@
 // The checks that every runner must pass, through the real command line.
 
 import assert from "node:assert/strict";
-import { before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 import { agentsMd, fingerprint, planOf, Repo } from "./repo.ts";
 
 /**
@@ -63,7 +63,7 @@ export function conformance(fixture: Fixture, options = {}) {
     const verdictIs = (name, ...allowed) =>
       assert.ok(allowed.includes(results[name].verdict), JSON.stringify(results[name]));
 
-    before(async () => {
+    const firstReview = async () => {
       repo = new Repo({ "AGENTS.md": agentsMd(fixture.command), ...fixture.files });
       fixture.prepare?.(repo);
       repo.write({ [source]: fixture.changed }).git("add", source);
@@ -84,32 +84,42 @@ export function conformance(fixture: Fixture, options = {}) {
         ...(fixture.brief ? [] : [risk("flips", fixture.flaky("flips", `${repo.tmp}/counter`))]),
       ];
       results = (await repo.verify(review, plan(risks))).byName;
-    });
+    };
+    // Not a `before` hook, which Node 20 runs even when a name pattern leaves the suite out.
+    let reviewed;
+    const check = (title, body) =>
+      test(title, async () => {
+        reviewed ??= firstReview();
+        await reviewed;
+        await body();
+      });
 
-    test("a changed result is a catch, with the expected and the actual value", () => {
+    check("a changed result is a catch, with the expected and the actual value", () => {
       verdictIs("catches", "catching");
       const { kind, message } = results.catches.failure;
       assert.equal(kind, "assertion", message);
       assert.match(message, /^(?=.*\b90\b)(?=.*\b100\b).*$/);
     });
 
-    test("a new exception is a catch of the kind error", () => {
+    check("a new exception is a catch of the kind error", () => {
       verdictIs("throws", "catching");
       assert.equal(results.throws.failure.kind, "error", results.throws.failure.message);
     });
 
-    test("a test that passes on both sides and kills its mutant is hardening", () => verdictIs("hardens", "hardening"));
-    test("a test that lets its mutant live is zero-kill", () => verdictIs("misses", "zero-kill"));
-    test("a test that fails on the parent is invalid", () => verdictIs("wrong", "invalid"));
-    test("a test skipped on the parent is invalid", () => verdictIs("skips", "invalid"));
-    test("a file without a test is inconclusive", () => verdictIs("empty", "inconclusive"));
-    test("a file that does not parse is invalid, and spoils no neighbour", () => verdictIs("broken", "invalid"));
-    test("exit(0) in the changed code never reads as clean", () => verdictIs("exits", "catching", "inconclusive"));
+    check("a test that passes on both sides and kills its mutant is hardening", () =>
+      verdictIs("hardens", "hardening"),
+    );
+    check("a test that lets its mutant live is zero-kill", () => verdictIs("misses", "zero-kill"));
+    check("a test that fails on the parent is invalid", () => verdictIs("wrong", "invalid"));
+    check("a test skipped on the parent is invalid", () => verdictIs("skips", "invalid"));
+    check("a file without a test is inconclusive", () => verdictIs("empty", "inconclusive"));
+    check("a file that does not parse is invalid, and spoils no neighbour", () => verdictIs("broken", "invalid"));
+    check("exit(0) in the changed code never reads as clean", () => verdictIs("exits", "catching", "inconclusive"));
 
     if (!fixture.brief) {
-      test("a test that flips between runs never counts as a catch", () => verdictIs("flips", "flaky"));
+      check("a test that flips between runs never counts as a catch", () => verdictIs("flips", "flaky"));
 
-      test("a test that hangs only on the diff is a catch of the kind timeout", async () => {
+      check("a test that hangs only on the diff is a catch of the kind timeout", async () => {
         // On a busy machine an honest run takes longer, and so did the first baseline.
         const seconds = Math.max(fixture.timeoutSeconds ?? 6, Math.ceil(startSeconds * 1.5));
         const review = await repo.start("staged", "--timeout", String(seconds));
@@ -119,7 +129,7 @@ export function conformance(fixture: Fixture, options = {}) {
       });
     }
 
-    test("the user's files are byte for byte the same afterwards", () => {
+    check("the user's files are byte for byte the same afterwards", () => {
       assert.deepEqual(fingerprint(repo.dir), untouched);
     });
   });

@@ -96,7 +96,7 @@ export function fixtureFor(runner, folder = runner) {
     path: (name) => `test/${name}.test.js`,
     equals: (name, fn, argument, expected) => file(name, equal(`shop.${fn}(${argument})`, expected)),
     skipped: () => `${head}\n${dialect.skip ?? 'test.skip("skips", () => {});'}\n`,
-    empty: () => `${head}\n`,
+    empty: () => `${head}\n// No test.\n`,
     flaky: (name, counter) =>
       file(
         name,
