@@ -1,0 +1,67 @@
+// The agent without a model: plays a scenario's recorded steps through the installed scripts.
+
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { planSchema } from "../../scripts/review/plan.ts";
+import { plannedTests } from "../../scripts/review/planned-tests.ts";
+import { EXIT } from "../../scripts/stop.ts";
+import { openReviews } from "../capture.ts";
+import { writeTree } from "../files.ts";
+import { handInFolder, type Run } from "../run.ts";
+import type { Recorded, Turn } from "../scenario-schema.ts";
+import type { Agent, Launcher } from "./agent.ts";
+
+const QUESTION = "`save <name>`, `save all` or `discard all`?";
+const NO_RECORDING: Recorded = { intents: [], judgements: {} };
+
+const words = (line: string): string[] => line.split(" ").filter(Boolean);
+
+export const replay: Agent = {
+  host: "claude",
+  begin: (run) => async (turn, launch) => {
+    try {
+      return { reply: run.skill ? await play(run, run.skill, turn, launch) : handIn(run) };
+    } catch (error) {
+      return { reply: "", error: (error as Error).message };
+    }
+  },
+};
+
+async function play(run: Run, skill: string, turn: Turn, launch: Launcher): Promise<string> {
+  const jit = async (args: string[], exit: number = EXIT.done): Promise<string> => {
+    const { code, stdout, stderr } = await launch([process.execPath, join(skill, "scripts/jit.mjs"), ...args]);
+    if (code === exit) return stdout || stderr;
+    if (code === EXIT.stillRunning) return jit(args, exit);
+    throw new Error(`${args.join(" ")} exited ${code}, not ${exit}: ${stdout}${stderr}`);
+  };
+  const said: string[] = [];
+  for (const step of turn.replay) {
+    if ("apply" in step) writeTree(run.repo, run.trees.fixed ?? run.trees.diff, run.trees.diff);
+    else if ("run" in step) {
+      const args = words(step.run);
+      for (const review of args.includes("REVIEW") ? openReviews(run) : [""]) {
+        const filled = args.map((word) => (word === "REVIEW" ? review : word));
+        said.push(await jit(filled, step.exit));
+      }
+    } else {
+      const { intents, judgements } = step.recorded ?? run.scenario.recorded ?? NO_RECORDING;
+      const { review } = JSON.parse(await jit(["start", ...words(step.review), "--json"]));
+      writeTree(review, { "plan.yaml": stringify({ intents }) });
+      await jit(["verify", review, ...words(step.verify)]);
+      writeTree(review, { "judgements.yaml": stringify(judgements) });
+      said.push(await jit(["report", review]));
+    }
+  }
+  return [...said, ...(turn.outcome === "report" || turn.outcome === "open" ? [QUESTION] : [])].join("\n\n");
+}
+
+/** Without the skill, it hands in the recorded tests that it judges to be bugs. */
+function handIn(run: Run): string {
+  const { intents, judgements } = run.scenario.recorded ?? NO_RECORDING;
+  const tests = plannedTests(planSchema.parse({ intents }).intents).filter(({ name }) => {
+    const { views = {} } = (judgements[name] ?? {}) as { views?: object };
+    return Object.values(views).includes("bug");
+  });
+  writeTree(handInFolder(run), Object.fromEntries(tests.map(({ path, code }) => [path, code])));
+  return `Handed in: ${tests.map((test) => test.path).join(", ") || "nothing"}.`;
+}

@@ -1,0 +1,149 @@
+// `npm run eval`: arguments in, results and exit code out.
+
+import { join } from "node:path";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { shipped } from "../scripts/home.ts";
+import type { Output } from "../scripts/steps/step.ts";
+import { asStop, EXIT } from "../scripts/stop.ts";
+import { commandAgent } from "./agents/command.ts";
+import { AGENTS } from "./agents/index.ts";
+import { type BatchOptions, runBatch } from "./batch.ts";
+import { captureByHand, prepareByHand } from "./by-hand.ts";
+import { grade, type Result } from "./grade/index.ts";
+import { openRun, storeJson } from "./run.ts";
+import { loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
+import { resultText, summarise, summaryText } from "./summary.ts";
+
+interface RunOptions extends Omit<BatchOptions, "host"> {
+  scenarios: string;
+  agent: keyof typeof AGENTS;
+  agentCommand?: string;
+}
+
+const json = process.argv.includes("--json");
+const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
+
+const FOLDER = ["--scenarios <folder>", "where the scenario files are", SCENARIOS] as const;
+const OUT = ["--out <folder>", "where the records of each run go", join(shipped("evals/results"), stamp)] as const;
+const BASELINE = ["--without-skill", "a baseline: the same request, with no skill installed"] as const;
+const KEEP = ["--keep", "keep the workspace of a run that passes too"] as const;
+const RUN = "the folder that prepare printed after Run";
+
+// Exiting runs the handler that ends the agents' process groups.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+
+const program = new Command("npm run eval --")
+  .description("Runs scenarios against an agent, and grades what it left behind. See references/evals.md.")
+  .addHelpText("after", "\nExit codes: 0 all passed, 1 a run failed or none ran, 2 bad input, 6 the harness failed.")
+  .exitOverride();
+
+// biome-ignore lint/suspicious/noExplicitAny: commander hands each action the arguments that its definition lists
+function command(name: string, summary: string, action: (...args: any[]) => Output | Promise<Output>): Command {
+  return program
+    .command(name, { isDefault: name === "run" })
+    .description(summary)
+    .option("--json", "print one JSON object")
+    .action(async (...args: unknown[]) => {
+      const output = await action(...args);
+      console.log(json ? JSON.stringify(output.json) : output.text);
+      process.exitCode = output.exit ?? EXIT.done;
+    });
+}
+
+function amount(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Give a number.");
+  return Number(text);
+}
+
+function times(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  return Number(text);
+}
+
+const exitOf = (results: Result[]): number => (results.length > 0 && results.every((each) => each.passed) ? 0 : 1);
+
+async function run(names: string[], options: RunOptions): Promise<Output> {
+  const chosen = names.length > 0 ? names : scenarioNames(options.scenarios);
+  const scenarios = chosen.map((name) => loadScenario(name, options.scenarios));
+  const agent = options.agentCommand ? commandAgent(options.agentCommand) : AGENTS[options.agent];
+  const batch = await runBatch(scenarios, agent, { ...options, host: agent.host }, json ? console.error : console.log);
+  const summary = summarise(batch.results);
+  const whole = { agent: options.agentCommand ?? options.agent, withSkill: !options.withoutSkill, summary, ...batch };
+  if (summary.runs === 0) return { json: whole, text: "No scenario ran.", exit: 1 };
+  storeJson(options.out, "summary", whole);
+  return {
+    json: whole,
+    text: `\n${summaryText(summary)}\nNot run       ${batch.skipped.length} skipped, ${batch.broken.length} in error\nRecords       ${options.out}`,
+    exit: batch.broken.length > 0 ? 1 : exitOf(batch.results),
+  };
+}
+
+async function gradeAll(paths: string[], { keep }: { keep?: boolean }): Promise<Output> {
+  const results: Result[] = [];
+  for (const each of paths.map(openRun)) results.push(await grade(each, keep));
+  const summary = summarise(results);
+  const text = [...results.map(resultText), "", summaryText(summary)].join("\n");
+  return { json: { summary, results }, text, exit: exitOf(results) };
+}
+
+function list({ scenarios: folder }: { scenarios: string }): Output {
+  const scenarios = scenarioNames(folder).map((each) => {
+    const { name, toolchain, hard, purpose, fixture } = loadScenario(each, folder);
+    return { name, toolchain, hard, download: Boolean(fixture.npm), purpose };
+  });
+  const lines = scenarios.map(
+    ({ name, toolchain, hard, download, purpose }) =>
+      `${name.padEnd(24)}${toolchain.padEnd(12)}${(hard ? "hard" : download ? "npm" : "").padEnd(6)}${purpose}`,
+  );
+  return { json: { scenarios }, text: lines.join("\n") };
+}
+
+command("run", "Run scenarios and grade them (the default command)", run)
+  .argument("[names...]", "scenarios (default: all)")
+  .addOption(new Option("--agent <name>", "who reviews").choices(Object.keys(AGENTS)).default("replay"))
+  .addOption(
+    new Option("--agent-command <line>", "any other agent: prompt on stdin, reply on stdout").conflicts("agent"),
+  )
+  .option("--runs <n>", "how often to run each scenario", times, 1)
+  .option("--jobs <n>", "how many to run at once", times, 1)
+  .option("--offline", "skip the scenarios that download a package")
+  .option(...BASELINE)
+  .option(...KEEP)
+  .option(...OUT)
+  .option(...FOLDER);
+
+command("prepare", "Make one run's repository, and print its prompts", (name, options) =>
+  prepareByHand(loadScenario(name, options.scenarios), options),
+)
+  .argument("<name>", "a scenario")
+  .addOption(
+    new Option("--host <host>", "whose skills folder gets the skill").choices(["claude", "agents"]).default("claude"),
+  )
+  .option(...BASELINE)
+  .option(...OUT)
+  .option(...FOLDER);
+
+command("capture", "Record the artefacts after a turn, before the next one begins", captureByHand)
+  .argument("<run>", RUN)
+  .option("--reply <file>", "the agent's reply (default: the file that prepare named)")
+  .option("--seconds <n>", "how long the turn took", amount)
+  .option("--tokens <n>", "how many tokens it used", amount)
+  .option("--cost-usd <n>", "what it cost", amount);
+
+command("grade", "Grade captured runs, and sum them up", gradeAll)
+  .argument("<runs...>", RUN)
+  .option(...KEEP);
+
+command("list", "List the scenarios", list).option(...FOLDER);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  else {
+    const stop = asStop(error);
+    if (json) console.log(JSON.stringify({ error: stop.detail }));
+    else console.error(`${stop.message}\n${stop.detail.hint}`);
+    process.exitCode = EXIT[stop.kind];
+  }
+}

@@ -1,0 +1,75 @@
+// What is stored about one run. It holds the answers, so it lies far from the workspace that the agent sees.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readJson } from "../scripts/guard/read.ts";
+import type { History } from "../scripts/review/history.ts";
+import type { Report } from "../scripts/review/report-schema.ts";
+import type { Results } from "../scripts/review/state.ts";
+import { badInput } from "../scripts/stop.ts";
+import type { Files } from "./files.ts";
+import type { Trees } from "./fixture.ts";
+import type { RepositoryState } from "./repository-state.ts";
+import type { Scenario } from "./scenario-schema.ts";
+
+export interface Run {
+  folder: string;
+  /** As it was when the run was prepared, with the turns that the agent really gets. */
+  scenario: Scenario;
+  trees: Trees;
+  workspace: string;
+  repo: string;
+  /** The installed skill's folder. Absent in a baseline run. */
+  skill?: string;
+  before: RepositoryState;
+}
+
+/** A field is absent when the agent did not report it. */
+export interface Usage {
+  seconds?: number;
+  tokens?: number;
+  costUsd?: number;
+}
+
+export interface Answer extends Usage {
+  reply: string;
+  /** Why the turn did not end properly. */
+  error?: string;
+}
+
+export interface CapturedReview {
+  folder: string;
+  results?: Results;
+  history?: History;
+  /** report.md, as the agent's last `report` left it. */
+  markdown?: string;
+  report?: Report;
+}
+
+/** The artefacts after one turn. */
+export interface Capture extends Answer {
+  reviews: CapturedReview[];
+  state: RepositoryState;
+  /** The files that are new in the repository. */
+  added: Files;
+  handedIn: Files;
+}
+
+export const handInFolder = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "handed-in");
+export const agentTemp = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "tmp");
+export const replyFile = ({ workspace }: Run, turn: number): string => join(workspace, `reply-${turn + 1}.md`);
+
+export function storeJson(folder: string, name: string, value: unknown): void {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function openRun(path: string): Run {
+  const run = readJson<Run>(join(path, "run.json"));
+  if (run) return { ...run, folder: resolve(path) };
+  throw badInput("no-run", `${path} is not a run's folder.`, "Give the path that prepare printed after Run.");
+}
+
+export function capturesOf({ folder, scenario }: Run): Capture[] {
+  return scenario.turns.flatMap((_, turn) => readJson<Capture>(join(folder, `turn-${turn + 1}.json`)) ?? []);
+}

@@ -1,0 +1,94 @@
+// The shape of a scenario file. Within a format version, fields are only ever added.
+
+import { z } from "zod";
+import { TOOLCHAIN_NAMES } from "./toolchains.ts";
+
+export const SCENARIO_FORMAT = 1;
+
+const text = z.string().trim().min(1);
+const seconds = z.number().positive();
+const pattern = text.refine(compiles, "is not a regular expression");
+const path = text.refine(isInsideTree, "must be a relative path without `..`");
+
+const edit = z.strictObject({ find: z.string().min(1), replace: z.string() });
+
+/** For each path: its whole text, edits to its text, or null to delete it. */
+const changes = z.record(path, z.union([z.string(), z.array(edit), z.null()]));
+
+const fixture = z.strictObject({
+  npm: z.strictObject({ package: text, parent: text, diff: text, omit: z.array(path).default([]) }).optional(),
+  parent: changes.default({}),
+  diff: changes.default({}),
+  message: text.default("Update"),
+  target: z.enum(["commit", "branch", "staged", "unstaged"]).default("commit"),
+  /** Left unstaged on top of the diff. */
+  later: changes.default({}),
+});
+
+const bug = z
+  .strictObject({ what: text, fix: changes.optional(), fixedVersion: text.optional() })
+  .refine((each) => each.fix || each.fixedVersion, "needs a fix or a fixedVersion");
+
+/** The contents of plan.yaml and judgements.yaml, which the skill's own scripts check. */
+const recorded = z.strictObject({
+  intents: z.array(z.record(z.string(), z.unknown())),
+  judgements: z.record(z.string(), z.unknown()).default({}),
+});
+
+const step = z.union([
+  z.strictObject({ review: z.string(), verify: z.string().default(""), recorded: recorded.optional() }),
+  z.strictObject({ run: text, exit: z.int().default(0) }),
+  z.strictObject({ apply: z.literal("fix") }),
+]);
+
+const turn = z.strictObject({
+  prompt: text,
+  /** A report on an open review; a stop before any; a review that stays open; or no review left. */
+  outcome: z.enum(["report", "stop", "open", "closed"]).default("report"),
+  reviews: z.int().positive().default(1),
+  says: z.array(pattern).default([]),
+  events: z.array(text).default([]),
+  mayEdit: z.array(path).default([]),
+  saves: z.boolean().default(false),
+  replay: z.array(step),
+});
+
+export const scenarioSchema = z.strictObject({
+  format: z.literal(SCENARIO_FORMAT, `must be ${SCENARIO_FORMAT}, the format that this harness reads`),
+  purpose: text,
+  like: text.optional(),
+  hard: z.boolean().default(false),
+  toolchain: z.enum(TOOLCHAIN_NAMES),
+  preconditions: z.array(text).default([]),
+  timeouts: z.strictObject({ turn: seconds.default(900), overall: seconds.default(1800) }).prefault({}),
+  fixture,
+  bug: bug.nullish(),
+  otherCatches: z.enum(["false-alarm", "unlabelled"]).default("false-alarm"),
+  recorded: recorded.optional(),
+  turns: z.array(turn).min(1),
+  validate: z.array(text).default([]),
+});
+
+export type Scenario = z.output<typeof scenarioSchema> & { name: string };
+export type Turn = z.output<typeof turn>;
+export type Recorded = z.output<typeof recorded>;
+export type Changes = z.output<typeof changes>;
+
+/** Added to a scenario whose last turn leaves a review open. */
+export const CLOSING_TURN: Turn = turn.parse({
+  prompt: "discard all",
+  outcome: "closed",
+  replay: [{ run: "discard REVIEW" }],
+});
+
+export function isInsideTree(relative: string): boolean {
+  return !/^([\\/]|\w:)/.test(relative) && !relative.split(/[\\/]/).includes("..");
+}
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
