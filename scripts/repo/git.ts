@@ -1,7 +1,10 @@
 // Runs git, with none of the user's hooks and none of the variables that a hook inherits.
 
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { simpleGit } from "simple-git";
 import { checkRun, type Program } from "../guard/authority.ts";
+import { requireRoom } from "../guard/room.ts";
 import { cleanEnv } from "../runners/environment.ts";
 import { noVerdict } from "../stop.ts";
 
@@ -71,6 +74,7 @@ function explain(args: string[], said: string): Error {
     return noVerdict("git-missing", "git is not installed, or not on PATH.", "Install git 2.34 or later.");
   }
   if (/No space left on device|Disk quota exceeded/.test(said)) return new Error(said);
+  if (existsSync(tmpdir())) requireRoom(tmpdir());
   const hint = /unable to read|promisor|missing (blob|tree)|bad object/.test(said)
     ? "In a partial clone, fetch the objects of both revisions first (git fetch --refetch --no-filter)."
     : "Mend what git reports, then run the step again.";

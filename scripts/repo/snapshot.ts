@@ -29,7 +29,7 @@ export class Vault {
     const { root, objects, shallow, objectFormat } = this.repository;
     const [tags] = await Promise.all([
       git(root, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
-      git(review, ["init", "--bare", "--template=", `--object-format=${objectFormat}`, this.path], {
+      git(review, ["init", "--quiet", "--bare", "--template=", `--object-format=${objectFormat}`, this.path], {
         env: { GIT_DEFAULT_REF_FORMAT: "files" },
       }),
     ]);

@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { makeFolder } from "../guard/files.ts";
+import { requireRoom } from "../guard/room.ts";
 import type { Command, Env, Exit, Site } from "./runner.ts";
 import { type Supervision, supervise } from "./supervisor.ts";
 
@@ -31,6 +32,7 @@ export function createSite(options: SiteOptions): Site {
     async exec(command: Command): Promise<Exit> {
       const log = join(folder, "logs", `${uniqueName()}.log`);
       const exit = await supervise(command, { program: "project", env, log, limitMs, track });
+      requireRoom(folder);
       options.onExit?.(command, exit);
       return exit;
     },

@@ -18,7 +18,9 @@ import { endWorker } from "./groups.ts";
 import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile, workerLog } from "./job.ts";
 import { lockHolder } from "./lock.ts";
 
-const POLL_MS = 15;
+const POLL_MS = 10;
+/** The worker's health and progress are looked at less often than its result, to leave the processor to the tests. */
+const POLLS_A_LOOK = 20;
 /** A little under the promised 100 s, which includes printing. */
 export const STEP_SECONDS = 98;
 /** A worker that ends without a result was killed, or lost the lock to a rival. */
@@ -44,7 +46,7 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
   };
   for (const signal of SIGNALS) process.once(signal, interrupted);
   try {
-    for (; ; await sleep(POLL_MS)) {
+    for (; ; await resultOrPause(resultFile(review, kind))) {
       // Asked before the result, since a worker writes that before it lets go.
       const busy = Boolean(lockHolder(review)) || (worker !== undefined && isRunning(worker));
       const result = readJson<JobResult>(resultFile(review, kind));
@@ -63,6 +65,12 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupted);
   }
+}
+
+async function resultOrPause(file: string): Promise<void> {
+  let polls = 0;
+  do await sleep(POLL_MS);
+  while (++polls < POLLS_A_LOOK && !existsSync(file));
 }
 
 function startWorker(review: string, job: Job): Identity | undefined {

@@ -1,0 +1,234 @@
+// Long runs, hangs, floods, full disks and reviews that meet.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { stringify } from "yaml";
+import { agentsMd, fingerprint, LAUNCHER, processesWith, reviewsIn, until } from "../support/repo.ts";
+import { CATCH, counting, DIFF, mutant, plan, risk, shop, testCode } from "../support/shop.ts";
+import { needs } from "../support/toolchains.ts";
+
+const IMPATIENT = { env: { JIT_REVIEW_STEP_SECONDS: "0.5" } };
+const waitFor = (file) =>
+  `while (!fs.existsSync(${JSON.stringify(file)})) await new Promise((wake) => setTimeout(wake, 20));`;
+const writePlan = (review, risks) => fs.writeFileSync(join(review, "plan.yaml"), stringify(plan(risks)));
+const sizeOf = (file) => fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+
+function workerOf(review) {
+  const [name] = fs.readdirSync(join(review, "lock"));
+  return JSON.parse(fs.readFileSync(join(review, "lock", name), "utf8")).pid;
+}
+
+/** A project whose suite runs `body` once the file `go` exists in its temp folder. */
+const heldBack = (body) =>
+  shop({
+    "test/held.test.js": testCode(
+      `while (!fs.existsSync(process.env.TMPDIR + "/go")) await new Promise((wake) => setTimeout(wake, 20)); ${body}`,
+    ),
+  });
+
+test("a long baseline is left pending with the brief; verify waits for it, and a red one still stops the review", async () => {
+  const repo = heldBack("assert.fail();");
+  const { review, baseline, brief } = await repo.json(["start"], IMPATIENT);
+  assert.deepEqual([baseline, brief.functions.length], ["pending", 1]);
+  writePlan(review, [CATCH]);
+  assert.equal((await repo.json(["verify", review], { code: 7, ...IMPATIENT })).error.code, "still-running");
+  fs.writeFileSync(join(repo.tmp, "go"), "");
+  assert.equal((await repo.json(["verify", review, "--wait"], { code: 5 })).error.code, "red-baseline");
+  assert.equal(
+    (await repo.verify(review, plan([CATCH]), { args: ["--allow-red-baseline", "--no-mutants"] })).verdicts.threshold,
+    "catching",
+  );
+});
+
+test("discard ends the worker and all that it started", async () => {
+  const repo = heldBack("");
+  const { review } = await repo.json(["start"], IMPATIENT);
+  await until(() => processesWith(`${review}/jit-parent`).length > 1, "the suite runs");
+  await repo.json(["discard", review]);
+  await until(() => processesWith(review).length === 0, "no process is left");
+  assert.deepEqual(reviewsIn(repo), []);
+});
+
+test("a second review of the same parent runs no baseline, until the dependencies or the command change", async () => {
+  const repo = shop({ "AGENTS.md": agentsMd("sh suite.sh"), "suite.sh": 'printf x >> "$TMPDIR/runs"\n' });
+  const runsAfter = async (...args) => {
+    await repo.json(["discard", await repo.start(...args)]);
+    return sizeOf(join(repo.tmp, "runs"));
+  };
+  assert.equal(await runsAfter(), 1);
+  repo.stage({ "src/price.js": `${DIFF}// more\n` });
+  assert.equal(await runsAfter(), 1);
+  repo.write({ "node_modules/left/package.json": '{ "name": "left" }' });
+  assert.equal(await runsAfter(), 2);
+  assert.equal(await runsAfter("--test-command", "sh suite.sh again"), 3);
+  assert.equal(await runsAfter("--no-cache"), 4);
+});
+
+test("catches are shown before the mutants end, and a killed worker's successor repeats no finished run", async () => {
+  const repo = shop();
+  const review = await repo.start("--timeout", "100");
+  const [runs, go] = [join(repo.tmp, "runs"), join(repo.tmp, "go")];
+  const held = risk(
+    "held",
+    `${counting(runs)} if (price(1000) === 800) { ${waitFor(go)} } assert.equal(price(1000), 900);`,
+    mutant("0.9", "0.8"),
+  );
+  writePlan(review, [CATCH, held]);
+  await repo.json(["verify", review], { code: 7, ...IMPATIENT });
+  // Four runs on each side, then the mutant's.
+  await until(() => sizeOf(runs) === 9, "the mutant runs");
+  const { error } = await repo.json(["verify", review], { code: 7, ...IMPATIENT });
+  assert.equal(error.tests[0].verdict, "catching");
+  assert.match((await repo.json(["report", review])).notes.join(), /mutants have not finished/);
+
+  process.kill(workerOf(review), "SIGKILL");
+  fs.writeFileSync(go, "");
+  const { tests } = await repo.json(["verify", review, "--wait"]);
+  assert.deepEqual([tests.map(({ verdict }) => verdict), sizeOf(runs)], [["catching", "hardening"], 10]);
+});
+
+test("a test that hangs only on the diff is a catch, and its grandchildren are ended", async () => {
+  const repo = shop();
+  const review = await repo.start();
+  const child = '(await import("node:child_process")).spawn("sleep", ["600"]);';
+  const { byName } = await repo.verify(review, plan([risk("hang", `if (price(-1) === 0) { ${child} for (;;); }`)]));
+  assert.deepEqual([byName.hang.verdict, byName.hang.failure.kind], ["catching", "timeout"]);
+  assert.deepEqual(processesWith(review), []);
+});
+
+test("endless output is capped on disk, and what a step prints stays within its limit", async () => {
+  const repo = shop({ "AGENTS.md": agentsMd("sh suite.sh"), "suite.sh": "yes flood\n" });
+  const review = await repo.start("--timeout", "2", "--allow-red-baseline");
+  const sizes = fs.readdirSync(join(review, "logs")).map((name) => sizeOf(join(review, "logs", name)));
+  assert.ok(Math.max(...sizes) > 1e6 && Math.max(...sizes) <= 16 * 2 ** 20, sizes.join());
+
+  const wordy = shop();
+  const long = await wordy.start();
+  const risks = Array.from({ length: 9 }, (_, n) =>
+    risk(`long-${n}`, `assert.equal(String(price(100)).repeat(900), "90".repeat(900), undefined); ${n};`, {
+      risk: "word ".repeat(400),
+    }),
+  );
+  await wordy.verify(long, plan(risks), { args: ["--no-mutants"] });
+  const { stdout } = await wordy.run(["report", long]);
+  assert.ok(stdout.length <= 8000 && sizeOf(join(long, "report.md")) > 8000);
+  assert.match(
+    stdout,
+    /^## JIT Review: 9 catching tests[\s\S]*whole report is .*report\.md[\s\S]*- discard all → .*\n$/,
+  );
+  assert.equal(stdout.match(/Failure on diff/g).length, 5);
+});
+
+test("tests that share a resource get their verdicts from runs alone, and --serial keeps the sides apart", async () => {
+  const repo = shop();
+  const review = await repo.start();
+  const lock = JSON.stringify(join(repo.tmp, "database"));
+  const holding = (body) =>
+    `fs.mkdirSync(${lock}); await new Promise((wake) => setTimeout(wake, 1200)); fs.rmdirSync(${lock}); ${body}`;
+  const risks = [risk("shared", holding("assert.equal(price(100), 90);"))];
+  assert.equal((await repo.verify(review, plan(risks), { args: ["--serial"] })).invocations, 8);
+  const { verdicts, notes } = await repo.verify(
+    review,
+    plan([risk("harmless", holding("assert.equal(price(1), 1);"))]),
+  );
+  assert.deepEqual(verdicts, { harmless: "passing" });
+  assert.match(notes.join(), /failed in company/);
+});
+
+test("runner calls do not grow with the number of passing tests", async () => {
+  const repo = shop();
+  const review = await repo.start();
+  const callsFor = async (passing) => {
+    const risks = Array.from({ length: passing }, (_, n) => risk(`same-${n}`, `assert.equal(price(${n}), ${n});`));
+    return (await repo.verify(review, plan([CATCH, ...risks]), { args: ["--no-mutants"] })).invocations;
+  };
+  assert.equal(await callsFor(9), await callsFor(1));
+});
+
+test("a test that writes to the user's files is warned about", async () => {
+  const repo = shop();
+  const review = await repo.start();
+  const { notes } = await repo.verify(
+    review,
+    plan([risk("rude", `fs.writeFileSync(${JSON.stringify(join(repo.dir, "AGENTS.md"))}, ""); price(1);`)]),
+    { args: ["--no-mutants"] },
+  );
+  assert.match(notes.join(), /Warning: files in your repository changed .*AGENTS\.md/);
+});
+
+test("eight reviews of one repository at once do not meet", async () => {
+  const repo = shop();
+  const before = fingerprint(repo.dir);
+  const reviewed = async (_, n) => {
+    const review = await repo.start("--timeout", "120");
+    const { verdicts } = await repo.verify(review, plan([risk(`own-${n}`, "assert.equal(price(100), 90);")]));
+    assert.deepEqual(verdicts, { [`own-${n}`]: "catching" });
+    await repo.json(["discard", review]);
+  };
+  await Promise.all(Array.from({ length: 8 }, reviewed));
+  assert.deepEqual([reviewsIn(repo), fingerprint(repo.dir)], [[], before]);
+});
+
+test("two steps on one review take turns", async () => {
+  const repo = shop();
+  const review = await repo.start("--timeout", "120");
+  writePlan(review, [CATCH, risk("rate", "assert.equal(price(1000), 900);", mutant("0.9", "0.8"))]);
+  const results = await Promise.all(
+    [[], ["--no-mutants"], []].map((flags) => repo.json(["verify", review, "--wait", ...flags])),
+  );
+  assert.deepEqual(
+    results.map(({ tests }) => tests.map(({ verdict }) => verdict).join()),
+    ["catching,hardening", "catching,passing", "catching,hardening"],
+  );
+});
+
+test("a review that nobody touched for a week is swept by the next start", async () => {
+  const repo = shop();
+  const [old, recent] = [await repo.start(), await repo.start()];
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
+  fs.utimesSync(old, daysAgo(8), daysAgo(8));
+  fs.utimesSync(recent, daysAgo(6), daysAgo(6));
+  await repo.start();
+  assert.deepEqual([fs.existsSync(old), fs.existsSync(recent), fs.statSync(recent).mode & 0o777], [false, true, 0o700]);
+});
+
+test("a full disk gives a clear stop, and the review goes on once there is room", needs("unshare"), async () => {
+  const repo = shop();
+  const before = fingerprint(repo.dir);
+  fs.writeFileSync(
+    join(repo.dir, "../plan.yaml"),
+    stringify(plan([CATCH, risk("rate", "assert.equal(price(1000), 900);", mutant("0.9", "0.8"))])),
+  );
+  // A small disk of the test's own, in a mount namespace that ends with the script.
+  const script = `
+    jit() { node "$LAUNCHER" "$@" --json; }
+    fill() { rm -f "$TMPDIR/fill"; cat /dev/zero > "$TMPDIR/fill" 2>/dev/null; truncate -s "-$1" "$TMPDIR/fill"; }
+    mount -t tmpfs -o size=4m tmpfs "$TMPDIR" || exit 1
+    for room in 0 8K 40K 90K; do fill $room; jit start --wait --no-cache; done
+    rm "$TMPDIR/fill"; ls "$TMPDIR" | grep -c jit-review-
+    jit start --wait > /dev/null; review=$(echo "$TMPDIR"/jit-review-*); cp ../plan.yaml "$review"
+    for room in 0 8K 24K 56K 1080K 1120K 1160K; do fill $room; jit verify "$review" --wait; done
+    rm "$TMPDIR/fill"; jit verify "$review" --wait
+    git -C "$review"/jit-diff-* status --short | wc -l
+    fill 0; jit discard "$review"`;
+  const env = { ...repo.env, LAUNCHER };
+  const { stdout, stderr } = spawnSync("unshare", ["--map-root-user", "--mount", "sh", "-c", script], {
+    cwd: repo.dir,
+    env,
+    encoding: "utf8",
+  });
+  const seen = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const brief = seen.map(
+    (each) => each.error?.code ?? each.tests?.map(({ verdict }) => verdict).join() ?? each.discarded ?? each,
+  );
+  assert.deepEqual(brief.slice(0, 6), [...Array(4).fill("disk-full"), 0, "disk-full"], stdout + stderr);
+  for (const each of brief.slice(6, -3)) assert.match(each, /^(disk-full|catching,hardening)$/, stdout);
+  assert.deepEqual(brief.slice(-3), ["catching,hardening", 0, true]);
+  assert.deepEqual(fingerprint(repo.dir), before);
+});
