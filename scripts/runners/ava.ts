@@ -3,6 +3,7 @@
 import { names, programName, sift } from "./arguments.ts";
 import {
   endedEarly,
+  failed,
   failureInOutput,
   NO_TESTS,
   notCollected,
@@ -40,7 +41,9 @@ function thrownBy({ name, diag }: Point): Thrown {
 function read(exit: Exit): Outcome {
   const { output } = exit;
   if (/Couldn.t find any (matching )?(files|tests)/.test(output)) return notCollected("ava");
-  // Its TAP reporter crashes in this function while it reports the exit.
+  // Its TAP reporter crashes in these functions while it reports its own time limit, or an exit.
+  if (/TapReporter\.writeTimeout/.test(output))
+    return failed({ message: "timed out at ava's own limit", kind: "timeout" });
   if (/Exiting due to process\.exit|TapReporter\.writeProcessExit/.test(output)) return endedEarly(undefined);
   const { points, complete } = parseTap(output);
   const real = points.filter(({ name }) => !/^No tests found in /.test(name));

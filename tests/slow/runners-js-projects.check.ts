@@ -201,6 +201,11 @@ test("a mocha hook that fails in one file gives its neighbour no outcome", needs
   assert.equal(outcomes.has("test/b.js"), false);
 });
 
+test("a test that passes ava's own time limit is a timeout", needsInstall("ava", "ava"), async () => {
+  const code = 'import test from "ava"; test("a", () => { for (;;); });';
+  assert.equal((await folderFor("ava", "ava --timeout 5s").outcome("test/a.test.js", code)).failure.kind, "timeout");
+});
+
 test("tsx's source maps give coverage of the TypeScript lines", hasTypeScript, async () => {
   const repo = new Repo().write({
     "package.json": json({ type: "module" }),
