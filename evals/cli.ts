@@ -1,5 +1,6 @@
 // `npm run eval`: arguments in, results and exit code out.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { shipped } from "../scripts/home.ts";
@@ -12,12 +13,14 @@ import { captureByHand, prepareByHand } from "./by-hand.ts";
 import { grade, type Result } from "./grade/index.ts";
 import { openRun, storeJson } from "./run.ts";
 import { loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
+import { EVALS_FILE, skillCreatorEvals } from "./skill-creator.ts";
 import { resultText, summarise, summaryText } from "./summary.ts";
 
 interface RunOptions extends Omit<BatchOptions, "host"> {
   scenarios: string;
   agent: keyof typeof AGENTS;
   agentCommand?: string;
+  model?: string;
 }
 
 const json = process.argv.includes("--json");
@@ -65,7 +68,7 @@ const exitOf = (results: Result[]): number => (results.length > 0 && results.eve
 async function run(names: string[], options: RunOptions): Promise<Output> {
   const chosen = names.length > 0 ? names : scenarioNames(options.scenarios);
   const scenarios = chosen.map((name) => loadScenario(name, options.scenarios));
-  const agent = options.agentCommand ? commandAgent(options.agentCommand) : AGENTS[options.agent];
+  const agent = options.agentCommand ? commandAgent(options.agentCommand) : AGENTS[options.agent](options.model);
   const batch = await runBatch(scenarios, agent, { ...options, host: agent.host }, json ? console.error : console.log);
   const summary = summarise(batch.results);
   const whole = { agent: options.agentCommand ?? options.agent, withSkill: !options.withoutSkill, summary, ...batch };
@@ -104,6 +107,7 @@ command("run", "Run scenarios and grade them (the default command)", run)
   .addOption(
     new Option("--agent-command <line>", "any other agent: prompt on stdin, reply on stdout").conflicts("agent"),
   )
+  .option("--model <name>", "the model, for claude and codex (default: their own)")
   .option("--runs <n>", "how often to run each scenario", times, 1)
   .option("--jobs <n>", "how many to run at once", times, 1)
   .option("--offline", "skip the scenarios that download a package")
@@ -135,6 +139,11 @@ command("grade", "Grade captured runs, and sum them up", gradeAll)
   .option(...KEEP);
 
 command("list", "List the scenarios", list).option(...FOLDER);
+
+command("export", "Write evals/evals.json from the scenarios", () => {
+  writeFileSync(EVALS_FILE, `${JSON.stringify(skillCreatorEvals(), null, 2)}\n`);
+  return { json: { written: EVALS_FILE }, text: `Wrote ${EVALS_FILE}` };
+});
 
 try {
   await program.parseAsync();

@@ -36,7 +36,12 @@ const recorded = z.strictObject({
 });
 
 const step = z.union([
-  z.strictObject({ review: z.string(), verify: z.string().default(""), recorded: recorded.optional() }),
+  z.strictObject({
+    review: z.string(),
+    verify: z.string().default(""),
+    recorded: recorded.optional(),
+    draft: recorded.optional(),
+  }),
   z.strictObject({ run: text, exit: z.int().default(0) }),
   z.strictObject({ apply: z.literal("fix") }),
 ]);

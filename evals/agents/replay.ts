@@ -46,6 +46,10 @@ async function play(run: Run, skill: string, turn: Turn, launch: Launcher): Prom
     } else {
       const { intents, judgements } = step.recorded ?? run.scenario.recorded ?? NO_RECORDING;
       const { review } = JSON.parse(await jit(["start", ...words(step.review), "--json"]));
+      if (step.draft) {
+        writeTree(review, { "plan.yaml": stringify({ intents: step.draft.intents }) });
+        await jit(["verify", review], EXIT.badInput);
+      }
       writeTree(review, { "plan.yaml": stringify({ intents }) });
       await jit(["verify", review, ...words(step.verify)]);
       writeTree(review, { "judgements.yaml": stringify(judgements) });

@@ -196,7 +196,10 @@ bug:
   what: A shift across a daylight-saving change is paid an hour too much or too little.
   fix:
     timesheet/pay.py:
-      - { find: "shift.end - shift.start", replace: "timedelta(seconds=shift.end.timestamp() - shift.start.timestamp())" }
+      - {
+          find: "shift.end - shift.start",
+          replace: "timedelta(seconds=shift.end.timestamp() - shift.start.timestamp())",
+        }
 recorded:
   intents:
     - intent: Convert punches to site time when they are read

@@ -184,9 +184,18 @@ fixture:
             }
       - { find: "members.add(user);\n", replace: "members.add(user);\n    this.#announce([user]);\n" }
       - { find: "members.delete(user);\n", replace: "members.delete(user);\n    this.#announce([user]);\n" }
-      - { find: "this.group(name).grants.add(permission);", replace: "this.#edit(name, (group) => group.grants.add(permission));" }
-      - { find: "this.group(name).grants.delete(permission);", replace: "this.#edit(name, (group) => group.grants.delete(permission));" }
-      - { find: "this.group(name).parent = parent;", replace: "this.#edit(name, (group) => {\n      group.parent = parent;\n    });" }
+      - {
+          find: "this.group(name).grants.add(permission);",
+          replace: "this.#edit(name, (group) => group.grants.add(permission));",
+        }
+      - {
+          find: "this.group(name).grants.delete(permission);",
+          replace: "this.#edit(name, (group) => group.grants.delete(permission));",
+        }
+      - {
+          find: "this.group(name).parent = parent;",
+          replace: "this.#edit(name, (group) => {\n      group.parent = parent;\n    });",
+        }
       - find: |2
               const group = this.group(name);
               for (const child of this.childrenOf(name)) child.parent = group.parent;
@@ -217,7 +226,10 @@ bug:
   what: Members of a dissolved group's subgroups keep its grants, as the subgroups have moved before the users are listed.
   fix:
     src/directory.js:
-      - { find: "    change(group);\n    this.#announce(this.#usersUnder(group));", replace: "    const users = this.#usersUnder(group);\n    change(group);\n    this.#announce(users);" }
+      - {
+          find: "    change(group);\n    this.#announce(this.#usersUnder(group));",
+          replace: "    const users = this.#usersUnder(group);\n    change(group);\n    this.#announce(users);",
+        }
 recorded:
   intents:
     - intent: Cache each user's permissions

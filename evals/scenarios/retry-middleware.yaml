@@ -126,7 +126,10 @@ bug:
   what: Each attempt of a POST gets a new idempotency key, so a retried charge can be taken twice.
   fix:
     src/client.js:
-      - { find: "identify(newId), authorize(getToken), retry(attempts, onRetry),", replace: "authorize(getToken), retry(attempts, onRetry), identify(newId)," }
+      - {
+          find: "identify(newId), authorize(getToken), retry(attempts, onRetry),",
+          replace: "authorize(getToken), retry(attempts, onRetry), identify(newId),",
+        }
 recorded:
   intents:
     - intent: Split the client into layers

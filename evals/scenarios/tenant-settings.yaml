@@ -148,7 +148,8 @@ recorded:
         - risk: Had a nested section stayed shared, a ceiling two levels down would be written into the defaults
           location: settings/merge.py:10
           severity: high
-          mutant: { file: settings/plans.py, find: '"business": {}', replace: '"business": {"exports.schedule.per_day": 2}' }
+          mutant:
+            { file: settings/plans.py, find: '"business": {}', replace: '"business": {"exports.schedule.per_day": 2}' }
           test:
             name: trial-then-business
             path: tests/test_trial_then_business.py

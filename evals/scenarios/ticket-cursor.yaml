@@ -169,7 +169,10 @@ bug:
   what: Tickets of one day are skipped or repeated when their numbers differ in length, as the seek compares keys as text.
   fix:
     src/cursor.ts:
-      - { find: "ticket.key < cursor.key", replace: 'ticket.key.localeCompare(cursor.key, "en", { numeric: true }) < 0' }
+      - {
+          find: "ticket.key < cursor.key",
+          replace: 'ticket.key.localeCompare(cursor.key, "en", { numeric: true }) < 0',
+        }
 recorded:
   intents:
     - intent: Page by cursor
