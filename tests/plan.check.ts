@@ -78,5 +78,5 @@ test("the shipped templates work, also with a BOM, CRLF and other letter case", 
   fs.writeFileSync(join(review, "judgements.yaml"), untidy(template("judgements.yaml")));
   const { findings, uncovered, notes } = await repo.json(["report", review]);
   assert.deepEqual([findings[0].judgement, findings[0].severity, notes], ["bug", "high", []]);
-  assert.equal(uncovered[0].reason, "untestable: needs the audit service");
+  assert.equal(uncovered[0].reason, "needs the audit service");
 });

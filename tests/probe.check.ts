@@ -114,3 +114,25 @@ test("100,000 observations compare quickly, and long values show where they diff
   const text = renderProbe(compare(long("old"), long("new")));
   assert.ok(text.length <= 6000 && /xold\n.*xnew$/.test(text));
 });
+
+test("a function with long inputs still gets an example and a count of its own", () => {
+  const run = (shift) => ({
+    ...parseLines(
+      [
+        ...Array.from({ length: 9 }, (_, n) => `value\tf(${n})\t${n + shift}`),
+        `value\tsatisfies("a long range")\t${shift}`,
+        "",
+      ].join("\n"),
+    ),
+    ending: "finished",
+  });
+  const [{ functions, examples }] = compare([run(0)], [run(1)]).groups;
+  assert.deepEqual(functions, [
+    { name: "f", count: 9 },
+    { name: "satisfies", count: 1 },
+  ]);
+  assert.deepEqual(
+    examples.slice(0, 2).map(({ label }) => label),
+    ["f(0)", 'satisfies("a long range")'],
+  );
+});

@@ -60,3 +60,10 @@ test("a failure's message is one line of at most 1,000 characters, whatever was 
     }
   });
 });
+
+test("spaces inside a compared value survive in the failure's line", () => {
+  assert.match(
+    failureOf({ message: "differs", expected: "'a  b'", actual: "'a b'" }).message,
+    /^expected 'a {2}b', actual 'a b'/,
+  );
+});

@@ -16,7 +16,12 @@ export interface ProbeResult {
   differences: number;
   /** The inputs that were dropped because runs of one side disagree. */
   unsteady: number;
-  groups: { kind: string; count: number; examples: Omit<Difference, "kind">[] }[];
+  groups: {
+    kind: string;
+    count: number;
+    functions: { name: string; count: number }[];
+    examples: Omit<Difference, "kind">[];
+  }[];
   warnings: string[];
   all: Difference[];
 }
@@ -27,6 +32,7 @@ interface Seen {
 }
 
 const EXAMPLES = 5;
+const FUNCTIONS = 8;
 const KINDS = [
   "value → error",
   "value → no result",
@@ -153,19 +159,36 @@ function endings(side: string, runs: Observed[]): string[] {
   ];
 }
 
+/** The function that a label names, as in `parse("x")`. */
+const subjectOf = ({ label }: Difference): string => /^[\w$.:]*/.exec(label)?.[0] ?? "";
+
+/** Examples spread over the functions, then over the outcomes, so that one cause does not fill the list. */
+function examplesOf(shortestFirst: Difference[]): Difference[] {
+  const chosen = new Set<Difference>();
+  const outcomeOf = (each: Difference): string => `${subjectOf(each)}\n${each.parent}\n${each.diff}`;
+  for (const keyOf of [subjectOf, ({ diff }: Difference) => diff, outcomeOf, ({ label }: Difference) => label]) {
+    const seen = new Set([...chosen].map(keyOf));
+    for (const each of shortestFirst) {
+      if (chosen.size === EXAMPLES) return [...chosen];
+      const key = keyOf(each);
+      if (!seen.has(key)) chosen.add(each);
+      seen.add(key);
+    }
+  }
+  return [...chosen];
+}
+
 function grouped(all: Difference[]): ProbeResult["groups"] {
   const size = ({ label, parent, diff }: Difference): number => label.length * 4 + parent.length + diff.length;
   return KINDS.flatMap((kind) => {
     const members = all.filter((each) => each.kind === kind).sort((one, other) => size(one) - size(other));
-    // The shortest example of each distinct outcome comes first, so that one cause does not fill the list.
-    const outcomes = new Map<string, Difference>();
-    for (const each of members) {
-      if (outcomes.size === EXAMPLES) break;
-      const outcome = `${each.parent}\n${each.diff}`;
-      if (!outcomes.has(outcome)) outcomes.set(outcome, each);
-    }
-    const chosen = [...new Set([...outcomes.values(), ...members.slice(0, EXAMPLES)])].slice(0, EXAMPLES);
-    const examples = chosen.map(({ label, parent, diff }) => ({ label, parent, diff }));
-    return members.length > 0 ? [{ kind, count: members.length, examples }] : [];
+    const counts = new Map<string, number>();
+    for (const subject of members.map(subjectOf)) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+    const functions = [...counts]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, FUNCTIONS)
+      .map(([name, count]) => ({ name, count }));
+    const examples = examplesOf(members).map(({ label, parent, diff }) => ({ label, parent, diff }));
+    return members.length > 0 ? [{ kind, count: members.length, functions, examples }] : [];
   });
 }

@@ -1,6 +1,7 @@
 // The report as Markdown, in the skeleton of templates/report.md.
 
 import { posix } from "node:path";
+import { JUDGEMENTS } from "../review/gate.ts";
 import type { Caught, Finding, Report } from "../review/report-schema.ts";
 import { VERDICTS } from "../review/verdict.ts";
 import { clip, codeSpan, count, prose } from "./text.ts";
@@ -100,21 +101,22 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
   ].join("\n\n");
 }
 
-function summary({ evidence, tests, probes, target, testCommand, testCommandSource }: Report, style: Style): string {
-  const tally = VERDICTS.map(
-    (verdict) => [tests.filter((test) => test.verdict === verdict).length, verdict] as const,
-  ).filter(([n]) => n > 0);
+function summary(report: Report, style: Style): string {
+  const { evidence, findings, tests, probes, target, testCommand, testCommandSource } = report;
+  const tally = (names: readonly string[], values: string[]): string =>
+    names
+      .filter((name) => values.includes(name))
+      .map((name) => `${values.filter((value) => value === name).length} ${name}`)
+      .join(", ");
   const total = (field: "inputs" | "differences"): number => probes.reduce((sum, probe) => sum + probe[field], 0);
+  const [judged, verdicts] = [findings.map((each) => each.judgement), tests.map((each) => each.verdict)];
   return [
-    evidence
-      ? ""
-      : "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**",
-    tests.length > 0
-      ? `${count(tests.length, "test")} on ${codeSpan(clip(target, style.most))}: ${tally.map((each) => each.join(" ")).join(", ")}.`
-      : "",
-    probes.length > 0
-      ? `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`
-      : "",
+    !evidence && "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**",
+    findings.length > 0 && `${count(findings.length, "finding")}: ${tally(JUDGEMENTS, judged)}.`,
+    tests.length > 0 &&
+      `${count(tests.length, "test")} on ${codeSpan(clip(target, style.most))}: ${tally(VERDICTS, verdicts)}.`,
+    probes.length > 0 &&
+      `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
     `Test command: ${codeSpan(clip(testCommand, style.most))} (from ${prose(testCommandSource)}).`,
   ]
     .filter(Boolean)
@@ -141,7 +143,7 @@ export function findingInFull(finding: Finding, style: Style): string {
       .slice(0, style.entries)
       .map(
         (each) =>
-          `Same cause: **${say(each.name)}** — ${each.change ? say(each.change) : codeSpan(clip(each.failure.message, style.most))}`,
+          `Same cause: **${say(each.name)}** — ${each.change ? say(each.change) : codeSpan(clip(each.failure.message, style.most))} (${place(each)})`,
       ),
     finding.state !== "confirmed" &&
       `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, so run recheck"}`,

@@ -1,6 +1,7 @@
 // A probe's result as short text, with the two sides' values one above the other.
 
 import type { ProbeResult } from "../probe/compare.ts";
+import { count } from "./text.ts";
 
 const MAX_CHARACTERS = 6000;
 /** Tried in turn until the text fits: how many examples a group shows, and how long a value may be. */
@@ -27,10 +28,11 @@ export function renderProbe(result: Summary): string {
 
 function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, most: number, width: number): string {
   const dropped = unsteady > 0 ? ` Dropped as not deterministic: ${unsteady}.` : "";
-  const lines = [`${counted(differences, "difference")} in ${counted(inputs, "input")}.${dropped}`];
+  const lines = [`${count(differences, "difference")} in ${count(inputs, "input")}.${dropped}`];
   for (const warning of warnings) lines.push(`Warning: ${cut(warning, 0, 800)}`);
-  for (const { kind, count, examples } of groups) {
-    lines.push("", `${kind}: ${count}`);
+  for (const { kind, count: members, functions, examples } of groups) {
+    const shares = functions.map((each) => `${cut(each.name, 0, 30)} ${each.count}`).join(", ");
+    lines.push("", `${kind}: ${members}${functions.length > 1 ? ` (${shares})` : ""}`);
     for (const { label, parent, diff } of examples.slice(0, most)) {
       const from =
         Math.max(parent.length, diff.length) > width ? Math.max(0, firstDifference(parent, diff) - (width >> 2)) : 0;
@@ -43,8 +45,6 @@ function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, 
   }
   return lines.join("\n");
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function firstDifference(one: string, other: string): number {
   let index = 0;

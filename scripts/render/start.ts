@@ -27,13 +27,16 @@ const UNLIMITED = { files: Infinity, notes: Infinity, hints: Infinity, brief: In
 export function renderStart(view: StartView): { text: string; whole: string } {
   const { folder } = view.review;
   const ending = [
-    `Nothing is cut in ${join(folder, "brief.md")} and ${join(folder, "diff.patch")}.`,
+    `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
     `Next: write ${join(folder, "plan.yaml")} (as in ${shipped("templates/plan.yaml")}), then run ${stepCommand("verify", folder)}`,
   ].join("\n");
   const body = sections(view, ROOM);
   const patch = `The patch:\n${fenced(view.patch, "diff")}`;
   const fits = body.length + patch.length + ending.length + 10 < OUTPUT_LIMIT;
-  return { text: [body, ...(fits ? [patch] : []), ending].join("\n\n"), whole: `${sections(view, UNLIMITED)}\n` };
+  return {
+    text: [body, fits ? patch : "The patch is too long to show here; read it from its file.", ending].join("\n\n"),
+    whole: `${sections(view, UNLIMITED)}\n`,
+  };
 }
 
 export function renderDryRun({ target, files, command }: Request): string {

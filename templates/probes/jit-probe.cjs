@@ -14,14 +14,16 @@ function write(...fields) {
 }
 
 /** Text that is equal for equal values: keys are sorted, and nothing depends on an address or a stack. */
-function show(value, above = []) {
+function show(value, above = [], seen = undefined) {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "[function]";
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
   if (above.includes(value)) return "[cycle]";
   if (above.length > 100) return "[too deep]";
-  const inner = (each) => show(each, [...above, value]);
+  if (seen?.has(value)) return `(the same) ${show(value)}`;
+  seen?.add(value);
+  const inner = (each) => show(each, [...above, value], seen);
   const type =
     Object.getPrototypeOf(value) === null ? "[null prototype]" : Object.getPrototypeOf(value).constructor?.name;
   if (value instanceof Date) return `Date(${value.toJSON()})`;
@@ -78,9 +80,10 @@ process.on("beforeExit", () => {
   for (const giveUp of waiting) setImmediate(giveUp);
 });
 
-/** `label("f", 1, "a")` is `f(1, "a")`. */
+/** `label("f", 1, "a")` is `f(1, "a")`. An object that occurs twice is marked, since that may be what matters. */
 function label(name, ...args) {
-  return `${name}(${args.map((each) => show(each)).join(", ")})`;
+  const seen = new Set();
+  return `${name}(${args.map((each) => show(each, [], seen)).join(", ")})`;
 }
 
 /** Probes `fn(...args)` under a label made from `name` and the arguments. */

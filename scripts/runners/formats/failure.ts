@@ -1,6 +1,7 @@
 // Turns what a JavaScript runner says of an error into a `Failure`, and the cases of a file into an `Outcome`.
 
 import { stripVTControlCharacters } from "node:util";
+import { clip, oneLine as joinLines } from "../../render/text.ts";
 import type { Exit, Failure, Outcome } from "../runner.ts";
 
 export interface Thrown {
@@ -22,9 +23,9 @@ const MAX_DETAIL = 8000;
 const ASSERTION = /^\s*(\w*Error: |error: )?(\w*Assert\w*|expect[(.]|Snapshot )/;
 const TIMEOUT = /^(Error: |thrown: ")?((test|hook) timed out|Timeout of \d+ms exceeded|Exceeded timeout of)/i;
 
+/** Spaces within a line are kept, since they may be the very difference between two values. */
 export function oneLine(text: string, most: number = MAX_MESSAGE): string {
-  const line = stripVTControlCharacters(text).replace(/\s+/g, " ").trim();
-  return line.length > most ? `${line.slice(0, most - 1)}…` : line;
+  return clip(joinLines(text), most);
 }
 
 /** A message without its stack and without the source lines that runners quote. */

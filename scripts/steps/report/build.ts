@@ -23,7 +23,7 @@ export function buildReport(review: Review): Report {
     .flatMap((intent) => intent.risks)
     .flatMap((risk) => {
       const result = tests.find((test) => test.risk === risk)?.result;
-      const reason = result ? whyUncovered(result) : `untestable: ${risk.untestable}`;
+      const reason = result ? whyUncovered(result) : risk.untestable;
       return reason ? [{ risk: risk.risk, reason, location: locate(review, risk.location) }] : [];
     });
 

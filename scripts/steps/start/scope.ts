@@ -1,8 +1,9 @@
 // Builds both trees, and gathers all that later steps need to know of the review.
 
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { readJson } from "../../guard/read.ts";
 import { count } from "../../render/text.ts";
-import type { FileDiff } from "../../repo/change.ts";
+import type { FileDiff, Side } from "../../repo/change.ts";
 import { isLockfile, isManifest } from "../../repo/file-roles.ts";
 import { gitLine } from "../../repo/git.ts";
 import { listIgnored } from "../../repo/repository.ts";
@@ -56,7 +57,13 @@ export async function settleScope(
       ? hash(JSON.stringify([root, parentTree, declared, dependencyStamp(root, ignored, cleanEnv())]))
       : undefined,
     hashes: hashFiles(root, changed),
-    notes: [...new Set([...parent.notes, ...diff.notes, ...scopeNotes([...changed, ...outside], outside, options)])],
+    notes: [
+      ...new Set([
+        ...parent.notes,
+        ...diff.notes,
+        ...scopeNotes({ parent, diff }, [...changed, ...outside], outside, options),
+      ]),
+    ],
   };
   return { scope, tracked: diff.tracked };
 }
@@ -71,18 +78,31 @@ function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
   };
 }
 
-function scopeNotes(changed: string[], outside: string[], options: StartOptions): string[] {
+function scopeNotes(built: Record<Side, Built>, changed: string[], outside: string[], options: StartOptions): string[] {
   const notes: string[] = [];
-  const manifests = changed.filter((path) => isManifest(path) || isLockfile(path));
+  const manifests = changed.filter((path) => mayChangeDependencies(built.parent.tree.path, built.diff.tree.path, path));
   if (manifests.length > 0 && !options.setup) {
     notes.push(
-      `The diff changes ${manifests.slice(0, 3).join(", ")}, but both sides ran on the installed dependencies. ` +
-        "If it changes dependencies, start again with --setup CMD, which installs into each tree.",
+      `The diff may change dependencies (${manifests.slice(0, 3).join(", ")}), but both sides ran on the installed dependencies. ` +
+        "A review started with --setup CMD installs each side's own.",
     );
   }
-  if (outside.length > 0)
+  if (outside.length > 0) {
     notes.push(
       `--path left ${count(outside.length, "changed file")} out of the review; the diff tree still holds those changes.`,
     );
+  }
   return notes;
+}
+
+/** A package.json changes with each release, so its fields are compared. Other manifests are taken at their word. */
+function mayChangeDependencies(parent: string, diff: string, path: string): boolean {
+  if (basename(path) !== "package.json") return isManifest(path) || isLockfile(path);
+  const dependenciesIn = (tree: string): string => {
+    const fields = Object.entries(readJson<object>(join(tree, path)) ?? {});
+    return JSON.stringify(
+      fields.filter(([name]) => /ependencies|^(overrides|resolutions|pnpm|workspaces)$/.test(name)),
+    );
+  };
+  return dependenciesIn(parent) !== dependenciesIn(diff);
 }

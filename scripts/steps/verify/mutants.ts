@@ -42,5 +42,5 @@ export function skippedNote(skipped: number, slowTestMs: number | undefined, lim
   const why = slowTestMs
     ? `a warm run of one test took ${(slowTestMs / 1000).toFixed(1)} s, over the limit of ${limitSeconds} s`
     : "--no-mutants was given";
-  return `${count(skipped, "mutant")} skipped, and tests that passed on both sides were not rerun: ${why}.`;
+  return `${skipped > 0 ? count(skipped, "mutant") : "Mutants"} skipped, and tests that passed on both sides were not rerun: ${why}.`;
 }
