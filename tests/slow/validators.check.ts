@@ -1,0 +1,78 @@
+// What the project ships and prints, checked by other people's validators.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import test from "node:test";
+import { stringify } from "yaml";
+import { LAUNCHER, Repo, ROOT, reviewsIn, tempFolder, writeFiles } from "../support/repo.ts";
+import { CATCH, DIFF, FIXED, plan, risk, SHOP, shop } from "../support/shop.ts";
+import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+test("skills-ref accepts SKILL.md, and would refuse a wrong one", needs("skills-ref"), () => {
+  const folder = join(tempFolder(), "jit-review");
+  const skill = fs.readFileSync(join(ROOT, "SKILL.md"), "utf8");
+  const validate = (text) => {
+    writeFiles(folder, { "SKILL.md": text });
+    return execFileSync("skills-ref", ["validate", folder], { encoding: "utf8", stdio: "pipe" });
+  };
+  assert.match(validate(skill), /Valid skill/);
+  assert.throws(() => validate(skill.replace("license:", "licence:")), /licence/);
+});
+
+test("actionlint accepts the workflow", needs("actionlint"), () => {
+  assert.equal(execFileSync("actionlint", [join(ROOT, "templates/github-workflow.yml")], { encoding: "utf8" }), "");
+});
+
+// The same install brings these schemas and skills-ref.
+test("the SARIF and JSON reports are valid against their schemas", needs("skills-ref"), async () => {
+  const require = createRequire(join(TOOLCHAINS, "hosts/package.json"));
+  const sarifFolder = join(TOOLCHAINS, "hosts/node_modules/@microsoft/jest-sarif");
+  const sarifSchema = fs
+    .readdirSync(sarifFolder, { recursive: true })
+    .find((path) => /sarif-2\.1\.0.*\.json$/.test(path));
+  const repo = shop({ "src/café au lait.js": "export {};\n" });
+  const review = await repo.start();
+  await repo.verify(
+    review,
+    plan([
+      CATCH,
+      risk("odd", "assert.equal(price(-1), -1);", { location: "src/café au lait.js:1", risk: "[a](b) {0}" }),
+    ]),
+  );
+  for (const [format, schemaFile] of [
+    ["sarif", join(sarifFolder, sarifSchema)],
+    ["json", join(ROOT, "references/report.schema.json")],
+  ]) {
+    const schema = JSON.parse(fs.readFileSync(schemaFile, "utf8"));
+    const Ajv = require(
+      /draft-04/.test(schema.$schema) ? "ajv-draft-04" : /2020/.test(schema.$schema) ? "ajv/dist/2020" : "ajv",
+    );
+    const validate = require("ajv-formats")(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema);
+    const report = JSON.parse((await repo.run(["report", review, "--format", format])).stdout);
+    assert.ok(validate(report), JSON.stringify(validate.errors));
+    assert.equal(validate({ ...report, version: "0" }), false);
+  }
+});
+
+test("the pre-commit recipe stops a commit with a bug, lets its fix through and leaves no review", () => {
+  const repo = new Repo(SHOP).write({ "src/price.js": DIFF });
+  const bin = tempFolder();
+  fs.symlinkSync(LAUNCHER, join(bin, "jit-review"));
+  writeFiles(bin, {
+    "plan.yaml": stringify(plan([CATCH])),
+    "judgements.yaml": stringify({ threshold: { views: { intent: "bug" } } }),
+    "agent.sh": `review=$(echo "$1" | grep -o '/[^ ]*jit-review-[0-9a-f]*') && cp ${bin}/*.yaml "$review" && jit-review verify "$review" --no-mutants --wait\n`,
+  });
+  fs.cpSync(join(ROOT, "templates/pre-commit.sh"), join(repo.dir, ".git/hooks/pre-commit"));
+  const commit = () => repo.sh(`PATH=${bin}:$PATH AGENT="sh ${bin}/agent.sh" git commit -qam Change`);
+  assert.throws(commit, /Judgement: bug/);
+  repo.write({ "src/price.js": FIXED });
+  commit();
+  assert.deepEqual(
+    [`${repo.git("show", "HEAD:src/price.js")}\n`, repo.git("status", "--short"), reviewsIn(repo)],
+    [FIXED, "", []],
+  );
+});
