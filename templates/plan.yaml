@@ -5,7 +5,7 @@ intents:
     kind: fix                       # feature, fix, refactor, removal or performance
     risks:
       - risk: Had the threshold slipped in the rewrite, a total of exactly 100 would pay full price
-        location: src/discount.js:3 # the changed line at fault; on the parent, for deleted code
+        location: src/discount.js:3 # the line at fault, best a changed one; on the parent, for deleted code
         severity: high              # high, medium or low
         mutant:
           file: src/discount.js

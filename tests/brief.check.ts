@@ -133,3 +133,11 @@ test("the example path follows the project's habits and is free", () => {
     assert.equal(placeForTests({ source, tracked, runners: [], related: new Set() }).testPath, expected);
   }
 });
+
+test("renamed JavaScript parameters are no clue, but swapped ones are", async () => {
+  const code = (parameters) => ({ "src/pay.js": `export function pay(${parameters}) {\n  return 1;\n}` });
+  const kindsAfter = async (parameters) =>
+    (await briefOf(code("a, b = 1"), code(parameters))).clues.map(({ kind }) => kind);
+  assert.ok(!(await kindsAfter("amount, b = 1")).includes("signature changed"));
+  assert.ok((await kindsAfter("b, a = 1")).includes("signature changed"));
+});

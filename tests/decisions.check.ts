@@ -92,7 +92,10 @@ test("a mutant never changes a catch, and only an assertion or an error kills it
     }),
   );
   assert.equal(afterMutant({ verdict: "passing" }, failed("timeout"), false).reason, "the mutant only timed out");
-  assert.equal(afterMutant({ verdict: "catching" }, FAIL, true).mutantNote, "the test fails without the mutant too");
+  assert.equal(
+    afterMutant({ verdict: "catching" }, FAIL, true).mutantNote,
+    "it fits only the diff, where the test fails without the mutant too",
+  );
 });
 
 test("a missing package is told from a missing module of the project's own", () => {

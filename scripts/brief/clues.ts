@@ -91,7 +91,9 @@ export function cluesIn(file: FileDiff, functions: ChangedFunction[]): Clue[] {
     for (const line of added) {
       const settings = [...settingsOf(line)];
       const changed = settings.find(([name, value]) => earlier.has(name) && earlier.get(name)?.value !== value);
-      const enabled = settings.some(([name, value]) => /^true$/i.test(value) && !oldSettings.has(name));
+      const enabled = settings.some(
+        ([name, value]) => /^true$/i.test(value) && !oldSettings.has(name) && !line.text.includes("__esModule"),
+      );
       if (changed) note("default changed", earlier.get(changed[0])?.line, line);
       else if ((enabled && !/^(let |var )?\w+ = true;?$/i.test(line.text)) || OPT_OUT.test(line.text)) {
         note("new option on by default", undefined, line);
@@ -104,11 +106,21 @@ export function cluesIn(file: FileDiff, functions: ChangedFunction[]): Clue[] {
     }
   }
   for (const { name, from, signature, parent } of functions) {
-    if (!parent?.signature || parent.signature.replace(/\s/g, "") === signature?.replace(/\s/g, "")) continue;
+    if (!parent?.signature || onlyRenames(parent.signature, signature ?? "", file.path)) continue;
     const text = (parameters?: string): Line => ({ text: `${name}${parameters}`.slice(0, MAX_TEXT), line: from });
     note("signature changed", text(parent.signature), text(signature));
   }
   return clues;
+}
+
+/** A caller cannot see a parameter's new name, except in Python and in a destructured object. A swap is no renaming. */
+function onlyRenames(before: string, after: string, path: string): boolean {
+  const [old, now] = [before.replace(/\s/g, ""), after.replace(/\s/g, "")];
+  if (old === now || !/\.[cm]?[jt]sx?$/.test(path) || old.includes("{")) return old === now;
+  const NAME = /(?<=[(,]|\.{3})[A-Za-z_$][\w$]*/g;
+  const [oldNames = [], names = []] = [old, now].map((text): string[] => text.match(NAME) ?? []);
+  const isKeptOrNew = (name: string, at: number): boolean => name === oldNames[at] || !oldNames.includes(name);
+  return old.replace(NAME, "_") === now.replace(NAME, "_") && names.every(isKeptOrNew);
 }
 
 /** The hunks without comments, and without lines that only moved or were formatted anew. */

@@ -93,24 +93,21 @@ function failsOnParent(failure: Failure, diff: Outcome, { proof }: Evidence): De
   return inconclusive(`${how} on both sides, and ${proof.cause}`, failure);
 }
 
+/** Why a run against a mutant does not count as a kill, or nothing when it does. */
+function whyNotKilled(outcome: Outcome): string | undefined {
+  if (outcome.status === "passed") return "the test still passes with the mutant";
+  if (outcome.status !== "failed") return "the test did not run with the mutant";
+  if (outcome.failure.kind === "load") return "the mutant does not compile or load, so it kills nothing";
+  return outcome.failure.kind === "timeout" ? "the mutant only timed out" : undefined;
+}
+
 /** What a run against its mutant makes of a test that is catching or passing. */
 export function afterMutant(result: TestResult, outcome: Outcome, failsAnyway: boolean): TestResult {
-  const kind = outcome.status === "failed" ? outcome.failure.kind : undefined;
-  const killed = kind === "assertion" || kind === "error";
-  const mutantNote = killed
-    ? failsAnyway
-      ? "the test fails without the mutant too"
-      : undefined
-    : kind === "load"
-      ? "the mutant does not compile or load, so it kills nothing"
-      : kind === "timeout"
-        ? "the mutant only timed out"
-        : outcome.status === "passed"
-          ? "the test still passes with the mutant"
-          : "the test did not run with the mutant";
-  const tried: TestResult = { ...result, mutant: killed ? "yes" : "no", mutantNote };
+  const whyNot = whyNotKilled(outcome);
+  const caveat = failsAnyway ? "it fits only the diff, where the test fails without the mutant too" : undefined;
+  const tried: TestResult = { ...result, mutant: whyNot ? "no" : "yes", mutantNote: whyNot ?? caveat };
   if (result.verdict === "catching") return tried;
-  return killed ? { ...tried, verdict: "hardening" } : { ...tried, verdict: "zero-kill", reason: mutantNote };
+  return whyNot ? { ...tried, verdict: "zero-kill", reason: whyNot } : { ...tried, verdict: "hardening" };
 }
 
 /** Whether the test ran steadily on both sides' own code, and so says something about the diff. */

@@ -63,7 +63,8 @@ function caughtBy(review: Review, test: VerifiedTest, entry: JudgementEntry, his
 
 /** It states the behaviour, so that the author need not read the test. */
 function questionFor({ change, question }: JudgementEntry, risk: string, failure: Failure): string {
-  const values = valuesIn(failure.message);
+  // A bare `a != b` does not say which of the two was expected.
+  const values = /expected|want/i.test(failure.message) ? valuesIn(failure.message) : undefined;
   const seen = values
     ? `the result was ${values.expected} and is now ${values.actual}`
     : `it now fails with ${failure.message}`;
