@@ -124,3 +124,29 @@ test("a pure deletion needs no risks and no mutant, and a deleted guard can stil
     ["none", { file: "src/price.js", line: 4, side: "parent" }],
   );
 });
+
+test("what the suite leaves in the parent's tree fakes no catch", async () => {
+  const litter =
+    'for (const name of ["made", "tmp"]) fs.mkdirSync(name); fs.writeFileSync("made/a", ""); fs.writeFileSync("tmp/a", ""); fs.writeFileSync("data.txt", "altered");';
+  const repo = shop({ ".gitignore": "tmp/\n", "data.txt": "original", "test/litter.test.js": testCode(litter) });
+  const review = await repo.start();
+  const body =
+    'assert.deepEqual([price(1), fs.existsSync("made"), fs.existsSync("tmp"), fs.readFileSync("data.txt", "utf8")], [1, false, false, "original"]);';
+  assert.deepEqual((await repo.verify(review, plan([risk("same", body)]), { args: ["--no-mutants"] })).verdicts, {
+    same: "passing",
+  });
+});
+
+test("source files that are named like tests or configuration can still be reached", async () => {
+  const names = ["src/health-check.js", "src/api-spec.js", "src/app.config.js"];
+  const holding = (code) => Object.fromEntries(names.map((name) => [name, code]));
+  const repo = new Repo({ ...SHOP, ...holding("export const n = 1;\n") }).stage(holding("export const n = +1;\n"));
+  const risks = names.map((name, at) =>
+    risk(`t${at}`, "", {
+      location: `${name}:1`,
+      code: testCode("assert.equal(n, 1);", `import { n } from "../${name}";`),
+    }),
+  );
+  const { verdicts } = await repo.verify(await repo.start(), plan(risks), { args: ["--no-mutants"] });
+  assert.deepEqual(verdicts, { t0: "passing", t1: "passing", t2: "passing" });
+});

@@ -6,9 +6,10 @@ import { compiledCopy, runsCopy } from "./compiled.ts";
 import { cleanEnv } from "./environment.ts";
 import { FALLBACK_NOTE, runUnknown } from "./fallback.ts";
 import { standsAlone } from "./follow/index.ts";
+import type { Step } from "./follow/step.ts";
 import { failureInOutput } from "./formats/failure.ts";
 import { followDeclared, prepares, type Route, routesFor } from "./routes.ts";
-import type { Declared, Exit, Outcome, Results, Site } from "./runner.ts";
+import type { Declared, Env, Exit, Outcome, Results, Site } from "./runner.ts";
 
 export { runBaseline, type SuiteRun } from "./baseline.ts";
 export type { Declared } from "./runner.ts";
@@ -29,11 +30,19 @@ export function batches(tree: string, declared: Declared, files: string[]): stri
   return [...groups.values()];
 }
 
+function buildSteps(tree: string, declared: Declared, env: Env): Step[] {
+  const { routes, steps, added } = followDeclared(tree, declared, env);
+  const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));
+  return routes.at(-1)?.builds ?? [...added, ...beforeLast];
+}
+
+export function hasBuilds(tree: string, declared: Declared): boolean {
+  return buildSteps(tree, declared, cleanEnv()).length > 0;
+}
+
 /** Runs every build step, and returns the exit of one that fails. */
 export async function runBuilds(site: Site, declared: Declared): Promise<Exit | undefined> {
-  const { routes, steps, added } = followDeclared(site.tree, declared, site.env);
-  const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));
-  return runSteps(site, routes.at(-1)?.builds ?? [...added, ...beforeLast]);
+  return runSteps(site, buildSteps(site.tree, declared, site.env));
 }
 
 /** Builds, then runs one batch that is already in the tree. A batch of one file always gets an outcome. */

@@ -8,8 +8,9 @@ import { isProductFile } from "../repo/file-roles.ts";
 import { watchFiles } from "../repo/watch.ts";
 import { cacheBaseline } from "../review/baseline-cache.ts";
 import { type Baseline, load, store, type Tree } from "../review/state.ts";
-import { runBaseline } from "../runners/index.ts";
+import { hasBuilds, runBaseline } from "../runners/index.ts";
 import { noVerdict, Stop } from "../stop.ts";
+import { listDepartures, removeLeftovers } from "../trees/leftovers.ts";
 import type { Lab } from "../worker/lab.ts";
 
 const SETUP_LIMIT_MS = 30 * 60_000;
@@ -24,7 +25,11 @@ export async function baselineJob(lab: Lab): Promise<Baseline> {
   for (const tree of Object.values(review.trees)) await runSetup(lab, tree);
 
   const cover = review.files.flatMap((file) => pathOn("parent", file) ?? []).filter(isProductFile);
-  const run = await lab.stage("baseline", () => runBaseline(lab.site(review.trees.parent), review.declared, cover));
+  const { parent } = review.trees;
+  const before = await lab.journal.once("departures", () => listDepartures(review.repo, parent.path));
+  const run = await lab.stage("baseline", () => runBaseline(lab.site(parent), review.declared, cover));
+  const rebuilds = hasBuilds(parent.path, { ...review.declared, builds: run.builds });
+  await removeLeftovers(review.repo, parent.path, before, rebuilds);
   if (run.status === "missing") {
     throw new Stop("noVerdict", {
       code: "runner-missing",

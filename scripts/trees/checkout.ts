@@ -16,6 +16,16 @@ export interface Checkout {
 
 const FILE_SETTINGS = "^(core\\.(autocrlf|eol|symlinks)|filter\\..*\\.(smudge|process))$";
 
+const coreOf = (settings: string[]): string[] => [
+  ...settings.filter((setting) => setting.startsWith("core.")),
+  "core.sparseCheckout=false",
+];
+
+/** The user's settings that decide what bytes a checkout writes. */
+export async function checkoutSettings(repo: string): Promise<string[]> {
+  return coreOf(await readConfig(repo, FILE_SETTINGS));
+}
+
 /** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
 export async function addWorktree(vault: Vault, commit: string, tree: string): Promise<boolean> {
   remove(tree);
@@ -34,7 +44,7 @@ export async function fillTree(vault: Vault, commit: string, tree: string, isWor
       "git worktrees are unavailable here, so both trees were exported whole; tests that call git may fail.",
     );
   const settings = await readConfig(vault.repository.root, FILE_SETTINGS);
-  const config = [...settings.filter((setting) => setting.startsWith("core.")), "core.sparseCheckout=false"];
+  const config = coreOf(settings);
 
   const fill = async (revision: string, prefix: string): Promise<void> => {
     const folder = join(tree, prefix);

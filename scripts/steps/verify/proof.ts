@@ -3,8 +3,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathOn, type Side } from "../../repo/change.ts";
-import { isProductFile } from "../../repo/file-roles.ts";
+import { isProductFile, isSourceFile } from "../../repo/file-roles.ts";
 import type { Review } from "../../review/folder.ts";
+import type { ReviewedFile } from "../../review/state.ts";
 import { settle } from "../../review/steadiness.ts";
 import type { Outcome } from "../../runners/runner.ts";
 import { CANARY, canaryOver } from "../../trees/canary.ts";
@@ -36,19 +37,21 @@ export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[])
   if (secondChance.length > 0) await breakAndRun(dual, everything, secondChance);
 }
 
-function targetsFor(files: Review["files"]): Targets {
+function targetsFor(files: ReviewedFile[]): Targets {
   const on = (side: Side): string[] => files.flatMap((file) => pathOn(side, file) ?? []);
   return { parent: on("parent"), diff: on("diff") };
 }
 
-function allTargets(review: Review): Targets {
-  return targetsFor(review.files.filter((file) => isProductFile(file.path) && !file.submodule));
+function allTargets(review: Review, also?: ReviewedFile): Targets {
+  return targetsFor(review.files.filter((file) => file === also || (isProductFile(file.path) && !file.submodule)));
 }
 
 function targetsOf(review: Review, trial: Trial): Targets {
   const { file } = trial.test.risk.location;
   const changed = review.files.find((each) => each.path === file || each.oldPath === file);
   if (changed && changed.status !== "deleted" && isProductFile(file)) return targetsFor([changed]);
+  // Its name says that it is a test, but it may be `api-spec.js` or a helper under `tests/`.
+  if (changed && changed.status !== "deleted" && isSourceFile(file)) return allTargets(review, changed);
   const everything = allTargets(review);
   const inChangedSubmodule = review.files.some((each) => each.submodule && file.startsWith(`${each.path}/`));
   if (everything.diff.length > 0 && !inChangedSubmodule) return everything;
