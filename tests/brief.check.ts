@@ -43,6 +43,7 @@ const PARENT = {
     "export const tax = (total: number) => total / 5;",
   ].join("\n"),
   "src/cart.ts": "const sum = price(3);",
+  "src/page.ts": 'const title = "Our price list";',
   "spec/shop.spec.ts": 'it("prices", () => {\n  expect(price(100)).toBe(90);\n});',
 };
 const CHANGES = {

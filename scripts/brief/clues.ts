@@ -95,7 +95,7 @@ export function cluesIn(file: FileDiff, functions: ChangedFunction[]): Clue[] {
         ([name, value]) => /^true$/i.test(value) && !oldSettings.has(name) && !line.text.includes("__esModule"),
       );
       if (changed) note("default changed", earlier.get(changed[0])?.line, line);
-      else if ((enabled && !/^(let |var )?\w+ = true;?$/i.test(line.text)) || OPT_OUT.test(line.text)) {
+      else if ((enabled && !/^(let |var |this\.#?|self\.)?\w+ = true;?$/i.test(line.text)) || OPT_OUT.test(line.text)) {
         note("new option on by default", undefined, line);
       }
     }

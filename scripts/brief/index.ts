@@ -35,6 +35,7 @@ export interface Brief {
 const PARSE_BUDGET_MS = 2500;
 const MAX_WORDS = 60;
 const MAX_USES = 8;
+const IMPORT = /^(import|from|use|export \{|module\.exports)\b|\brequire\(/;
 
 export async function buildBrief(input: BriefInput): Promise<Brief> {
   const deadline = performance.now() + PARSE_BUDGET_MS;
@@ -70,7 +71,9 @@ async function addUses(functions: ChangedFunction[], input: BriefInput): Promise
   for (const use of words.length > 0 ? await input.grep(words) : []) {
     const text = use.text.trim().slice(0, 1000);
     if (/^(\/\/|\/?\*|# )/.test(text)) continue;
-    for (const word of new Set(text.match(/[\p{L}\d_$#]+/gu)))
+    // A word in a plain string is no use of it, except as the path of an import.
+    const code = IMPORT.test(text) ? text : text.replace(/(?<!\w)("[^"{]*"|'[^'{]*')/g, "");
+    for (const word of new Set(code.match(/[\p{L}\d_$#]+/gu)))
       uses.get(word)?.push({ ...use, text: text.slice(0, 160) });
   }
   for (const each of functions) {
@@ -79,8 +82,12 @@ async function addUses(functions: ChangedFunction[], input: BriefInput): Promise
     const inside = (use: Use): boolean =>
       each.status !== "removed" && use.path === each.path && each.from <= use.line && use.line <= each.to;
     const callers = all.filter((use) => isProductFile(use.path) && !inside(use) && use.text !== each.name);
-    const calls = callers.filter((use) => !/^(import|from|use|export \{|module\.exports)\b|\brequire\(/.test(use.text));
-    each.callers = (calls.length > 0 ? calls : callers).slice(0, MAX_USES);
+    const calls = callers.filter((use) => !IMPORT.test(use.text));
+    // A variable of the same name is listed too, since the function may be passed around, but after the real calls.
+    const isCalled = (use: Use): number => Number(use.text.includes(`${each.word}(`));
+    each.callers = (calls.length > 0 ? calls : callers)
+      .toSorted((a, b) => isCalled(b) - isCalled(a))
+      .slice(0, MAX_USES);
     each.callerCount = calls.length || callers.length;
     each.tests = [...new Set(all.map((use) => use.path).filter(isTestFile))].slice(0, MAX_USES);
   }

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { shipped } from "../home.ts";
 import { names, programName, sift, valuesOf } from "./arguments.ts";
+import { withDaemon } from "./jvm/gradle-daemon.ts";
 import { classesByFile, JVM_SOURCE, jvmOutcomes, offlineFirst, reportsOn } from "./jvm/reports.ts";
 import type { Request, Results, Runner } from "./runner.ts";
 import { nearestWith, runByUnit } from "./units.ts";
@@ -10,14 +11,14 @@ import { nearestWith, runByUnit } from "./units.ts";
 const RULES = {
   valued: names(`-p --project-dir -P --project-prop -D --system-prop -I --init-script -g --gradle-user-home -x
     --exclude-task -b --build-file -c --settings-file --include-build --max-workers --project-cache-dir`),
-  drop: names(`-q --quiet -i --info -d --debug -t --continuous --continue --daemon --no-daemon --scan --no-scan --fail-fast --rerun
+  drop: names(`-q --quiet -i --info -d --debug -t --continuous --continue --daemon --no-daemon --watch-fs --no-watch-fs --scan --no-scan --fail-fast --rerun
     --rerun-tasks --configuration-cache --no-configuration-cache --refresh-dependencies --debug-jvm`),
   dropValued: names("--tests --console --warning-mode"),
 };
 const TESTING_TASK = /^(check|build|test|test[A-Z]\w*Test|\w+Tests?)$/;
 /** Kotlin's compiler would leave a daemon of its own. */
 const OURS = names(
-  "--no-daemon --console=plain --no-configuration-cache -Pkotlin.compiler.execution.strategy=in-process",
+  "--no-watch-fs --console=plain --no-configuration-cache -Pkotlin.compiler.execution.strategy=in-process",
 );
 const CRASH =
   /the test JVM ended early|'Gradle Test Executor \d+' finished with|Test process encountered an unexpected problem/;
@@ -45,7 +46,10 @@ async function runProject(request: Request, files: string[]): Promise<Results> {
   });
   const script = shipped("scripts/runners/jvm/narrow.gradle");
   const argv = [program, ...sift(args, RULES).options, ...OURS, "--init-script", script, "jitReviewTests"];
-  const exit = await offlineFirst(request, argv, { JIT_REVIEW_REQUEST }, /offline mode|Plugin \[id: .* was not found/);
+  const lacks = /offline mode|Plugin \[id: .* was not found/;
+  const exit = await withDaemon(site, (flags) =>
+    offlineFirst(request, [...argv, ...flags], { JIT_REVIEW_REQUEST }, lacks),
+  );
   const reports = (own: string[]): string[] => reportsOn(own, folder, 1);
   const cause = /(?<=^\* What went wrong:\n).*(\n.+){0,3}/m;
   const run = { runner: "Gradle", exit, classes, reports, crashed: CRASH.test(exit.output), cause };

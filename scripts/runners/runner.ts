@@ -33,6 +33,8 @@ export interface Site {
   scratch(): string;
   /** Runs under the review's time limit, and ends the whole process group afterwards. */
   exec(command: Command): Promise<Exit>;
+  /** Present where a build tool may keep a daemon between calls: a folder for it, and a way to have it ended with the job. */
+  daemons?: { folder: string; adopt(pid: number): void };
 }
 
 export interface Failure {

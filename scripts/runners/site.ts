@@ -1,11 +1,14 @@
 // Builds the `Site` that commands run in: a tree, a clean environment, and a log for each command.
 
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { makeFolder } from "../guard/files.ts";
 import { requireRoom } from "../guard/room.ts";
 import type { Command, Env, Exit, Site } from "./runner.ts";
 import { type Supervision, supervise } from "./supervisor.ts";
+
+/** Keeps this job from meeting the records of an earlier one's daemons. */
+const JOB = randomBytes(4).toString("hex");
 
 export interface SiteOptions extends Pick<Supervision, "limitMs" | "track"> {
   tree: string;
@@ -24,6 +27,7 @@ export function createSite(options: SiteOptions): Site {
   return {
     tree,
     env,
+    daemons: track && { folder: join(folder, "scratch", `daemons-${JOB}-${basename(tree)}`), adopt: track },
     scratch(): string {
       const path = join(folder, "scratch", uniqueName());
       makeFolder(path);

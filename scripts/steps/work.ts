@@ -54,8 +54,8 @@ export async function work(path: string, key: string): Promise<Output> {
   } catch (error) {
     const { kind, detail } = asStop(error);
     result = { key, stop: { kind, detail } };
-    endGroups(folder);
   }
+  endGroups(folder);
   clearInterval(heartbeat);
   if (result.stop?.detail.code !== "disk-full") journal.close();
   remove(progressFile(folder));

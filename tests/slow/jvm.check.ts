@@ -4,6 +4,5 @@ import { conformance } from "../support/conformance.ts";
 import { GRADLE, MAVEN } from "../support/other-languages.ts";
 import { needs } from "../support/toolchains.ts";
 
-// Each run starts a JVM, so the flaky test is left to the other runners' suites, and the hang to jvm-modules.check.ts.
-conformance({ ...MAVEN, brief: true }, needs("mvn"));
-conformance({ ...GRADLE, brief: true }, needs("gradle"));
+conformance({ ...MAVEN, costly: true }, needs("mvn"));
+conformance({ ...GRADLE, costly: true }, needs("gradle"));

@@ -8,7 +8,7 @@ import { PYTEST, UNITTEST } from "../support/other-languages.ts";
 import { needs } from "../support/toolchains.ts";
 
 conformance(PYTEST, needs("pytest"));
-conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", brief: true }, needs("pytest-8"));
+conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", costly: true }, needs("pytest-8"));
 conformance(UNITTEST, needs("python3"));
 
 /** The toolchain script installs pytest's plugins, and `pytest-8` shows that it has run. */

@@ -6,6 +6,6 @@ import { needs } from "../support/toolchains.ts";
 
 conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
 for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava"]) {
-  conformance(fixtureFor(runner), needsInstall(runner, runner));
+  conformance({ ...fixtureFor(runner), costly: runner === "tap" }, needsInstall(runner, runner));
 }
 for (const runner of ["deno", "bun"]) conformance({ ...fixtureFor(runner), timeoutSeconds: 3 }, needs(runner));

@@ -135,7 +135,7 @@ test("tests that share a resource get their verdicts from runs alone, and --seri
     plan([risk("harmless", holding("assert.equal(price(1), 1);"))]),
   );
   assert.deepEqual(verdicts, { harmless: "passing" });
-  assert.match(notes.join(), /failed in company/);
+  assert.match(notes.join(), /runs alone gave the verdict/);
 });
 
 test("runner calls do not grow with the number of passing tests", async () => {

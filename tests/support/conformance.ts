@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { agentsMd, fingerprint, planOf, Repo } from "./repo.ts";
+import { agentsMd, fingerprint, planOf, processesWith, Repo, until } from "./repo.ts";
 
 /**
  * A small project in the runner's language. Its source has these functions of one whole number:
@@ -42,9 +42,11 @@ export interface Fixture {
   prepare?(repo: Repo): void;
   /** For `start --timeout` in the review with the hang. It must be well above one honest run. */
   timeoutSeconds?: number;
-  /** Leaves out the flaky test and the hang, for a previous major version. */
-  brief?: boolean;
+  /** For a runner whose calls take seconds, or an older version: only the cases in `ALWAYS` run, unless JIT_REVIEW_FULL_CONFORMANCE is set. */
+  costly?: boolean;
 }
+
+const ALWAYS = ["catches", "hardens", "skips", "empty", "broken", "files"];
 
 /** `options` is what `needs()` returns. */
 export function conformance(fixture: Fixture, options = {}) {
@@ -53,6 +55,8 @@ export function conformance(fixture: Fixture, options = {}) {
   const calls = (name, fn, argument, expected, rest = {}) =>
     risk(name, fixture.equals(name, fn, argument, expected), rest);
   const mutant = { file: source, find: "n * 2", replace: "n * 3" };
+  const isLean = fixture.costly && !process.env.JIT_REVIEW_FULL_CONFORMANCE;
+  const isLeftOut = (name) => isLean && !ALWAYS.includes(name);
   const plan = (risks) => planOf(`${source}:1`, risks);
 
   describe(`${fixture.name} conforms`, options, () => {
@@ -81,56 +85,55 @@ export function conformance(fixture: Fixture, options = {}) {
         risk("empty", fixture.empty("empty")),
         risk("broken", fixture.broken?.("broken") ?? "))) not a program {{{\n"),
         calls("exits", "quit", 0, 0),
-        ...(fixture.brief ? [] : [risk("flips", fixture.flaky("flips", `${repo.tmp}/counter`))]),
-      ];
-      results = (await repo.verify(review, plan(risks))).byName;
+        risk("flips", fixture.flaky("flips", `${repo.tmp}/counter`)),
+      ].filter(({ name }) => !isLeftOut(name));
+      // On a busy machine, the rule for slow tests would skip the mutants.
+      results = (await repo.verify(review, plan(risks), { args: ["--slow-test", "600"] })).byName;
     };
     // Not a `before` hook, which Node 20 runs even when a name pattern leaves the suite out.
     let reviewed;
-    const check = (title, body) =>
+    const check = (name, title, body) =>
+      isLeftOut(name) ||
       test(title, async () => {
         reviewed ??= firstReview();
         await reviewed;
         await body();
       });
+    const gives = (name, title, ...allowed) => check(name, title, () => verdictIs(name, ...allowed));
 
-    check("a changed result is a catch, with the expected and the actual value", () => {
+    check("catches", "a changed result is a catch, with the expected and the actual value", () => {
       verdictIs("catches", "catching");
       const { kind, message } = results.catches.failure;
       assert.equal(kind, "assertion", message);
       assert.match(message, /^(?=.*\b90\b)(?=.*\b100\b).*$/);
     });
 
-    check("a new exception is a catch of the kind error", () => {
+    check("throws", "a new exception is a catch of the kind error", () => {
       verdictIs("throws", "catching");
       assert.equal(results.throws.failure.kind, "error", results.throws.failure.message);
     });
 
-    check("a test that passes on both sides and kills its mutant is hardening", () =>
-      verdictIs("hardens", "hardening"),
-    );
-    check("a test that lets its mutant live is zero-kill", () => verdictIs("misses", "zero-kill"));
-    check("a test that fails on the parent is invalid", () => verdictIs("wrong", "invalid"));
-    check("a test skipped on the parent is invalid", () => verdictIs("skips", "invalid"));
-    check("a file without a test is inconclusive", () => verdictIs("empty", "inconclusive"));
-    check("a file that does not parse is invalid, and spoils no neighbour", () => verdictIs("broken", "invalid"));
-    check("exit(0) in the changed code never reads as clean", () => verdictIs("exits", "catching", "inconclusive"));
+    gives("hardens", "a test that passes on both sides and kills its mutant is hardening", "hardening");
+    gives("misses", "a test that lets its mutant live is zero-kill", "zero-kill");
+    gives("wrong", "a test that fails on the parent is invalid", "invalid");
+    gives("skips", "a test skipped on the parent is invalid", "invalid");
+    gives("empty", "a file without a test is inconclusive", "inconclusive");
+    gives("broken", "a file that does not parse is invalid, and spoils no neighbour", "invalid");
+    gives("exits", "exit(0) in the changed code never reads as clean", "catching", "inconclusive");
+    gives("flips", "a test that flips between runs never counts as a catch", "flaky");
 
-    if (!fixture.brief) {
-      check("a test that flips between runs never counts as a catch", () => verdictIs("flips", "flaky"));
+    check("hangs", "a test that hangs only on the diff is a catch of the kind timeout", async () => {
+      // On a busy machine an honest run takes longer, and so did the first baseline.
+      const seconds = Math.max(fixture.timeoutSeconds ?? 6, Math.ceil(startSeconds * 1.5));
+      const review = await repo.start("staged", "--timeout", String(seconds));
+      const risks = [calls("hangs", "spin", 0, 0)];
+      const { hangs } = (await repo.verify(review, plan(risks), { args: ["--no-mutants"] })).byName;
+      assert.deepEqual([hangs.verdict, hangs.failure?.kind], ["catching", "timeout"], JSON.stringify(hangs));
+    });
 
-      check("a test that hangs only on the diff is a catch of the kind timeout", async () => {
-        // On a busy machine an honest run takes longer, and so did the first baseline.
-        const seconds = Math.max(fixture.timeoutSeconds ?? 6, Math.ceil(startSeconds * 1.5));
-        const review = await repo.start("staged", "--timeout", String(seconds));
-        const { hangs } = (await repo.verify(review, plan([calls("hangs", "spin", 0, 0)]), { args: ["--no-mutants"] }))
-          .byName;
-        assert.deepEqual([hangs.verdict, hangs.failure?.kind], ["catching", "timeout"], JSON.stringify(hangs));
-      });
-    }
-
-    check("the user's files are byte for byte the same afterwards", () => {
+    check("files", "the user's files are byte for byte the same afterwards, and no process is left", async () => {
       assert.deepEqual(fingerprint(repo.dir), untouched);
+      await until(() => processesWith(repo.tmp).length === 0, "no process is left");
     });
   });
 }

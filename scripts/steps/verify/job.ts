@@ -98,7 +98,7 @@ export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> 
   if (disturbed.length > 0) {
     const names = disturbed.map((trial) => trial.test.name).join(", ");
     lab.notes.add(
-      `${count(disturbed.length, "test")} failed in company and got a verdict from runs alone (${names}). They may share a port, a database or global state; --serial keeps the two sides apart.`,
+      `${count(disturbed.length, "test")} failed only beside other tests or the other side, so runs alone gave the verdict (${names}). The cause is shared state: a global, a port or a database.`,
     );
   }
   for (const warning of await warnings()) lab.notes.add(warning);
