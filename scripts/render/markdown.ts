@@ -81,7 +81,7 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
     ...section(
       "Hardening tests",
       report.hardening.map(
-        (each) => `- **${say(each.name)}** — passes on both sides and kills its mutant; risk: ${say(each.risk)}`,
+        (each) => `- **${say(each.name)}** — passes on both sides, and would fail on this slip: ${say(each.risk)}`,
       ),
     ),
     ...section(
@@ -182,7 +182,7 @@ function next({ hardening, review }: Report, open: Finding[], { entries, most }:
     ...[...catches, ...hardening]
       .slice(0, entries)
       .map((each) => `- save ${prose(each.name)} → ${prose(clip(each.path, most))}`),
-    `- save all → ${folders.length > 0 ? prose(clip(folders.join(", "), most)) : "nothing, since no catching test is open"}`,
+    `- save all → ${folders.length > 0 ? prose(clip(folders.join(", "), most)) : "nothing; it takes only catching tests that are not intended"}`,
     `- discard all → ${prose(review)}`,
   ];
 }
