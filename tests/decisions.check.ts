@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import fc from "fast-check";
+import { isProductFile } from "../scripts/repo/file-roles.ts";
 import { valuesIn } from "../scripts/review/failure-values.ts";
 import { gate } from "../scripts/review/gate.ts";
 import { missingPackage } from "../scripts/review/missing-package.ts";
@@ -226,4 +227,19 @@ test("each signal is raised by its own sign alone", () => {
     [raised("error", "TypeError: shop.total is not a function", "", { intent: "Remove `total`", kind: "removal" }), []],
   ];
   for (const [index, [actual, expected]] of rows.entries()) assert.deepEqual(actual, expected, `row ${index}`);
+});
+
+test("a file's name tells product code from tests and from tools' configuration", () => {
+  const product = ["src/app.config.ts", "src/health-check.js", "scripts/planned-tests.ts", "data/rates.json"];
+  const others = [
+    "packages/app/vite.config.ts",
+    "src/a.checks.ts",
+    "src/a.test.tsx",
+    "a_test.go",
+    "tests/a.py",
+    "conftest.py",
+    "go.sum",
+    "README.md",
+  ];
+  assert.deepEqual([...product, ...others].filter(isProductFile), product);
 });

@@ -60,7 +60,7 @@ export function prose(text: string): string {
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((part, index) => (index % 2 ? part : part.replace(MARKUP, "\\$&")))
     .join("")
-    .replace(/^[#>+=|[-]/, "\\$&")
+    .replace(/^(?!--\w)[#>+=|[-]/, "\\$&")
     .replace(/^(\d+)([.)])/, "$1\\$2");
 }
 

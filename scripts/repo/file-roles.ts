@@ -1,7 +1,7 @@
 // Tells from a path what part a file plays in a project.
 
 const TEST =
-  /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec)s?\.\w+$|\.check\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|(Tests?|IT)\.(java|kt)$/;
+  /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec)\.\w+$|\.(test|spec|check)s?\.\w+$|_tests\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|(Tests?|IT)\.(java|kt)$/;
 const LOCKFILE =
   /(^|\/)([^/]*\.lock|bun\.lockb|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|[^/]*\.lockfile|packages\.lock\.json)$/;
 const MANIFEST =
@@ -9,7 +9,7 @@ const MANIFEST =
 const GENERATED = /\.min\.(js|css)$|\.(js|css|ts)\.map$|\.snap$|\.pb\.go$|_pb2(_grpc)?\.pyi?$|[._]generated\.\w+$/;
 const PROSE = /\.(md|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|CHANGELOG|CHANGES|AUTHORS|NOTICE|README)(\.txt)?$/i;
 const TOOL_CONFIG =
-  /(^|\/)(\.[^/]+|conftest\.py|(?<!(^|\/)(src|app|lib)\/.*)[^/]*\.config\.\w+|[jt]sconfig[^/]*\.json|tox\.ini|pytest\.ini|(GNU)?[Mm]akefile|justfile)$|(^|\/)\.(github|ci|husky)\/|\.d\.[cm]?ts$/;
+  /(^|\/)(\.[^/]+|conftest\.py|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|[jt]sconfig[^/]*\.json|tox\.ini|pytest\.ini|(GNU)?[Mm]akefile|justfile)$|(^|\/)\.(github|ci|husky)\/|\.d\.[cm]?ts$/;
 
 export const isTestFile = (path: string): boolean => TEST.test(path);
 export const isLockfile = (path: string): boolean => LOCKFILE.test(path);
