@@ -4,8 +4,9 @@ import { join } from "node:path";
 import test from "node:test";
 import { assume, locate } from "../scripts/guard/authority.ts";
 import * as files from "../scripts/guard/files.ts";
+import { detach } from "../scripts/guard/processes.ts";
 import { git } from "../scripts/repo/git.ts";
-import { detach, supervise } from "../scripts/runners/supervisor.ts";
+import { supervise } from "../scripts/runners/supervisor.ts";
 import { GRANTS } from "../scripts/steps/step.ts";
 import { fingerprint, ROOT, tempFolder, writeFiles } from "./support/repo.ts";
 

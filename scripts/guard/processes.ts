@@ -1,9 +1,10 @@
-// Recognises and ends processes that a review started. An id alone is not enough, since ids are reused.
+// Starts the worker, and recognises and ends processes that a review started. An id alone may have been reused.
 
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { closeSync, readFileSync } from "node:fs";
 import { errnoOf } from "../stop.ts";
 import { checkRun } from "./authority.ts";
+import { openLog } from "./files.ts";
 
 export interface Identity {
   pid: number;
@@ -19,6 +20,17 @@ export function identify(pid: number): Identity | undefined {
 
 export function isRunning(identity: Identity): boolean {
   return identify(identity.pid)?.since === identity.since;
+}
+
+/** Starts a process that outlives this one, and returns its id. */
+export function detach([file = "", ...args]: string[], env: NodeJS.ProcessEnv, log: string): number | undefined {
+  checkRun("worker");
+  const fd = openLog(log);
+  const child = spawn(file, args, { env, stdio: ["ignore", fd, fd], detached: true, windowsHide: true });
+  // The caller sees a failure to start by the missing id.
+  child.on("error", () => {}).unref();
+  closeSync(fd);
+  return child.pid;
 }
 
 /** Kills a process and all in its group. It is no error when they have ended already. */

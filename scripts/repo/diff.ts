@@ -31,6 +31,13 @@ export async function changedPaths(vault: Vault, from: string, to: string, scope
   return paths.filter(keeper(vault, paths, scope));
 }
 
+/** Tracked files that differ from the index. Unlike the plumbing, `diff` reads a file whose timestamp alone has changed. */
+export async function unstagedPaths(vault: Vault, scope: string[]): Promise<string[]> {
+  const args = ["diff", "-z", "--name-only", "--no-relative", "--no-renames", "--ignore-submodules=dirty"];
+  const paths = await gitList(vault.repository.root, args, vault.aside({ config: ["diff.autoRefreshIndex=true"] }));
+  return paths.filter(keeper(vault, paths, scope));
+}
+
 /** The changed files under `scope`, and the paths of those outside it. */
 export async function readChanges(
   vault: Vault,

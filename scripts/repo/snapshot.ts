@@ -29,9 +29,13 @@ export class Vault {
     const { root, objects, shallow, objectFormat } = this.repository;
     const [tags] = await Promise.all([
       git(root, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
-      git(review, ["init", "--quiet", "--bare", "--template=", `--object-format=${objectFormat}`, this.path], {
-        env: { GIT_DEFAULT_REF_FORMAT: "files" },
-      }),
+      git(
+        review,
+        ["init", "--initial-branch=main", "--bare", "--template=", `--object-format=${objectFormat}`, this.path],
+        {
+          env: { GIT_DEFAULT_REF_FORMAT: "files" },
+        },
+      ),
     ]);
     this.borrow(objects);
     if (existsSync(shallow)) copy(shallow, join(this.path, "shallow"));
@@ -55,7 +59,7 @@ export class Vault {
   /** Options under which git, run in the user's repository, writes only here. */
   aside(options: GitOptions = {}): GitOptions {
     const env = { GIT_INDEX_FILE: join(this.path, "snapshot-index"), GIT_OBJECT_DIRECTORY: join(this.path, "objects") };
-    return { ...options, env, config: [`lfs.storage=${join(this.path, "lfs")}`] };
+    return { ...options, env, config: [...(options.config ?? []), `lfs.storage=${join(this.path, "lfs")}`] };
   }
 
   /** Starts over from a copy of the user's index. */
@@ -85,17 +89,15 @@ export class Vault {
     });
   }
 
-  /** Brings the copied index up to the working tree, with or without new files, and returns its tree. */
-  async workingTree(untracked: boolean): Promise<string> {
+  /** Brings the copied index up to the working tree, new files included, and returns its tree. */
+  async workingTree(): Promise<string> {
     const { root } = this.repository;
     await git(root, ["add", "--update"], this.aside());
-    if (untracked) {
-      const others = await gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"], this.aside());
-      const isSkill = skillCopyTest(root, others);
-      // An entry that ends in a slash is a repository nested in this one.
-      const input = others.flatMap((path) => (path.endsWith("/") || isSkill(path) ? [] : `${path}\0`)).join("");
-      if (input) await git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], this.aside({ input }));
-    }
+    const others = await gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"], this.aside());
+    const isSkill = skillCopyTest(root, others);
+    // An entry that ends in a slash is a repository nested in this one.
+    const input = others.flatMap((path) => (path.endsWith("/") || isSkill(path) ? [] : `${path}\0`)).join("");
+    if (input) await git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], this.aside({ input }));
     return this.indexTree();
   }
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { readText } from "../guard/read.ts";
 import { badInput, Stop } from "../stop.ts";
 import type { Side } from "./change.ts";
-import { changedPaths } from "./diff.ts";
+import { changedPaths, unstagedPaths } from "./diff.ts";
 import { gitLine } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import type { Vault } from "./snapshot.ts";
@@ -36,13 +36,13 @@ export async function resolveTarget(vault: Vault, asked: string | undefined, sco
   const index = await vault.indexTree();
   const chosen = name ?? (await whicheverHasChanges(vault, head, index, scope));
   const parent = chosen === "unstaged" ? await vault.commit(index, head) : head;
-  const tree = chosen === "staged" ? index : await vault.workingTree(true);
+  const tree = chosen === "staged" ? index : await vault.workingTree();
   return { name: chosen, committed: false, parent, diff: await vault.commit(tree, parent) };
 }
 
 async function whicheverHasChanges(vault: Vault, head: string, index: string, scope: string[]): Promise<string> {
   if ((await changedPaths(vault, head, index, scope)).length === 0) return "unstaged";
-  if ((await changedPaths(vault, index, await vault.workingTree(false), scope)).length === 0) return "staged";
+  if ((await unstagedPaths(vault, scope)).length === 0) return "staged";
   throw new Stop("needsDecision", {
     code: "ambiguous-target",
     message: "There are both staged and unstaged changes.",

@@ -1,11 +1,10 @@
 // Reads judgements.yaml.
 
-import { join } from "node:path";
 import { z } from "zod";
-import { readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
 import { optional, text, word } from "./fields.ts";
-import { MAX_BYTES, YamlInput } from "./yaml-input.ts";
+import { readJudgementsText } from "./inputs.ts";
+import { YamlInput } from "./yaml-input.ts";
 
 const view = optional(word(["bug", "intended", "unsure"]));
 
@@ -21,12 +20,7 @@ export type JudgementEntry = z.output<typeof entrySchema>;
 /** The entries by test name. A name may be any test of the plan, since a catch can stop being one. */
 export function readJudgements(folder: string, names: string[]): Map<string, JudgementEntry> {
   const hint = `The results are kept. Mend the file and run the step again. The format is in ${shipped("references/judging.md")}.`;
-  const input = new YamlInput(
-    "judgements.yaml",
-    readText(join(folder, "judgements.yaml"), MAX_BYTES) ?? "",
-    hint,
-    true,
-  );
+  const input = new YamlInput("judgements.yaml", readJudgementsText(folder), hint, true);
   const entries = Object.entries(input.check(optional(z.record(z.string(), optional(entrySchema)))) ?? {});
   for (const [name] of entries) {
     if (!names.includes(name))

@@ -23,6 +23,10 @@ export type Settled =
 const CONTENTION =
   /EADDRINUSE|address already in use|database (table )?is locked|SQLITE_BUSY|deadlock detected|ETXTBSY|BindException/i;
 
+export function saysContention(outcome: Outcome): boolean {
+  return outcome.status === "failed" && CONTENTION.test(`${outcome.failure.message}\n${outcome.failure.detail}`);
+}
+
 const agree = (a: Round, b: Round): boolean => SIDES.every((side) => a[side].status === b[side].status);
 
 export function isSteady(rounds: Round[]): boolean {
@@ -60,8 +64,6 @@ function wasDisturbed(runs: Runs): boolean {
   const { shared, alone, sharedAgain } = runs;
   const [quiet] = alone;
   if (!quiet || alone.length <= RERUNS || !mayBeDisturbed(runs)) return false;
-  const saysContention = (outcome: Outcome): boolean =>
-    outcome.status === "failed" && CONTENTION.test(`${outcome.failure.message}\n${outcome.failure.detail}`);
   if (deviations(shared, quiet).every(saysContention)) return true;
   const undisturbed = shared.filter((round) => agree(round, quiet)).length;
   return sharedAgain !== undefined && !agree(sharedAgain, quiet) && undisturbed <= 1;

@@ -5,7 +5,6 @@ import type { z } from "zod";
 import { clip } from "../render/text.ts";
 import { Stop } from "../stop.ts";
 
-export const MAX_BYTES: number = 512 * 1024;
 const MAX_DEPTH = 24;
 const MAX_TOKENS = 40_000;
 const PROBLEMS_ROOM = 6500;

@@ -59,6 +59,7 @@ export const ava: Runner = {
   name: "ava",
   claims: ([program]) => programName(program) === "ava",
   accepts: isJavaScript,
+  isolates: true,
   async run(request) {
     const [program = "ava", ...args] = request.invocation.argv;
     const { options } = sift(args, RULES);

@@ -30,6 +30,12 @@ export function batches(tree: string, declared: Declared, files: string[]): stri
   return [...groups.values()];
 }
 
+/** Whether this file's runner keeps it from the other files of a call. */
+export function isIsolated(tree: string, declared: Declared, file: string): boolean {
+  const { routes } = followDeclared(tree, declared, cleanEnv());
+  return routesFor(tree, routes, file)[0]?.runner.isolates ?? false;
+}
+
 function buildSteps(tree: string, declared: Declared, env: Env): Step[] {
   const { routes, steps, added } = followDeclared(tree, declared, env);
   const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));

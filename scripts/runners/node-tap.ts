@@ -90,6 +90,7 @@ export const nodeTap: Runner = {
   name: "node-tap",
   claims: (argv, cwd) => (programName(argv[0]) === "tap" && argv[1] !== "report") || runsScriptUsing(argv, cwd, "tap"),
   accepts: isJavaScript,
+  isolates: true,
   run: (request) => (programName(request.invocation.argv[0]) === "tap" ? runWithTap(request) : runAsScripts(request)),
   failures: (output) => tapFailures(output),
   foundNothing: ({ output }) => /No (valid )?test files found/i.test(output),

@@ -61,6 +61,7 @@ export const nodeTest: Runner = {
   claims: (argv, cwd) =>
     (/^(node|tsx)$/.test(programName(argv[0])) && argv.includes("--test")) || runsScriptUsing(argv, cwd, "node:test"),
   accepts: isJavaScript,
+  isolates: true,
   async run(request) {
     const { argv, env } = nodeCommand(request);
     const observer = await observeV8(request);

@@ -106,6 +106,8 @@ export interface Runner {
   claims(argv: string[], cwd?: string): boolean;
   /** Whether a test file, by its path, is in a language that this runner runs. */
   accepts(path: string): boolean;
+  /** Whether the files of a call run one after another, each in a process or thread that ends with it. */
+  isolates?: boolean;
   run(request: Request): Promise<Results>;
   /** The failing tests named in the output of the declared command. */
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];

@@ -1,4 +1,4 @@
-// Starts every process but git: in a group of its own, under a time limit, with capped output in a file.
+// Runs every command but git: in a group of its own, under a time limit, with capped output in a file.
 
 import { closeSync, fstatSync, ftruncateSync, readSync, writeSync } from "node:fs";
 import { execa } from "execa";
@@ -69,24 +69,6 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     untrack?.();
     closeSync(fd);
   }
-}
-
-/** Starts a process that outlives this one, and returns its id. */
-export function detach(argv: string[], env: NodeJS.ProcessEnv, log: string): number | undefined {
-  checkRun("worker");
-  const fd = openLog(log);
-  const [file = "", ...args] = argv;
-  const child = execa(file, args, {
-    env,
-    extendEnv: false,
-    stdio: ["ignore", fd as 1, fd as 2],
-    detached: true,
-    cleanup: false,
-    reject: false,
-  });
-  child.unref();
-  closeSync(fd);
-  return child.pid;
 }
 
 function capLog(fd: number): void {

@@ -43,6 +43,7 @@ export const tape: Runner = {
   name: "tape",
   claims: (argv, cwd) => isTape(argv[0]) || runsScriptUsing(argv, cwd, "tape"),
   accepts: isJavaScript,
+  isolates: true,
   async run(request) {
     const declared = request.invocation.argv;
     const required = valuesOf(declared, "-r", "--require").flatMap((name) => ["--require", name]);

@@ -15,7 +15,7 @@ const RULES = {
     "-c --config -r --root --dir --project --workspace --exclude --mode --environment --pool --configLoader",
   ),
   drop: names(`-w --watch --no-watch --run --ui --open -u --update --coverage --no-coverage --passWithNoTests
-    --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only`),
+    --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only --isolate --no-isolate`),
   dropValued: names(`-t --testNamePattern --shard --bail --retry* --reporter* --outputFile* --changed --coverage.*
     --maxWorkers --minWorkers --max-workers --min-workers --tags-filter --tagsFilter`),
 };
@@ -36,6 +36,7 @@ export const vitest: Runner = {
   name: "vitest",
   claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
   accepts: isJavaScript,
+  isolates: true,
   async run(request) {
     const { site, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
@@ -46,7 +47,9 @@ export const vitest: Runner = {
     const folder = site.scratch();
     const measuring = coverageFlags(request, folder);
     const ours = [
-      ...names("--no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot"),
+      ...names(
+        "--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot",
+      ),
       ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
       `--reporter=${asset("vitest-reporter.mjs")}`,
     ];

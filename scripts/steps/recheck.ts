@@ -57,7 +57,7 @@ async function workingTree(lab: Lab): Promise<Tree> {
   const vault = await openVault(repo, folder);
   vault.copyIndex();
   await vault.indexTree();
-  const commit = await vault.commit(await vault.workingTree(true), trees.parent.commit);
+  const commit = await vault.commit(await vault.workingTree(), trees.parent.commit);
   const order = { commit, path: join(folder, `jit-fix-${id}`) };
   const [{ tree }] = (await buildTrees(vault, [order], await listIgnored(repo), Boolean(setup))) as [Built];
   await runSetup(lab, tree);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { shipped } from "../home.ts";
 import { clip, count, oneLine, stepCommand } from "../render/text.ts";
 import { openReview, type Review } from "../review/folder.ts";
+import { readPlanText } from "../review/inputs.ts";
 import { load, type Results } from "../review/state.ts";
 import { type TestResult, VERDICTS } from "../review/verdict.ts";
 import { Stop } from "../stop.ts";
@@ -11,7 +12,6 @@ import { awaitJob, deadlineOf } from "../worker/await.ts";
 import { requireBaseline } from "./baseline-gate.ts";
 import type { Output, Waiting } from "./step.ts";
 import type { VerifyInput } from "./verify/job.ts";
-import { checkPlan, readPlanText } from "./verify/read-plan.ts";
 
 const LIST_ROOM = 6000;
 
@@ -25,9 +25,9 @@ interface VerifyOptions extends Waiting {
 export async function verify(path: string, options: VerifyOptions): Promise<Output> {
   const review = openReview(path);
   const deadline = deadlineOf(options);
-  const plan = readPlanText(review);
+  const plan = readPlanText(review.folder);
   // The worker checks the plan under the lock. This spares a wait for the baseline, which lays nothing on the trees.
-  if (!load(review.folder, "baseline")) checkPlan(review, plan.text);
+  if (!load(review.folder, "baseline")) (await import("./verify/check-plan.ts")).checkPlan(review, plan.text);
   await requireBaseline(review, deadline, options.allowRedBaseline);
 
   const input: VerifyInput = {

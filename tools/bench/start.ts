@@ -43,11 +43,6 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
   const sandbox = new Sandbox();
   try {
     fill(sandbox, files);
-    // The first review runs the baseline, so that the timed ones measure `start` apart from it.
-    const first = sandbox.json<Started>("start", "--wait");
-    const status = benchStatus(sandbox, first.review, 5 * repeats);
-    sandbox.step("discard", first.review);
-
     const peak = join(sandbox.base, "peak");
     sandbox.write(
       {
@@ -56,7 +51,10 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
       sandbox.base,
     );
     sandbox.env.NODE_OPTIONS = `--import=${pathToFileURL(`${peak}.mjs`)}`;
-    sandbox.step("discard", sandbox.json<Started>("start", "--wait").review);
+    // The first review runs the baseline, so that the timed ones measure `start` apart from it.
+    const first = sandbox.json<Started>("start", "--wait");
+    const status = benchStatus(sandbox, first.review, 5 * repeats);
+    sandbox.step("discard", first.review);
     const suiteRuns = (): number => readFileSync(join(sandbox.base, "runs"), "utf8").length;
     const runsBefore = suiteRuns();
     const [ours, plain, megabytes]: [number[], number[], number[]] = [[], [], []];

@@ -2,8 +2,9 @@
 
 import { SIDES, type Side } from "../../repo/change.ts";
 import type { PlannedTest } from "../../review/planned-tests.ts";
-import { isSteady, mayBeDisturbed, RERUNS, type Round } from "../../review/steadiness.ts";
+import { isSteady, mayBeDisturbed, RERUNS, type Round, saysContention } from "../../review/steadiness.ts";
 import type { Evidence, TestResult } from "../../review/verdict.ts";
+import { isIsolated } from "../../runners/index.ts";
 import type { Lab, Ran, RunOptions } from "../../worker/lab.ts";
 
 /** A test, and what is known of it so far. */
@@ -58,20 +59,33 @@ export class DualRun {
       const ran = await this.onBothSides((side) => this.run(side, batch));
       for (const trial of batch) trial.shared.push(record(trial, ran));
     }
-    for (const trial of trials.filter(hasFailed)) await this.alone(trial, 1);
+    const failed = trials.filter(hasFailed);
+    const together = failed.filter((trial) => this.needsNoCallOfItsOwn(trial));
+    await this.alone(together, 1);
+    for (const trial of failed) if (!together.includes(trial)) await this.alone([trial], 1);
     const suspects = trials.filter(mayBeDisturbed);
-    for (const trial of suspects) await this.alone(trial, RERUNS);
+    for (const trial of suspects) await this.alone([trial], RERUNS);
     const steadyAlone = suspects.filter((trial) => isSteady(trial.alone));
     if (steadyAlone.length === 0 || (this.serial && trials.length === 1)) return;
     const ran = await this.onBothSides((side) => this.run(side, trials));
     for (const trial of steadyAlone) trial.sharedAgain = outcomesOf(trial, ran);
   }
 
+  /** In a process of its own it is alone already, unless a server that an earlier test started still holds its port. */
+  private needsNoCallOfItsOwn({ test, shared }: Trial): boolean {
+    const { review, declared } = this.lab;
+    const isPlain = shared.every((round) => !saysContention(round.parent) && !saysContention(round.diff));
+    return isPlain && isSteady(shared) && isIsolated(review.trees.diff.path, declared, test.path);
+  }
+
   /** The diff goes first here, so that a test that merely alternates cannot fall in step with the two sides. */
-  private async alone(trial: Trial, times: number): Promise<void> {
+  private async alone(trials: Trial[], times: number): Promise<void> {
     const diffs: Map<string, Ran>[] = [];
-    for (let n = 0; n < times; n++) diffs.push(await this.run("diff", [trial]));
-    for (const diff of diffs) trial.alone.push(record(trial, { diff, parent: await this.run("parent", [trial]) }));
+    for (let n = 0; n < times; n++) diffs.push(await this.run("diff", trials));
+    for (const diff of diffs) {
+      const parent = await this.run("parent", trials);
+      for (const trial of trials) trial.alone.push(record(trial, { diff, parent }));
+    }
   }
 }
 

@@ -9,6 +9,7 @@ import { mergeCoverage } from "../../review/coverage.ts";
 import type { Review } from "../../review/folder.ts";
 import { hash, hashFiles } from "../../review/hash.ts";
 import { NO_HISTORY, withCatches } from "../../review/history.ts";
+import type { PlanText } from "../../review/inputs.ts";
 import { missingPackage } from "../../review/missing-package.ts";
 import { type PlannedTest, plannedTests } from "../../review/planned-tests.ts";
 import { load, type Results, store } from "../../review/state.ts";
@@ -17,10 +18,10 @@ import type { Coverage } from "../../runners/runner.ts";
 import { fingerprint } from "../../syntax/fingerprint.ts";
 import { ownModules } from "../../trees/own-modules.ts";
 import type { Lab } from "../../worker/lab.ts";
+import { checkPlan } from "./check-plan.ts";
 import { DualRun, hasFailed, isWorthRerunning, type Trial } from "./dual-run.ts";
 import { findSlowTest, SLOW_TEST_SECONDS, skippedNote, tryMutant } from "./mutants.ts";
 import { prove } from "./proof.ts";
-import { checkPlan, type PlanText } from "./read-plan.ts";
 
 export interface VerifyInput {
   plan: PlanText;

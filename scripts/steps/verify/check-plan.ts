@@ -1,14 +1,12 @@
-// Reads plan.yaml and checks all of it against both trees, before anything runs.
+// Checks all of plan.yaml against both trees, before anything runs.
 
 import { join } from "node:path";
-import { readBytes, readText } from "../../guard/read.ts";
+import { readBytes } from "../../guard/read.ts";
 import { shipped } from "../../home.ts";
 import { SIDES, type Side } from "../../repo/change.ts";
 import type { Review } from "../../review/folder.ts";
-import { hash } from "../../review/hash.ts";
 import { type Intent, type Location, locationSchema, mutantSchema, planSchema, testFields } from "../../review/plan.ts";
-import { MAX_BYTES, type Path, YamlInput } from "../../review/yaml-input.ts";
-import { badInput } from "../../stop.ts";
+import { type Path, YamlInput } from "../../review/yaml-input.ts";
 import { mutate } from "../../trees/mutant.ts";
 import { newFileProblem, pathProblem } from "../../trees/paths.ts";
 
@@ -19,19 +17,6 @@ const MAX_INTENTS = 5;
 const MAX_RISKS = 3;
 /** Past this, the caps have already refused the plan. */
 const MAX_CHECKED = 20;
-
-export interface PlanText {
-  text: string;
-  hash: string;
-}
-
-export function readPlanText(review: Review): PlanText {
-  const path = join(review.folder, "plan.yaml");
-  const text = readText(path, MAX_BYTES);
-  if (text === undefined)
-    throw badInput("no-plan", `There is no ${path}.`, `Write it, following ${shipped("templates/plan.yaml")}.`);
-  return { text, hash: hash(text) };
-}
 
 /** The trees must be at rest: no test or mutant may lie on them. */
 export function checkPlan(review: Review, text: string): Intent[] {
