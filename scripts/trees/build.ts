@@ -5,7 +5,7 @@ import { makeFolder, remove } from "../guard/files.ts";
 import type { Vault } from "../repo/snapshot.ts";
 import type { Tree } from "../review/state.ts";
 import { cleanEnv } from "../runners/environment.ts";
-import { addWorktree, fillTree } from "./checkout.ts";
+import { addWorktree, fillTree, readFileSettings } from "./checkout.ts";
 import { furnish } from "./dependencies.ts";
 
 export interface Order {
@@ -27,11 +27,15 @@ export async function buildTrees(
   ignored: string[],
   ownInstall: boolean,
 ): Promise<Built[]> {
-  const areWorktrees: boolean[] = [];
-  for (const { commit, path } of orders) areWorktrees.push(await addWorktree(vault, commit, path));
+  const addWorktrees = async (): Promise<boolean[]> => {
+    const added: boolean[] = [];
+    for (const { commit, path } of orders) added.push(await addWorktree(vault, commit, path));
+    return added;
+  };
+  const [areWorktrees, settings] = await Promise.all([addWorktrees(), readFileSettings(vault.repository.root)]);
   const settled = await Promise.allSettled(
     orders.map(async ({ commit, path }, index): Promise<Built> => {
-      const checkout = await fillTree(vault, commit, path, areWorktrees[index] ?? false);
+      const checkout = await fillTree(vault, commit, path, areWorktrees[index] ?? false, settings);
       const store = join(dirname(path), "stores", basename(path));
       remove(store);
       makeFolder(store);

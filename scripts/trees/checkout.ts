@@ -21,9 +21,14 @@ const coreOf = (settings: string[]): string[] => [
   "core.sparseCheckout=false",
 ];
 
+/** The user's settings for line ends, links and filters. */
+export function readFileSettings(repo: string): Promise<string[]> {
+  return readConfig(repo, FILE_SETTINGS);
+}
+
 /** The user's settings that decide what bytes a checkout writes. */
 export async function checkoutSettings(repo: string): Promise<string[]> {
-  return coreOf(await readConfig(repo, FILE_SETTINGS));
+  return coreOf(await readFileSettings(repo));
 }
 
 /** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
@@ -37,13 +42,19 @@ export async function addWorktree(vault: Vault, commit: string, tree: string): P
   }
 }
 
-export async function fillTree(vault: Vault, commit: string, tree: string, isWorktree: boolean): Promise<Checkout> {
+/** `settings` is what `readFileSettings` gave. */
+export async function fillTree(
+  vault: Vault,
+  commit: string,
+  tree: string,
+  isWorktree: boolean,
+  settings: string[],
+): Promise<Checkout> {
   const checkout: Checkout = { tracked: [], ignored: [], notes: [] };
   if (!isWorktree)
     checkout.notes.push(
       "git worktrees are unavailable here, so both trees were exported whole; tests that call git may fail.",
     );
-  const settings = await readConfig(vault.repository.root, FILE_SETTINGS);
   const config = coreOf(settings);
 
   const fill = async (revision: string, prefix: string): Promise<void> => {
@@ -52,19 +63,21 @@ export async function fillTree(vault: Vault, commit: string, tree: string, isWor
     const index = join(vault.path, `${basename(tree)}-index`);
     remove(index);
     const exported = vault.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
-    const [entries] = await Promise.all([
-      gitList(vault.path, ["ls-tree", "-r", "-z", "--full-tree", revision], vault.own()),
+    const [paths] = await Promise.all([
+      gitList(vault.path, ["ls-tree", "-r", "-z", "--name-only", revision], vault.own()),
       git(
         folder,
         ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision],
         isWorktree && !prefix ? { config } : exported,
       ),
     ]);
-    for (const entry of entries) {
-      const tab = entry.indexOf("\t");
-      const path = prefix + entry.slice(tab + 1);
-      if (entry.startsWith("160000")) await fillSubmodule(entry.slice(entry.lastIndexOf(" ", tab) + 1, tab), path);
-      else checkout.tracked.push(path);
+    const submodules = paths.includes(".gitmodules")
+      ? await listSubmodules(vault, revision)
+      : new Map<string, string>();
+    for (const path of paths) {
+      const pinned = submodules.get(path);
+      if (pinned) await fillSubmodule(pinned, prefix + path);
+      else checkout.tracked.push(prefix + path);
     }
   };
 
@@ -86,6 +99,13 @@ export async function fillTree(vault: Vault, commit: string, tree: string, isWor
   const filters = new Set(settings.flatMap((setting) => /^filter\.([\w-]+)\./.exec(setting)?.[1] ?? []));
   if (filters.size > 0) checkout.notes.push(...(await copyFiltered(vault, commit, tree, [...filters])));
   return checkout;
+}
+
+/** Each submodule's commit, by its path. */
+async function listSubmodules(vault: Vault, revision: string): Promise<Map<string, string>> {
+  const folders = await gitList(vault.path, ["ls-tree", "-r", "-d", "-z", revision], vault.own());
+  const links = folders.map((entry) => /^160000 commit (\w+)\t(.*)$/s.exec(entry) ?? []);
+  return new Map(links.flatMap(([, commit, path]) => (commit && path ? [[path, commit]] : [])));
 }
 
 /** Git stores such files as pointers or ciphertext. The user's copy serves where it is the same revision. */
