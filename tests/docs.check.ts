@@ -54,8 +54,8 @@ test("every link leads to a file and a heading that exist, and the README links 
 test("every file of the project that the docs name exists", () => {
   const own =
     /(?<![\w/.-])(?:(?:scripts|templates|references|evals|tools|\.ci)\/[\w./-]*|tests\/[\w./-]*\.check\.ts)(?![\w*<])/g;
-  // Examples of a user's own files, and what a run writes.
-  const others = /^scripts\/test\.sh$|^evals\/results/;
+  // Examples of a user's own files, what a run writes, and placeholders.
+  const others = /^scripts\/test\.sh$|^evals\/results|NAME/;
   const named = docs.flatMap((doc) => tokensOf(doc, "codespan", "code").flatMap(({ text }) => text.match(own) ?? []));
   assert.ok(named.length > 20);
   assert.deepEqual(
