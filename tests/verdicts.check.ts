@@ -92,6 +92,7 @@ test("a review in which no test ran validly exits 6 and says no evidence under i
   const { verdicts } = await repo.verify(review, plan(risks), { code: 6 });
   assert.deepEqual(verdicts, { live: "inconclusive", typo: "invalid" });
   assert.match((await repo.run(["report", review])).stdout, /^## JIT Review: 0 catching tests\n\n.*no evidence/);
+  assert.equal((await repo.run(["report", review, "--fail-on", "bug"])).code, 6);
 });
 
 test("a slow test skips the mutants for the rest of the review, and the report says so", async () => {

@@ -23,13 +23,16 @@ export function report(path: string, { format = "markdown", failOn }: ReportOpti
   const data = masked(buildReport(review));
   const file = join(review.folder, "report.md");
   replaceFile(file, `${renderMarkdown(data)}\n`);
-  const exit = fails(data, failOn) ? EXIT.findings : EXIT.done;
+  const exit = exitOf(data, failOn);
   if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, OUTPUT_LIMIT - 1, file), exit };
   const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
   return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
 }
 
-function fails({ catching, findings }: Report, failOn: ReportOptions["failOn"]): boolean {
-  if (failOn === "catch") return catching > 0;
-  return failOn === "bug" && findings.some((finding) => finding.judgement === "bug");
+function exitOf({ catching, findings, evidence, tests }: Report, failOn: ReportOptions["failOn"]): number {
+  if (!failOn) return EXIT.done;
+  // A gate must not read tests that could not run as a clean result.
+  if (!evidence && tests.length > 0) return EXIT.noVerdict;
+  const fails = failOn === "catch" ? catching > 0 : findings.some((finding) => finding.judgement === "bug");
+  return fails ? EXIT.findings : EXIT.done;
 }

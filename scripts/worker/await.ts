@@ -37,8 +37,9 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
   const job: Job = { kind, input, key: `${kind}-${hash(JSON.stringify(input))}` };
   let worker: Identity | undefined;
   let starts = 0;
+  let stopping = false;
   const interrupted = async (signal: (typeof SIGNALS)[number]): Promise<void> => {
-    starts = Number.NaN;
+    stopping = true;
     if (lockHolder(review)?.step === `work ${job.key}`) await endWorker(review);
     else if (worker && isRunning(worker)) killGroup(worker.pid);
     process.exit(128 + constants.signals[signal]);
@@ -55,8 +56,10 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
         return result.value as Value;
       }
       if (!existsSync(join(review, "scope.json"))) throw notAReview(review);
-      if (!busy && starts >= MAX_STARTS) throw workerLost(review);
-      if (!busy && starts++ < MAX_STARTS) worker = startWorker(review, job);
+      if (!busy && !stopping) {
+        if (++starts > MAX_STARTS) throw workerLost(review);
+        worker = startWorker(review, job);
+      }
       const progress = (existsSync(progressFile(review)) && readText(progressFile(review))) || "starting";
       if (performance.now() > deadline) throw stillRunning(review, progress);
       showProgress(`${progress} (${Math.round(performance.now() / 1000)} s)`);

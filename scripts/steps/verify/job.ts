@@ -44,12 +44,8 @@ export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> 
 
   const slowSeconds = input.slowTest ?? SLOW_TEST_SECONDS;
   const earlierMs = load(review.folder, "results")?.slowTestMs ?? 0;
-  const slowTestMs =
-    earlierMs > slowSeconds * 1000
-      ? earlierMs
-      : input.mutants
-        ? await lab.stage("reruns", () => findSlowTest(dual, trials, slowSeconds * 1000))
-        : undefined;
+  let slowTestMs = earlierMs > slowSeconds * 1000 ? earlierMs : undefined;
+  if (input.mutants) slowTestMs ??= await lab.stage("reruns", () => findSlowTest(dual, trials, slowSeconds * 1000));
   const thorough = input.mutants && !slowTestMs;
   await lab.stage("reruns", () =>
     dual.rerun(trials.filter((trial) => isWorthRerunning(trial) && (thorough || hasFailed(trial)))),
@@ -96,14 +92,17 @@ export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> 
     });
   } else if (pending > 0 || slowTestMs) lab.notes.add(skippedNote(pending, slowTestMs, slowSeconds));
   const disturbed = trials.filter((trial, index) => trial.alone.length > 1 && isEvidence(results[index] as TestResult));
-  if (disturbed.length > 0) {
-    const names = disturbed.map((trial) => trial.test.name).join(", ");
-    lab.notes.add(
-      `${count(disturbed.length, "test")} failed only beside other tests or the other side, so runs alone gave the verdict (${names}). The cause is shared state: a global, a port or a database.`,
-    );
-  }
+  if (disturbed.length > 0) lab.notes.add(disturbedNote(disturbed));
   for (const warning of await warnings()) lab.notes.add(warning);
   return publish(true);
+}
+
+function disturbedNote(trials: Trial[]): string {
+  const names = trials.map((trial) => trial.test.name).join(", ");
+  return (
+    `${count(trials.length, "test")} failed only beside other tests or the other side, so runs alone gave the verdict ` +
+    `(${names}). The cause is shared state: a global, a port or a database.`
+  );
 }
 
 function resultOf({ test, logs }: Trial, decision: Decision): TestResult {

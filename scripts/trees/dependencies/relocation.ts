@@ -20,7 +20,7 @@ export function movePath(moves: Moves, path: string): string {
   return move ? join(move[1], relative(move[0], path)) : path;
 }
 
-/** Replaces whole paths only: `/work/app` is not a part of `/work/app-two` or of `/other/work/app`. */
+/** Replaces whole paths only: `/src/app` is not a part of `/src/app-two` or of `/other/src/app`. */
 export function moveText(moves: Moves, text: string): string {
   const present = new Map(longestFirst(moves).filter(([from]) => text.includes(from)));
   if (present.size === 0) return text;

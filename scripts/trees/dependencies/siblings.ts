@@ -1,4 +1,4 @@
-// Makes path dependencies that leave the repository, such as `../shared`, resolve from a tree too.
+// Makes path dependencies that leave the repository, such as `../common`, resolve from a tree too.
 
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
