@@ -1,6 +1,7 @@
 // The worker: takes the review's lock, clears up after a killed predecessor, does one job and ends.
 
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { remove, replaceFile, setModified } from "../guard/files.ts";
 import { readJson } from "../guard/read.ts";
 import { masked } from "../render/secrets.ts";
@@ -56,6 +57,7 @@ export async function work(path: string, key: string): Promise<Output> {
     result = { key, stop: { kind, detail } };
   }
   endGroups(folder);
+  remove(join(folder, "scratch"));
   clearInterval(heartbeat);
   if (result.stop?.detail.code !== "disk-full") journal.close();
   remove(progressFile(folder));

@@ -206,7 +206,7 @@ test("a full disk gives a clear stop, and the review goes on once there is room"
   const script = `
     jit() { node "$LAUNCHER" "$@" --json; }
     fill() { rm -f "$TMPDIR/fill"; cat /dev/zero > "$TMPDIR/fill" 2>/dev/null; truncate -s "-$1" "$TMPDIR/fill"; }
-    mount -t tmpfs -o size=4m tmpfs "$TMPDIR" || exit 1
+    mount -t tmpfs -o size=16m tmpfs "$TMPDIR" || exit 1
     for room in 0 8K 40K 90K; do fill $room; jit start --wait --no-cache; done
     rm "$TMPDIR/fill"; ls "$TMPDIR" | grep -c jit-review-
     jit start --wait > /dev/null; review=$(echo "$TMPDIR"/jit-review-*); cp ../plan.yaml "$review"
@@ -229,6 +229,6 @@ test("a full disk gives a clear stop, and the review goes on once there is room"
   );
   assert.deepEqual(brief.slice(0, 6), [...Array(4).fill("disk-full"), 0, "disk-full"], stdout + stderr);
   for (const each of brief.slice(6, -3)) assert.match(each, /^(disk-full|catching,hardening)$/, stdout);
-  assert.deepEqual(brief.slice(-3), ["catching,hardening", 0, true]);
+  assert.deepEqual(brief.slice(-3), ["catching,hardening", 0, true], stdout);
   assert.deepEqual(fingerprint(repo.dir), before);
 });
