@@ -64,6 +64,26 @@ test("a grant reaches neither beside its place, nor through .., nor through a li
   assert.deepEqual(fingerprint(outside), before);
 });
 
+test("no write brings back a place that was removed", () => {
+  const base = tempFolder();
+  const [review, source] = [join(base, "review"), join(base, "source")];
+  fs.writeFileSync(source, "x");
+  assume(GRANTS.work);
+  locate("review", review);
+  for (const path of [join(review, "late"), join(review, "deep/er/late")]) {
+    const writes = [
+      () => files.writeFile(path, "x"),
+      () => files.replaceFile(path, "x"),
+      () => files.makeFolder(path),
+      () => files.openLog(path),
+      () => files.copy(source, path),
+      () => files.link(source, path),
+    ];
+    for (const write of writes) assert.throws(write, { code: "ENOENT" }, `${write}`);
+  }
+  assert.deepEqual(fs.readdirSync(base), ["source"]);
+});
+
 test("only the worker runs the user's code, and only save writes to their repository", async () => {
   const holders = (kind, name) => Object.keys(GRANTS).filter((step) => GRANTS[step][kind].includes(name));
   assert.deepEqual(

@@ -28,10 +28,16 @@ export function locate(place: Place, path: string): void {
   current.roots.add(entryPath(path));
 }
 
+/** Where an allowed write lands, and the located place that holds it. */
+export interface Allowed {
+  real: string;
+  root: string;
+}
+
 /** Refuses unless the path lies in a located place. `entry` is for calls that act on a link, not on its target. */
-export function checkWrite(path: string, acts: "through-links" | "entry" = "through-links"): void {
+export function checkWrite(path: string, acts: "through-links" | "entry" = "through-links"): Allowed {
   const real = acts === "entry" ? entryPath(path) : realPath(path);
-  for (const root of current?.roots ?? []) if (isInside(root, real)) return;
+  for (const root of current?.roots ?? []) if (isInside(root, real)) return { real, root };
   throw refusal(`write ${path}`);
 }
 

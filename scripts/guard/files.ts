@@ -2,23 +2,34 @@
 
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { checkWrite } from "./authority.ts";
+import { errnoOf } from "../stop.ts";
+import { type Allowed, checkWrite } from "./authority.ts";
 
 type Content = string | Uint8Array;
 
 export function makeFolder(path: string, mode?: number): void {
-  checkWrite(path);
-  fs.mkdirSync(path, { recursive: true, mode });
+  makeDownTo(checkWrite(path), mode);
 }
 
-function makeParent(path: string): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
+function makeDownTo(folder: Allowed, mode?: number): void {
+  makeParent(folder);
+  try {
+    fs.mkdirSync(folder.real, { mode });
+  } catch (error) {
+    if (errnoOf(error) !== "EEXIST") throw error;
+  }
+}
+
+/** A write below a place never makes the place itself, so a late one cannot bring back a review that was removed. */
+function makeParent({ real, root }: Allowed): void {
+  const parent = dirname(real);
+  if (real === root) fs.mkdirSync(parent, { recursive: true });
+  else if (parent !== root && !fs.existsSync(parent)) makeDownTo({ real: parent, root });
 }
 
 /** Writes in place, making the folders above. `exclusive` throws `EEXIST` rather than overwrite. */
 export function writeFile(path: string, content: Content, options: { mode?: number; exclusive?: boolean } = {}): void {
-  checkWrite(path);
-  makeParent(path);
+  makeParent(checkWrite(path));
   fs.writeFileSync(path, content, { mode: options.mode, flag: options.exclusive ? "wx" : "w" });
 }
 
@@ -31,22 +42,19 @@ export function replaceFile(path: string, content: Content): void {
 
 /** Opens a file to read and to append to. The caller closes it. */
 export function openLog(path: string): number {
-  checkWrite(path);
-  makeParent(path);
+  makeParent(checkWrite(path));
   return fs.openSync(path, "a+");
 }
 
 /** Copies a file or a folder, by reflink where the disk can. Links are copied as links; nothing is hard-linked. */
 export function copy(from: string, to: string, filter?: (source: string) => boolean): void {
-  checkWrite(to);
-  makeParent(to);
+  makeParent(checkWrite(to));
   fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE, filter });
 }
 
 /** Makes a link at `path`. On Windows a link to a folder is a junction, which needs no privilege. */
 export function link(target: string, path: string): void {
-  checkWrite(path, "entry");
-  makeParent(path);
+  makeParent(checkWrite(path, "entry"));
   const junction =
     process.platform === "win32" &&
     fs.statSync(resolve(dirname(path), target), { throwIfNoEntry: false })?.isDirectory();

@@ -1,7 +1,7 @@
 // Starts the worker, and recognises and ends processes that a review started. An id alone may have been reused.
 
 import { spawn, spawnSync } from "node:child_process";
-import { closeSync, readFileSync } from "node:fs";
+import { closeSync, readdirSync, readFileSync } from "node:fs";
 import { errnoOf } from "../stop.ts";
 import { checkRun } from "./authority.ts";
 import { openLog } from "./files.ts";
@@ -33,18 +33,36 @@ export function detach([file = "", ...args]: string[], env: NodeJS.ProcessEnv, l
   return child.pid;
 }
 
-/** Kills a process and all in its group. It is no error when they have ended already. */
-export function killGroup(pid: number): void {
-  if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
-    return;
-  }
+/** The variable that names the review in its worker's environment, and so in that of all its descendants. */
+export const MARK = "JIT_REVIEW_MARK";
+
+/** The other living processes that carry this mark. Only Linux shows their environments. */
+export function marked(review: string): number[] {
+  const carriesMark = (pid: number): boolean => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`${MARK}=${review}`);
+    } catch {
+      return false;
+    }
+  };
+  const all = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+  return all.filter((pid) => pid !== process.pid && carriesMark(pid));
+}
+
+/** It is no error when the process has ended already. */
+export function signal(pid: number, name: NodeJS.Signals): void {
   try {
-    process.kill(-pid, "SIGKILL");
+    process.kill(pid, name);
   } catch (error) {
     // macOS answers EPERM for a group that holds only zombies.
     if (!["ESRCH", "EPERM"].includes(errnoOf(error) ?? "")) throw error;
   }
+}
+
+/** Kills a process and all in its group. */
+export function killGroup(pid: number): void {
+  if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+  else signal(-pid, "SIGKILL");
 }
 
 function startFromProc(pid: number): string | undefined {

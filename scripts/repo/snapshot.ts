@@ -1,7 +1,7 @@
 // A private repository that borrows the user's objects, and snapshots of their index and working tree taken into it.
 
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { copy, remove, setModified, writeFile } from "../guard/files.ts";
 import { readText } from "../guard/read.ts";
 import { badInput } from "../stop.ts";
@@ -29,9 +29,17 @@ export class Vault {
     const { root, objects, shallow, objectFormat } = this.repository;
     const [tags] = await Promise.all([
       git(root, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
+      // By its name alone: given the whole path, a git that outlives a kill would remake a discarded review.
       git(
         review,
-        ["init", "--initial-branch=main", "--bare", "--template=", `--object-format=${objectFormat}`, this.path],
+        [
+          "init",
+          "--initial-branch=main",
+          "--bare",
+          "--template=",
+          `--object-format=${objectFormat}`,
+          basename(this.path),
+        ],
         {
           env: { GIT_DEFAULT_REF_FORMAT: "files" },
         },

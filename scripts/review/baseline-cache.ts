@@ -1,9 +1,9 @@
 // Keeps green baselines, and the logs of reviews that stopped, in the user's cache folder for a week.
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isInside, locate, realPath } from "../guard/authority.ts";
-import { remove, replaceFile } from "../guard/files.ts";
+import { makeFolder, remove, replaceFile } from "../guard/files.ts";
 import { readJson, readText } from "../guard/read.ts";
 import { findCached, writableCache } from "../launch/places.mjs";
 import { masked } from "../render/secrets.ts";
@@ -38,8 +38,8 @@ function keep(name: string, repo: string, content: string): string | undefined {
   const folder = dirname(path);
   locate("cache", folder);
   try {
-    for (const each of existsSync(folder) ? readdirSync(folder) : [])
-      if (isExpired(join(folder, each))) remove(join(folder, each));
+    makeFolder(folder);
+    for (const each of readdirSync(folder)) if (isExpired(join(folder, each))) remove(join(folder, each));
     replaceFile(path, masked(content));
     return path;
   } catch {

@@ -101,9 +101,13 @@ export function listFolders(): string[] {
     });
 }
 
-/** The scope goes first and the marker last, so a kill half-way leaves a folder that only `discard` accepts. */
-export function removeFolder(folder: string): void {
+/** From here on only `discard` accepts the folder, and a waiting step starts no further worker. */
+export function retire(folder: string): void {
   remove(join(folder, "scope.json"));
+}
+
+/** The marker goes last, so that `discard` can finish after a kill half-way. */
+export function removeFolder(folder: string): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) if (name !== MARKER) remove(join(folder, name));
   remove(folder);
 }

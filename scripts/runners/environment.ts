@@ -5,9 +5,9 @@ import type { Env } from "./runner.ts";
 /** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
 const GIT_LOCAL =
   /^GIT_(ALTERNATE_OBJECT_DIRECTORIES|CONFIG|CONFIG_PARAMETERS|CONFIG_COUNT|OBJECT_DIRECTORY|DIR|WORK_TREE|IMPLICIT_WORK_TREE|GRAFT_FILE|INDEX_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|PREFIX|INTERNAL_SUPER_PREFIX|SHALLOW_FILE|COMMON_DIR)$/;
-/** Ours, or those of a test runner or package script that started us. */
+/** Ours but for the mark of a review's processes, or those of a test runner or package script that started us. */
 const NOT_THE_USERS =
-  /^(JIT_REVIEW_.*|TSX_TSCONFIG_PATH|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|JEST_WORKER_ID|VITEST(_.*)?|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(package|lifecycle)_.*|npm_config_(local_)?prefix|npm_command)$/;
+  /^(JIT_REVIEW_(?!MARK$).*|TSX_TSCONFIG_PATH|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|JEST_WORKER_ID|VITEST(_.*)?|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(package|lifecycle)_.*|npm_config_(local_)?prefix|npm_command)$/;
 
 /** This process's environment without what would mislead a command in a scratch tree. */
 export function cleanEnv(): Env {

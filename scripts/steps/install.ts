@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { locate, realPath } from "../guard/authority.ts";
-import { copy, move, remove, writeFile } from "../guard/files.ts";
+import { copy, makeFolder, move, remove, writeFile } from "../guard/files.ts";
 import { readJson, readText } from "../guard/read.ts";
 import { HOME, shipped } from "../home.ts";
 import { findCompiled, sourceDigest } from "../launch/places.mjs";
@@ -69,6 +69,7 @@ export async function install(options: { host: string; global?: boolean }): Prom
   for (const path of [folder, draft]) locate("install", path);
   remove(draft);
   try {
+    makeFolder(draft);
     for (const name of CONTENTS) if (existsSync(shipped(name))) copy(shipped(name), join(draft, name));
     copy(dirname(compiled), join(draft, ".compiled", sourceDigest()));
     copyPackage("tsx", tsxHome(), join(draft, ".compiled", "node_modules"));

@@ -22,7 +22,7 @@ import { createFolder, openReview, type Review, removeFolder } from "../review/f
 import { type Baseline, store } from "../review/state.ts";
 import { badInput, Stop } from "../stop.ts";
 import { deadlineOf } from "../worker/await.ts";
-import { endWorker } from "../worker/groups.ts";
+import { closeReview } from "../worker/close.ts";
 import { requireBaseline } from "./baseline-gate.ts";
 import { settleScope } from "./start/scope.ts";
 import { sweep } from "./start/sweep.ts";
@@ -68,9 +68,8 @@ export async function start(asked: string | undefined, options: StartOptions): P
     store(folder, "scope", scope);
     return await brief(openReview(folder), vault, request, tracked, options);
   } catch (error) {
-    await endWorker(folder);
     const stop = error instanceof Stop ? withLogKept(error, repository.root) : error;
-    removeFolder(folder);
+    await closeReview(folder);
     throw stop;
   }
 }

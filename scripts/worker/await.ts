@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remove, replaceFile } from "../guard/files.ts";
-import { detach, type Identity, identify, isRunning, killGroup } from "../guard/processes.ts";
+import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../guard/processes.ts";
 import { readJson, readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
 import { showProgress } from "../render/terminal.ts";
@@ -79,7 +79,7 @@ function startWorker(review: string, job: Job): Identity | undefined {
   replaceFile(jobFile(review, job.key), JSON.stringify(job));
   const pid = detach(
     [process.execPath, shipped("scripts/jit.mjs"), "work", review, job.key],
-    process.env,
+    { ...process.env, [MARK]: review },
     workerLog(review),
   );
   return pid === undefined ? undefined : identify(pid);

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remove, writeFile } from "../guard/files.ts";
-import { type Identity, identify, isRunning, killGroup } from "../guard/processes.ts";
+import { type Identity, identify, isRunning, killGroup, marked, signal } from "../guard/processes.ts";
 import { readJson } from "../guard/read.ts";
 import { lockHolder, NAMESPACE } from "./lock.ts";
 
@@ -30,14 +30,19 @@ export function endGroups(review: string): void {
 export async function endWorker(review: string): Promise<void> {
   const holder = lockHolder(review);
   if (holder?.namespace === NAMESPACE && holder.step.startsWith("work")) {
-    try {
-      process.kill(holder.pid, "SIGTERM");
-    } catch {
-      // It ended by itself meanwhile.
-    }
+    signal(holder.pid, "SIGTERM");
     const deadline = Date.now() + GRACE_MS;
     while (isRunning(holder) && Date.now() < deadline) await sleep(10);
     if (isRunning(holder)) killGroup(holder.pid);
   }
   endGroups(review);
+}
+
+/** Ends what no record names: a worker yet to take the lock, a command started just before a kill, a daemon. */
+export async function endStrays(review: string): Promise<void> {
+  const deadline = Date.now() + GRACE_MS;
+  for (let strays = marked(review); strays.length > 0 && Date.now() < deadline; strays = marked(review)) {
+    for (const pid of strays) signal(pid, "SIGKILL");
+    await sleep(10);
+  }
 }

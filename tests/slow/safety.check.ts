@@ -52,6 +52,42 @@ test("discard ends the worker and all that it started", async () => {
   assert.deepEqual(reviewsIn(repo), []);
 });
 
+test("discard ends a daemon that left its process group, and no process of another review", async () => {
+  const daemon =
+    '(await import("node:child_process")).spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();';
+  const repo = shop({ "test/daemon.test.js": testCode(daemon) });
+  const [one, other] = [await repo.start("--no-cache"), await repo.start("--no-cache")];
+  const daemons = () => [one, other].map((review) => processesWith(`${review}/jit-parent`).length);
+  assert.deepEqual(daemons(), [1, 1]);
+  await repo.json(["discard", one]);
+  assert.deepEqual(daemons(), [0, 1]);
+  await repo.json(["discard", other]);
+});
+
+test("a worker that was about to take the lock does not bring a discarded review back", async () => {
+  const repo = shop();
+  const [hook, held] = [join(repo.tmp, "hook.cjs"), join(repo.tmp, "held")];
+  fs.writeFileSync(
+    hook,
+    `const fs = require("node:fs");
+    const { readdirSync } = fs;
+    fs.readdirSync = (path, ...rest) => {
+      if (process.argv[2] === "work" && String(path).endsWith("/lock")) {
+        fs.writeFileSync(${JSON.stringify(held)}, "");
+        while (fs.existsSync(process.argv[3])) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+      return readdirSync(path, ...rest);
+    };`,
+  );
+  const { child, done } = repo.launch(["start", "--wait"], { env: { NODE_OPTIONS: `--require ${hook}` } });
+  await until(() => fs.existsSync(held), "the worker is at the lock");
+  child.kill("SIGKILL");
+  await done;
+  await repo.json(["discard", join(repo.tmp, reviewsIn(repo)[0])]);
+  await until(() => processesWith(repo.tmp).length === 0, "no process is left");
+  assert.deepEqual(reviewsIn(repo), []);
+});
+
 test("a second review of the same parent runs no baseline, until the dependencies or the command change", async () => {
   const repo = shop({ "AGENTS.md": agentsMd("sh suite.sh"), "suite.sh": 'printf x >> "$TMPDIR/runs"\n' });
   const runsAfter = async (...args) => {

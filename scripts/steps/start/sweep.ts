@@ -2,8 +2,8 @@
 
 import { statSync } from "node:fs";
 import { locate } from "../../guard/authority.ts";
-import { listFolders, removeFolder } from "../../review/folder.ts";
-import { endWorker } from "../../worker/groups.ts";
+import { listFolders } from "../../review/folder.ts";
+import { closeReview } from "../../worker/close.ts";
 import { lockHolder } from "../../worker/lock.ts";
 
 /** Every step that takes the lock changes the folder, and so resets its age. */
@@ -14,8 +14,7 @@ export async function sweep(): Promise<void> {
     try {
       if (Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS || lockHolder(folder)) continue;
       locate("abandoned-review", folder);
-      await endWorker(folder);
-      removeFolder(folder);
+      await closeReview(folder);
     } catch {
       // Another start may be sweeping it too, and this review does not depend on it.
     }

@@ -1,0 +1,22 @@
+// Ends a review for good: first its processes, then its files.
+
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { remove } from "../guard/files.ts";
+import { removeFolder, retire } from "../review/folder.ts";
+import { endStrays, endWorker } from "./groups.ts";
+import { lockHolder } from "./lock.ts";
+
+/** Time for a worker in another process namespace to see that its lock is gone. */
+const NOTICE_MS = 1500;
+
+export async function closeReview(folder: string): Promise<void> {
+  retire(folder);
+  await endWorker(folder);
+  await endStrays(folder);
+  if (lockHolder(folder)) {
+    remove(join(folder, "lock"));
+    await sleep(NOTICE_MS);
+  }
+  removeFolder(folder);
+}
