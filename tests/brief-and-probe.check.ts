@@ -7,6 +7,29 @@ import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "./support/r
 
 const price = (sign) => `export function price(total) {\n  return total ${sign} 100 ? total - 10 : total;\n}\n`;
 
+test("the brief names functions and callers whatever a file's name, size or encoding", async () => {
+  const sources = (sign) => ({
+    "src/a: b é.js": `\ufeff${price(sign).replaceAll("\n", "\r\n")}`,
+    "src/huge.js": `${price(sign).replace("price", "huge")}${"// filler\n".repeat(60_000)}`,
+    "src/latin.js": Buffer.from(`// café\n${price(sign).replace("price", "latin")}`, "latin1"),
+    "src/two\nlines.js": price(sign).replace("price", "lines"),
+    "src/z.js": price(sign).replace("price", "last"),
+  });
+  const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "src/b:c.js": "\nprice(1);\n", ...sources(">=") });
+  const { brief } = await repo.stage(sources(">")).json(["start", "--wait"]);
+  assert.deepEqual(Object.fromEntries(brief.functions.map(({ word, from, to }) => [word, [from, to]])), {
+    price: [1, 3],
+    latin: [2, 4],
+    last: [1, 3],
+    // From git's function context, which gives only the changed lines.
+    huge: [2, 2],
+    lines: [2, 2],
+  });
+  assert.deepEqual(brief.functions.find(({ word }) => word === "price").callers, [
+    { path: "src/b:c.js", line: 2, text: "price(1);" },
+  ]);
+});
+
 test("start prints the brief, and a TypeScript probe finds the changed input without touching the repository", async () => {
   const repo = new Repo({
     "AGENTS.md": agentsMd("node --test"),

@@ -7,14 +7,10 @@ import { buildBrief, withCoverage } from "../scripts/brief/index.ts";
 import { placeForTests } from "../scripts/brief/neighbour.ts";
 import { renderBrief } from "../scripts/render/brief.ts";
 import { functionsIn } from "../scripts/syntax/functions.ts";
-import { tempFolder, writeFiles } from "./support/repo.ts";
 
 /** Lines are compared by their position, so each changed line is a hunk. */
-function briefOf(parent, changes, extra = {}) {
-  const trees = { parent: tempFolder(), diff: tempFolder() };
+function briefOf(parent, changes, tracked = undefined) {
   const diff = Object.fromEntries(Object.entries({ ...parent, ...changes }).filter(([, text]) => text !== null));
-  writeFiles(trees.parent, parent);
-  writeFiles(trees.diff, diff);
   const files = Object.keys(changes).map((path) => {
     const [before, after] = [parent[path], diff[path]].map((text) => text?.toString().split("\n") ?? []);
     const hunks = before.flatMap((line, at) => {
@@ -31,7 +27,9 @@ function briefOf(parent, changes, extra = {}) {
         .split("\n")
         .flatMap((text, at) => (words.some((word) => text.includes(word)) ? { path, line: at + 1, text } : [])),
     );
-  return buildBrief({ trees, files, tracked: Object.keys(diff), runners: ["vitest"], grep, ...extra });
+  const read = async (sources) => sources.map(({ side, path }) => ({ parent, diff })[side][path]?.toString());
+  const project = async () => ({ tracked: tracked ?? Object.keys(diff), runners: ["vitest"] });
+  return buildBrief({ files, read, grep, project });
 }
 
 const PARENT = {
@@ -97,7 +95,7 @@ test("a large diff in a large repository is quick, and its text says how much is
     Array.from({ length: 2500 }, (_, n) => `export function f${n}() { return ${value}; }`).join("\n");
   const tracked = Array.from({ length: 200_000 }, (_, n) => `pkg/${n % 500}/m${n}${n % 4 ? "" : ".spec"}.js`);
   const began = process.cpuUsage();
-  const brief = await briefOf({ "a.js": code(1) }, { "a.js": code(2) }, { tracked });
+  const brief = await briefOf({ "a.js": code(1) }, { "a.js": code(2) }, tracked);
   assert.ok(process.cpuUsage(began).user < 6e6);
   const property = fc.property(fc.integer({ min: 400, max: 8000 }), (limit) => {
     const text = renderBrief(brief, limit);

@@ -1,13 +1,9 @@
 // Maps a file's hunks to the functions that they change.
 
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
-import { readBytes } from "../guard/read.ts";
 import { type FileDiff, type Hunk, pathOn, type Side } from "../repo/change.ts";
 import { type DeclaredFunction, functionsIn } from "../syntax/functions.ts";
 import { languageOf } from "../syntax/parse.ts";
 
-const MAX_PARSED_BYTES = 500_000;
 export const TOP_LEVEL = "(top level)";
 
 export interface Span {
@@ -40,10 +36,13 @@ export interface ChangedFunction extends Span {
   coverage?: { hit: number; total: number };
 }
 
-/** Without `trees`, or without a grammar, git's own function context names each hunk. */
-export async function changedFunctions(file: FileDiff, trees?: Record<Side, string>): Promise<ChangedFunction[]> {
-  const parent = trees && (await declaredOn("parent", file, trees));
-  const diff = trees && (await declaredOn("diff", file, trees));
+/** A file's text on each side where it could be read. */
+export type Texts = Partial<Record<Side, string>>;
+
+/** Without the texts, or without a grammar, git's own function context names each hunk. */
+export async function changedFunctions(file: FileDiff, texts: Texts): Promise<ChangedFunction[]> {
+  const parent = await declaredOn("parent", file, texts);
+  const diff = await declaredOn("diff", file, texts);
   const parentPath = file.oldPath ?? file.path;
   const changed = new Map<string, ChangedFunction>();
   const count = (
@@ -109,21 +108,9 @@ function linesOf(hunk: Hunk): { side: Side; line: number }[] {
   return [...numbered("diff", hunk.added, hunk.diffLine), ...numbered("parent", hunk.removed, hunk.parentLine)];
 }
 
-async function declaredOn(
-  side: Side,
-  file: FileDiff,
-  trees: Record<Side, string>,
-): Promise<DeclaredFunction[] | undefined> {
+async function declaredOn(side: Side, file: FileDiff, texts: Texts): Promise<DeclaredFunction[] | undefined> {
   if (!languageOf(file.path)) return undefined;
-  const path = pathOn(side, file);
+  const [path, text] = [pathOn(side, file), texts[side]];
   if (!path) return [];
-  const full = join(trees[side], path);
-  const stat = lstatSync(full, { throwIfNoEntry: false });
-  if (!stat?.isFile() || stat.size > MAX_PARSED_BYTES) return undefined;
-  return functionsIn(
-    path,
-    readBytes(full)
-      ?.toString()
-      .replace(/^\ufeff/, "") ?? "",
-  );
+  return text === undefined ? undefined : functionsIn(path, text);
 }

@@ -1,24 +1,24 @@
 // Gathers what an agent needs to plan a review: the changed functions, who uses them, clues, and where tests go.
 
-import type { FileDiff, Side } from "../repo/change.ts";
+import { type FileDiff, pathOn, SIDES } from "../repo/change.ts";
+import type { Source } from "../repo/contents.ts";
 import { isProductFile, isTestFile } from "../repo/file-roles.ts";
 import type { Coverage } from "../runners/runner.ts";
 import { languageOf } from "../syntax/parse.ts";
 import { CLUE_KINDS, type Clue, cluesIn } from "./clues.ts";
-import { type ChangedFunction, changedFunctions, TOP_LEVEL, type Use } from "./functions.ts";
+import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL, type Use } from "./functions.ts";
 import { placeForTests, subjectOf } from "./neighbour.ts";
 
 export type { ChangedFunction, Clue };
 
 export interface BriefInput {
-  trees: Record<Side, string>;
   files: FileDiff[];
-  /** The diff tree's files. */
-  tracked: string[];
-  /** Empty for the fallback. */
-  runners: string[];
-  /** A whole-word search of the diff tree. */
+  /** The text of each, where it can be had. */
+  read(sources: Source[]): Promise<(string | undefined)[]>;
+  /** A whole-word search of the diff's files. */
   grep(words: string[]): Promise<Use[]>;
+  /** The diff's files, and the runners: none for the fallback. Asked for last. */
+  project(): Promise<{ tracked: string[]; runners: string[] }>;
 }
 
 export interface Brief {
@@ -38,12 +38,13 @@ const MAX_USES = 8;
 const IMPORT = /^(import|from|use|export \{|module\.exports)\b|\brequire\(/;
 
 export async function buildBrief(input: BriefInput): Promise<Brief> {
+  const files = input.files.filter((file) => !file.binary && !file.generated && !file.submodule);
+  const texts = await textsOf(files, input);
   const deadline = performance.now() + PARSE_BUDGET_MS;
   const perFile: { functions: ChangedFunction[]; clues: Clue[] }[] = [];
-  for (const file of input.files) {
-    if (file.binary || file.generated || file.submodule) continue;
-    const trees = performance.now() < deadline ? input.trees : undefined;
-    const functions = isProductFile(file.path) ? await changedFunctions(file, trees) : [];
+  for (const file of files) {
+    const parsed = (performance.now() < deadline && texts.get(file)) || {};
+    const functions = isProductFile(file.path) ? await changedFunctions(file, parsed) : [];
     perFile.push({ functions, clues: cluesIn(file, functions) });
   }
   const functions = perFile.flatMap((each) => each.functions);
@@ -54,7 +55,19 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   await addUses(functions, input);
   const source = (functions[0] ?? input.files[0])?.path ?? "change.js";
   const related = new Set(functions.flatMap((each) => (each.path === source ? each.tests : [])));
-  return { functions, clues, ...placeForTests({ ...input, source, related }), coverage: "not measured" };
+  const place = placeForTests({ ...(await input.project()), source, related });
+  return { functions, clues, ...place, coverage: "not measured" };
+}
+
+async function textsOf(files: FileDiff[], input: BriefInput): Promise<Map<FileDiff, Texts>> {
+  const sources = files
+    .filter((file) => isProductFile(file.path) && languageOf(file.path))
+    .flatMap((file) => SIDES.map((side) => ({ file, side, path: pathOn(side, file) ?? "" })))
+    .filter(({ path }) => path);
+  const read = await input.read(sources);
+  const texts = new Map<FileDiff, Texts>();
+  for (const [index, { file, side }] of sources.entries()) texts.set(file, { ...texts.get(file), [side]: read[index] });
+  return texts;
 }
 
 /** Only code that the parent has can regress, and named code is easier to aim at. */

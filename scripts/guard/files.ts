@@ -24,7 +24,8 @@ function makeDownTo(folder: Allowed, mode?: number): void {
 function makeParent({ real, root }: Allowed): void {
   const parent = dirname(real);
   if (real === root) fs.mkdirSync(parent, { recursive: true });
-  else if (parent !== root && !fs.existsSync(parent)) makeDownTo({ real: parent, root });
+  else if (parent === root) fs.accessSync(root);
+  else if (!fs.existsSync(parent)) makeDownTo({ real: parent, root });
 }
 
 /** Writes in place, making the folders above. `exclusive` throws `EEXIST` rather than overwrite. */

@@ -3,21 +3,25 @@
 import { join } from "node:path";
 import type { Brief } from "../brief/index.ts";
 import { shipped } from "../home.ts";
-import type { ChangedFile } from "../repo/change.ts";
+import type { ChangedFile, Side } from "../repo/change.ts";
 import type { Hint } from "../repo/hints.ts";
-import type { Review } from "../review/folder.ts";
+import type { Started } from "../review/folder.ts";
 import type { Baseline } from "../review/state.ts";
-import type { Request } from "../steps/start.ts";
+import type { Request } from "../steps/start/request.ts";
 import { renderBrief } from "./brief.ts";
 import { clip, count, fenced, OUTPUT_LIMIT, oneLine, stepCommand } from "./text.ts";
 
 export interface StartView {
-  review: Review;
+  review: Started;
+  trees: Record<Side, string>;
+  /** Undefined until the trees are built. */
+  runners: string[] | undefined;
   /** Undefined while it is pending. */
   baseline: Baseline | undefined;
   hints: Hint[];
   patch: string;
   brief: Brief;
+  notes: string[];
 }
 
 const ROOM = { files: 900, notes: 900, hints: 1200, brief: 3400 };
@@ -48,17 +52,16 @@ export function renderDryRun({ target, files, command }: Request): string {
   ].join("\n");
 }
 
-function sections({ review, baseline, hints, brief }: StartView, room: typeof ROOM): string {
-  const { declared, runners, trees } = review;
-  const notes = [...review.notes, ...(baseline?.notes ?? [])].map((note) => `Note: ${oneLine(note)}`);
+function sections({ review, trees, runners, baseline, hints, brief, notes }: StartView, room: typeof ROOM): string {
+  const runner = runners ? runners.join(", ") || "unknown, so one test at a time" : "not known yet";
   const head = [
     `Review: ${review.folder}`,
     `Target: ${review.target}, ${count(review.files.length, "file")}`,
     clip(fileLines(review.files), room.files),
-    `Test command: ${clip(oneLine(declared.command), 300)} (from ${review.commandSource}; runner: ${runners.join(", ") || "unknown, so one test at a time"})`,
+    `Test command: ${clip(oneLine(review.test.command), 300)} (from ${review.test.source}; runner: ${runner})`,
     `Baseline: ${baselineWords(baseline)}`,
-    `Trees, to read and never to edit: ${trees.parent.path} and ${trees.diff.path}`,
-    clip(notes.join("\n"), room.notes),
+    `Trees, ${runners ? "to read and never to edit" : "still being checked out"}: ${trees.parent} and ${trees.diff}`,
+    clip(notes.map((note) => `Note: ${oneLine(note)}`).join("\n"), room.notes),
   ];
   const said = hints
     .map((hint) => `[${hint.source}] ${clip(hint.text, Math.max(80, room.hints / hints.length))}`)

@@ -26,6 +26,7 @@ export interface GitOptions {
   env?: Record<string, string>;
   config?: string[];
   input?: string;
+  abort?: AbortSignal;
   /** Exit codes, besides 0, that are an answer and not an error. */
   accept?: number[];
   as?: Extract<Program, "git" | "git-stage">;
@@ -46,6 +47,7 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
       // The options here are this project's own, never a user's text.
       unsafe: { allowUnsafeConfigPaths: true, allowUnsafeTemplateDir: true, allowUnsafeOutputPath: true },
       completion: { onClose: true, onExit: false },
+      abort: options.abort,
       input: () => options.input,
       errors: (error, { exitCode, stdErr }) => {
         if (exitCode === 0 || options.accept?.includes(exitCode)) return undefined;
@@ -53,6 +55,8 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
       },
     })
       .env(env)
+      // simple-git waits a further 50 ms after a command that printed nothing. A closed stream has nothing more to give.
+      .outputHandler((_, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))))
       .raw(args);
   } catch (error) {
     throw explain(args, (error as Error).message.trim());

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { copy, remove, setModified, writeFile } from "../guard/files.ts";
+import { copy, remove, replaceFile, setModified, writeFile } from "../guard/files.ts";
 import { readText } from "../guard/read.ts";
 import { badInput } from "../stop.ts";
 import { type GitOptions, git, gitLine, gitList } from "./git.ts";
@@ -56,7 +56,7 @@ export class Vault {
   borrow(objects: string): void {
     const alternates = join(this.path, "objects/info/alternates");
     const listed = readText(alternates) ?? "";
-    if (!listed.split("\n").includes(objects)) writeFile(alternates, `${listed}${objects}\n`);
+    if (!listed.split("\n").includes(objects)) replaceFile(alternates, `${listed}${objects}\n`);
   }
 
   /** Options that make git, run in this private repository, find it even under `safe.bareRepository`. */

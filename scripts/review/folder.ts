@@ -7,17 +7,22 @@ import { basename, join, resolve } from "node:path";
 import { isInside, locate, realPath } from "../guard/authority.ts";
 import { makeFolder, remove } from "../guard/files.ts";
 import { stepCommand } from "../render/text.ts";
+import type { Side } from "../repo/change.ts";
 import { badInput, noVerdict, type Stop } from "../stop.ts";
-import { FORMAT, load, type Marker, type Scope, store } from "./state.ts";
+import { FORMAT, load, type Marker, type Outline, type Scope, store } from "./state.ts";
 
-export interface Review extends Marker, Scope {
+/** A review whose trees may not be built yet. */
+export interface Started extends Marker, Outline {
   folder: string;
 }
 
+export interface Review extends Started, Scope {}
+
 const NAME = /^jit-review-[0-9a-f]{8}$/;
 const MARKER = "review.json";
+const OUTLINE = "outline.json";
 
-export function createFolder(repo: string): { folder: string; id: string } {
+export function createFolder(repo: string): string {
   const id = randomBytes(4).toString("hex");
   const folder = join(realPath(tmpdir()), `jit-review-${id}`);
   if (isInside(repo, folder)) {
@@ -35,7 +40,7 @@ export function createFolder(repo: string): { folder: string; id: string } {
     remove(folder);
     throw error;
   }
-  return { folder, id };
+  return folder;
 }
 
 export function hasReviewName(path: string): boolean {
@@ -63,7 +68,7 @@ export function notAReview(path: string): Stop {
 }
 
 /** Opens a review that `start` finished, and lets this step write in it. */
-export function openReview(path: string): Review {
+export function openStarted(path: string): Started {
   const folder = existsSync(path) ? realpathSync(path) : resolve(path);
   const marker = isReviewFolder(folder) && load(folder, "review");
   if (!marker) throw notAReview(path);
@@ -74,8 +79,9 @@ export function openReview(path: string): Review {
       "Update the skill, or discard the review and start again.",
     );
   }
-  const scope = load(folder, "scope");
-  if (!scope || !Object.values(scope.trees).every((tree) => existsSync(tree.path) && isInside(folder, tree.path))) {
+  const outline = load(folder, "outline");
+  const trees = Object.values(load(folder, "scope")?.trees ?? {});
+  if (!outline || !trees.every((tree) => existsSync(tree.path) && isInside(folder, tree.path))) {
     throw badInput(
       "incomplete-review",
       "This review was interrupted while it started, or has lost files.",
@@ -83,7 +89,33 @@ export function openReview(path: string): Review {
     );
   }
   locate("review", folder);
-  return { ...marker, ...scope, folder };
+  return { ...marker, ...outline, folder };
+}
+
+/** The whole review, once its trees are built. */
+export function withTrees(started: Started): Review | undefined {
+  const scope = load(started.folder, "scope");
+  return scope && { ...started, ...scope };
+}
+
+/** Opens a review for a step that comes after `verify`. */
+export function openReview(path: string): Review {
+  const started = openStarted(path);
+  const review = withTrees(started);
+  if (!review) throw notVerified(started.folder);
+  return review;
+}
+
+export function notVerified(folder: string): Stop {
+  return badInput(
+    "not-verified",
+    "This review has no verified plan yet.",
+    `Write its plan.yaml, then run ${stepCommand("verify", folder)}`,
+  );
+}
+
+export function treeFolder({ folder, id }: Started, name: Side | "fix"): string {
+  return join(folder, `jit-${name}-${id}`);
 }
 
 export function listFolders(): string[] {
@@ -103,7 +135,11 @@ export function listFolders(): string[] {
 
 /** From here on only `discard` accepts the folder, and a waiting step starts no further worker. */
 export function retire(folder: string): void {
-  remove(join(folder, "scope.json"));
+  remove(join(folder, OUTLINE));
+}
+
+export function isRetired(folder: string): boolean {
+  return !existsSync(join(folder, OUTLINE));
 }
 
 /** The marker goes last, so that `discard` can finish after a kill half-way. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { replaceFile } from "../guard/files.ts";
 import { readJson } from "../guard/read.ts";
 import type { ChangedFile, Side } from "../repo/change.ts";
+import type { Repository } from "../repo/repository.ts";
 import type { Declared, SuiteRun } from "../runners/index.ts";
 import type { Coverage } from "../runners/runner.ts";
 import type { History } from "./history.ts";
@@ -33,26 +34,34 @@ export interface ReviewedFile extends ChangedFile {
   spans: Record<Side, [line: number, length: number]>[];
 }
 
-/** All that `start` settled. It does not change afterwards. */
-export interface Scope {
+/** What `start` settled. It does not change afterwards, and a review is open for as long as it is stored. */
+export interface Outline {
+  repository: Repository;
   target: string;
+  commits: Record<Side, string>;
   /** Whether the diff is a commit of the user's, as opposed to a snapshot. */
   committed: boolean;
   paths: string[];
-  trees: Record<Side, Tree>;
   files: ReviewedFile[];
   /** Changed files that `--path` left out. */
   outside: string[];
-  declared: Declared;
-  commandSource: string;
-  runners: string[];
+  test: { command: string; cwd: string; source: string };
   setup?: string;
   timeoutSeconds?: number;
   allowRed: boolean;
-  /** Names the baseline in the cache; absent under `--no-cache`. */
-  baselineKey?: string;
+  /** Whether the baseline may come from the cache and go into it. */
+  cache: boolean;
   /** Hashes of the changed files in the user's tree, as they were at the start. */
   hashes: Record<string, string>;
+}
+
+/** What the worker adds once it has built the trees. */
+export interface Scope {
+  trees: Record<Side, Tree>;
+  declared: Declared;
+  runners: string[];
+  /** Names the baseline in the cache. */
+  baselineKey?: string;
   notes: string[];
 }
 
@@ -95,6 +104,7 @@ export interface ProbeRecord {
 
 interface Stored {
   review: Marker;
+  outline: Outline;
   scope: Scope;
   baseline: Baseline;
   results: Results;

@@ -1,7 +1,7 @@
-// Stage 2, as the steps see it: waits for the parent's baseline, and lets only a green one through.
+// Stage 2, as the steps see it: waits for the trees and the parent's baseline, and lets only a green one through.
 
 import { clip, oneLine } from "../render/text.ts";
-import type { Review } from "../review/folder.ts";
+import type { Started } from "../review/folder.ts";
 import { type Baseline, load, store } from "../review/state.ts";
 import { Stop } from "../stop.ts";
 import { awaitJob } from "../worker/await.ts";
@@ -10,7 +10,7 @@ const RED =
   "Pre-existing test failures on the parent revision. JIT review requires a green parent baseline — please fix those first.";
 const MAX_LISTED = 20;
 
-export async function requireBaseline(review: Review, deadline: number, allowRed: boolean = false): Promise<Baseline> {
+export async function requireBaseline(review: Started, deadline: number, allowRed: boolean = false): Promise<Baseline> {
   const baseline =
     load(review.folder, "baseline") ?? (await awaitJob<Baseline>(review.folder, "baseline", {}, deadline));
   if (baseline.status === "green" || baseline.accepted || review.allowRed) return baseline;
@@ -19,11 +19,11 @@ export async function requireBaseline(review: Review, deadline: number, allowRed
   return baseline;
 }
 
-function redBaseline({ declared }: Review, { failures, log, notes }: Baseline): Stop {
+function redBaseline({ test }: Started, { failures, log, notes }: Baseline): Stop {
   const listed = failures.slice(0, MAX_LISTED).map((name) => `  - ${clip(oneLine(name), 200)}`);
   if (failures.length > MAX_LISTED) listed.push(`  - and ${failures.length - MAX_LISTED} more`);
   const lines = [
-    `${declared.command} failed on the parent${failures.length ? ":" : "."}`,
+    `${test.command} failed on the parent${failures.length ? ":" : "."}`,
     ...listed,
     ...notes,
     `Log: ${log}`,

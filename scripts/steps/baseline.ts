@@ -6,7 +6,7 @@ import { clip } from "../render/text.ts";
 import { pathOn } from "../repo/change.ts";
 import { isProductFile } from "../repo/file-roles.ts";
 import { watchFiles } from "../repo/watch.ts";
-import { cacheBaseline } from "../review/baseline-cache.ts";
+import { cacheBaseline, cachedBaseline } from "../review/baseline-cache.ts";
 import { type Baseline, load, store, type Tree } from "../review/state.ts";
 import { hasBuilds, runBaseline } from "../runners/index.ts";
 import { noVerdict, Stop } from "../stop.ts";
@@ -19,8 +19,11 @@ const lastWords = (output: string): string => clip(output.trim().split("\n").sli
 
 export async function baselineJob(lab: Lab): Promise<Baseline> {
   const { review } = lab;
-  const known = load(review.folder, "baseline");
-  if (known) return known;
+  const known = load(review.folder, "baseline") ?? (review.baselineKey && cachedBaseline(review.baselineKey));
+  if (known) {
+    store(review.folder, "baseline", known);
+    return known;
+  }
   const warnings = await watchFiles(review.repo);
   for (const tree of Object.values(review.trees)) await runSetup(lab, tree);
 

@@ -13,7 +13,7 @@ import { clip, stepCommand } from "../render/text.ts";
 import { pathOn, type Side } from "../repo/change.ts";
 import { isProductFile } from "../repo/file-roles.ts";
 import { watchFiles } from "../repo/watch.ts";
-import { openReview } from "../review/folder.ts";
+import { openStarted } from "../review/folder.ts";
 import { hash } from "../review/hash.ts";
 import { load, store } from "../review/state.ts";
 import { runBuilds } from "../runners/index.ts";
@@ -41,7 +41,7 @@ interface ProbeInput {
 type Summary = Omit<ProbeResult, "all"> & { file: string };
 
 export async function probe(path: string, file: string, options: ProbeOptions): Promise<Output> {
-  const review = openReview(path);
+  const review = openStarted(path);
   const deadline = deadlineOf(options);
   const content = readBytes(resolve(file));
   if (!content)

@@ -1,12 +1,11 @@
 // Runs the catching tests on a snapshot of the working tree as it is now, to see whether a fix holds.
 
-import { join } from "node:path";
 import { remove } from "../guard/files.ts";
 import { oneLine } from "../render/text.ts";
 import { listIgnored } from "../repo/repository.ts";
 import { openVault } from "../repo/snapshot.ts";
 import { watchFiles } from "../repo/watch.ts";
-import { openReview } from "../review/folder.ts";
+import { openReview, treeFolder } from "../review/folder.ts";
 import { hashFiles } from "../review/hash.ts";
 import { NO_HISTORY, type State, watchedFiles, withDowngrades, withRecheck } from "../review/history.ts";
 import { load, store, type Tree } from "../review/state.ts";
@@ -53,12 +52,12 @@ export async function recheckJob(lab: Lab): Promise<string[]> {
 }
 
 async function workingTree(lab: Lab): Promise<Tree> {
-  const { repo, folder, id, trees, setup } = lab.review;
+  const { repo, folder, trees, setup } = lab.review;
   const vault = await openVault(repo, folder);
   vault.copyIndex();
   await vault.indexTree();
   const commit = await vault.commit(await vault.workingTree(), trees.parent.commit);
-  const order = { commit, path: join(folder, `jit-fix-${id}`) };
+  const order = { commit, path: treeFolder(lab.review, "fix") };
   const [{ tree }] = (await buildTrees(vault, [order], await listIgnored(repo), Boolean(setup))) as [Built];
   await runSetup(lab, tree);
   return tree;

@@ -1,58 +1,36 @@
-// Stages 1 and 2: resolves the diff and the test command, builds both trees, runs the baseline and prints the brief.
+// Stages 1 and 2: resolves the diff and the test command, has the worker build both trees and run the baseline, and
+// prints the brief.
 
-import { existsSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join } from "node:path";
 import { buildBrief, withCoverage } from "../brief/index.ts";
-import { isInside, realPath } from "../guard/authority.ts";
 import { writeFile } from "../guard/files.ts";
 import { masked } from "../render/secrets.ts";
 import { renderDryRun, renderStart } from "../render/start.ts";
 import type { FileDiff } from "../repo/change.ts";
-import { chooseCommand } from "../repo/choose-command.ts";
-import type { Candidate } from "../repo/declared-command.ts";
-import { readChanges, readPatch } from "../repo/diff.ts";
-import { grepWords } from "../repo/grep.ts";
+import { grepWords, listFiles, readSources } from "../repo/contents.ts";
+import { readPatch } from "../repo/diff.ts";
 import { gatherHints } from "../repo/hints.ts";
-import { openRepository } from "../repo/repository.ts";
-import { guardSize } from "../repo/size-guard.ts";
+import { openRepository, type Repository } from "../repo/repository.ts";
 import { Vault } from "../repo/snapshot.ts";
-import { resolveTarget, type Target } from "../repo/target.ts";
-import { cachedBaseline, keepLog } from "../review/baseline-cache.ts";
-import { createFolder, openReview, type Review, removeFolder } from "../review/folder.ts";
-import { type Baseline, store } from "../review/state.ts";
-import { badInput, Stop } from "../stop.ts";
+import { keepLog } from "../review/baseline-cache.ts";
+import { createFolder, openStarted, removeFolder, type Started, treeFolder, withTrees } from "../review/folder.ts";
+import { hashFiles } from "../review/hash.ts";
+import { type Baseline, type Outline, type ReviewedFile, store } from "../review/state.ts";
+import { Stop } from "../stop.ts";
 import { deadlineOf } from "../worker/await.ts";
 import { closeReview } from "../worker/close.ts";
 import { requireBaseline } from "./baseline-gate.ts";
-import { settleScope } from "./start/scope.ts";
+import { type Request, resolveRequest, type StartOptions } from "./start/request.ts";
 import { sweep } from "./start/sweep.ts";
-import type { Output, Waiting } from "./step.ts";
+import type { Output } from "./step.ts";
 
 const BASELINE_WAIT_SECONDS = 19;
-
-export interface StartOptions extends Waiting {
-  path?: string[];
-  testCommand?: string;
-  setup?: string;
-  confirmLarge?: boolean;
-  allowRedBaseline?: boolean;
-  timeout?: number;
-  cache: boolean;
-  dryRun?: boolean;
-}
-
-/** What was asked for, resolved. */
-export interface Request {
-  target: Target;
-  paths: string[];
-  files: FileDiff[];
-  outside: string[];
-  command: Candidate;
-}
+const SEARCH_SECONDS = 60;
+const NOT_SEARCHED = "The search for callers and existing tests took too long, so the brief lists none.";
 
 export async function start(asked: string | undefined, options: StartOptions): Promise<Output> {
   const repository = await openRepository(process.cwd());
-  const { folder, id } = createFolder(repository.root);
+  const folder = createFolder(repository.root);
   try {
     const vault = new Vault(repository, folder);
     await vault.create(folder);
@@ -62,11 +40,8 @@ export async function start(asked: string | undefined, options: StartOptions): P
       return { json: { ...summary(request), review: null, baseline: "skipped" }, text: renderDryRun(request) };
     }
     await sweep();
-    const { scope, tracked } = await settleScope(vault, { folder, id }, request, options);
-    const cached = scope.baselineKey && cachedBaseline(scope.baselineKey);
-    if (cached) store(folder, "baseline", cached);
-    store(folder, "scope", scope);
-    return await brief(openReview(folder), vault, request, tracked, options);
+    store(folder, "outline", outlineOf(repository, request, options));
+    return await brief(openStarted(folder), vault, request, options);
   } catch (error) {
     const stop = error instanceof Stop ? withLogKept(error, repository.root) : error;
     await closeReview(folder);
@@ -74,76 +49,94 @@ export async function start(asked: string | undefined, options: StartOptions): P
   }
 }
 
-async function resolveRequest(vault: Vault, asked: string | undefined, options: StartOptions): Promise<Request> {
-  const { root } = vault.repository;
-  const paths = (options.path ?? []).map((path) => fromRoot(root, path));
-  const target = await resolveTarget(vault, asked, paths);
-  const { files, outside } = await readChanges(vault, target, paths);
-  if (files.length === 0) {
-    const under = paths.length ? ` under ${paths.join(", ")}` : "";
-    const what = asked === undefined ? "There are no staged or unstaged changes" : `${target.name} has no changes`;
-    const hint = outside.length
-      ? `Give a --path that holds a changed file, such as ${outside[0]}.`
-      : "Name another target: staged, unstaged, working, a commit such as HEAD, or a range such as main..HEAD.";
-    throw badInput("empty-diff", `${what}${under}, so there is nothing to review.`, hint);
-  }
-  const command = chooseCommand(
-    root,
-    files.map((file) => file.path),
-    options.testCommand,
-  );
-  if (!options.confirmLarge) guardSize(files);
-  return { target, paths, files, outside, command };
+function outlineOf(repository: Repository, request: Request, options: StartOptions): Outline {
+  const { target, paths, files, outside, command } = request;
+  return {
+    repository,
+    target: target.name,
+    commits: { parent: target.parent, diff: target.diff },
+    committed: target.committed,
+    paths,
+    files: files.map(reviewed),
+    outside,
+    test: { command: command.command, cwd: command.cwd, source: command.source },
+    setup: options.setup,
+    timeoutSeconds: options.timeout,
+    allowRed: Boolean(options.allowRedBaseline),
+    // What `--setup` installs is not known beforehand, so such a baseline is never reused.
+    cache: options.cache && !options.setup,
+    hashes: hashFiles(
+      repository.root,
+      files.map((file) => file.path),
+    ),
+  };
 }
 
-/** As in git, a path is taken from the current folder. One that exists only from the root, as offered splits do, is too. */
-function fromRoot(root: string, path: string): string {
-  const here = resolve(realPath(process.cwd()), path);
-  const full = existsSync(here) ? here : resolve(root, path);
-  const inside = isInside(root, full) ? full : realPath(full);
-  if (!isInside(root, inside))
-    throw badInput("path-outside", `--path ${path} is outside the repository.`, `Give a path inside ${root}.`);
-  return relative(root, inside).replaceAll("\\", "/");
+function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
+  return {
+    ...file,
+    spans: hunks.map((hunk) => ({
+      parent: [hunk.parentLine, hunk.removed.length],
+      diff: [hunk.diffLine, hunk.added.length],
+    })),
+  };
 }
 
-async function brief(
-  review: Review,
-  vault: Vault,
-  request: Request,
-  tracked: string[],
-  options: StartOptions,
-): Promise<Output> {
-  const { folder, trees, runners } = review;
+/** The brief is read from git's objects, so it needs neither the trees nor the baseline, which come meanwhile. */
+async function brief(started: Started, vault: Vault, request: Request, options: StartOptions): Promise<Output> {
+  const { folder, commits } = started;
   const { files, target } = request;
-  const grep = (words: string[]): ReturnType<typeof grepWords> => grepWords(trees.diff.path, words);
-  // The baseline runs in the worker meanwhile.
+  const ownNotes: string[] = [];
+  const waiting = baselineOrPending(started, options);
   const reading = Promise.all([
-    buildBrief({ trees: { parent: trees.parent.path, diff: trees.diff.path }, files, tracked, runners, grep }),
-    gatherHints(review.repo, target, folder),
+    buildBrief({
+      files,
+      read: (sources) => readSources(vault, commits, sources),
+      async grep(words) {
+        const uses = await grepWords(vault, commits.diff, words, deadlineOf(options, SEARCH_SECONDS));
+        if (!uses) ownNotes.push(NOT_SEARCHED);
+        return uses ?? [];
+      },
+      async project() {
+        const [tracked] = await Promise.all([listFiles(vault, commits.diff), waiting]);
+        return { tracked, runners: withTrees(started)?.runners ?? [] };
+      },
+    }),
+    gatherHints(started.repo, target, folder),
     readPatch(vault, target, files, 3),
   ]);
-  const waiting = baselineOrPending(review, options);
   await Promise.allSettled([reading, waiting]);
   const [baseline, [found, hints, patch]] = await Promise.all([waiting, reading]);
-  const view = { review, baseline, hints, patch, brief: withCoverage(found, baseline?.coverage) };
+  const built = withTrees(started);
+  const view = {
+    review: started,
+    trees: { parent: treeFolder(started, "parent"), diff: treeFolder(started, "diff") },
+    runners: built?.runners,
+    baseline,
+    hints,
+    patch,
+    brief: withCoverage(found, baseline?.coverage),
+    notes: [...(built?.notes ?? []), ...(baseline?.notes ?? []), ...ownNotes],
+  };
   const { text, whole } = renderStart(masked(view));
   writeFile(join(folder, "diff.patch"), patch);
   writeFile(join(folder, "brief.md"), whole);
   const json = {
     review: folder,
     ...summary(request),
-    runners,
-    trees: { parent: trees.parent.path, diff: trees.diff.path },
+    runners: view.runners ?? [],
+    trees: view.trees,
+    treesBuilt: built !== undefined,
     baseline: baseline?.status ?? "pending",
     baselineCached: baseline?.cached ?? false,
     hints,
     brief: view.brief,
-    notes: [...review.notes, ...(baseline?.notes ?? [])],
+    notes: view.notes,
   };
   return { json, text };
 }
 
-function baselineOrPending(review: Review, options: StartOptions): Promise<Baseline | undefined> {
+function baselineOrPending(review: Started, options: StartOptions): Promise<Baseline | undefined> {
   return requireBaseline(review, deadlineOf(options, BASELINE_WAIT_SECONDS)).catch((error: unknown) => {
     if (error instanceof Stop && error.kind === "stillRunning") return undefined;
     throw error;

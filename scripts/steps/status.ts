@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "../guard/authority.ts";
 import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { listFolders, openReview, type Review } from "../review/folder.ts";
+import { listFolders, openStarted, type Started } from "../review/folder.ts";
 import { hashFiles } from "../review/hash.ts";
 import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../review/history.ts";
 import { load, store } from "../review/state.ts";
@@ -16,12 +16,12 @@ const EVENTS_SHOWN = 20;
 
 export function status(path: string | undefined): Output {
   if (path === undefined) return openReviews();
-  const review = openReview(path);
+  const review = openStarted(path);
   return statusOutput(review, currentHistory(review));
 }
 
 /** The history with any downgrades that are due. They are stored unless a worker has the review. */
-export function currentHistory(review: Review): History {
+export function currentHistory(review: Started): History {
   const stored = (): History => load(review.folder, "history") ?? NO_HISTORY;
   const downgraded = (history: History): History =>
     withDowngrades(history, hashFiles(review.repo, watchedFiles(history)));
@@ -38,7 +38,7 @@ export function currentHistory(review: Review): History {
   }
 }
 
-export function statusOutput({ folder }: Review, { catches, events }: History, notes: string[] = []): Output {
+export function statusOutput({ folder }: Started, { catches, events }: History, notes: string[] = []): Output {
   const findings = catches.map(({ name, state }) => ({ name, state }));
   const running = lockHolder(folder)?.step.match(/^work (.*)-/)?.[1] ?? null;
   const baseline = load(folder, "baseline")?.status ?? "pending";
@@ -62,7 +62,7 @@ function openReviews(): Output {
   const reviews = listFolders().flatMap((folder) => {
     const marker = load(folder, "review");
     return marker?.repo === root
-      ? [{ review: folder, created: marker.created, target: load(folder, "scope")?.target ?? null }]
+      ? [{ review: folder, created: marker.created, target: load(folder, "outline")?.target ?? null }]
       : [];
   });
   reviews.sort((a, b) => a.created.localeCompare(b.created));

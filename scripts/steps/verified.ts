@@ -1,7 +1,6 @@
 // What the steps after `verify` need of its results.
 
-import { stepCommand } from "../render/text.ts";
-import type { Review } from "../review/folder.ts";
+import { notVerified, type Review } from "../review/folder.ts";
 import { type PlannedTest, plannedTests } from "../review/planned-tests.ts";
 import { load, type Results } from "../review/state.ts";
 import type { TestResult } from "../review/verdict.ts";
@@ -11,12 +10,8 @@ export type VerifiedTest = PlannedTest & { result: TestResult };
 
 export function requireResults({ folder }: Review): Results {
   const results = load(folder, "results");
-  if (results) return results;
-  throw badInput(
-    "not-verified",
-    "This review has no verified plan yet.",
-    `Write its plan.yaml, then run ${stepCommand("verify", folder)}`,
-  );
+  if (!results) throw notVerified(folder);
+  return results;
 }
 
 /** The tests as they were verified, whatever has happened to plan.yaml since. */

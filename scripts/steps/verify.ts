@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { shipped } from "../home.ts";
 import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { openReview, type Review } from "../review/folder.ts";
+import { openStarted, type Started, withTrees } from "../review/folder.ts";
 import { readPlanText } from "../review/inputs.ts";
 import { load, type Results } from "../review/state.ts";
 import { type TestResult, VERDICTS } from "../review/verdict.ts";
@@ -23,11 +23,12 @@ interface VerifyOptions extends Waiting {
 }
 
 export async function verify(path: string, options: VerifyOptions): Promise<Output> {
-  const review = openReview(path);
+  const review = openStarted(path);
   const deadline = deadlineOf(options);
   const plan = readPlanText(review.folder);
   // The worker checks the plan under the lock. This spares a wait for the baseline, which lays nothing on the trees.
-  if (!load(review.folder, "baseline")) (await import("./verify/check-plan.ts")).checkPlan(review, plan.text);
+  const waiting = !load(review.folder, "baseline") && withTrees(review);
+  if (waiting) (await import("./verify/check-plan.ts")).checkPlan(waiting, plan.text);
   await requireBaseline(review, deadline, options.allowRedBaseline);
 
   const input: VerifyInput = {
@@ -72,7 +73,7 @@ function listing(tests: TestResult[]): string {
     .join("\n");
 }
 
-function next({ folder }: Review, tests: TestResult[]): string {
+function next({ folder }: Started, tests: TestResult[]): string {
   const has = (...verdicts: string[]): boolean => tests.some((test) => verdicts.includes(test.verdict));
   const mend = has("invalid", "inconclusive", "flaky")
     ? `You may mend tests and verify again. For one test's whole output: ${stepCommand("reproduce", folder)} NAME\n`
@@ -82,7 +83,7 @@ function next({ folder }: Review, tests: TestResult[]): string {
 }
 
 /** Nobody has to wait for mutants to learn of a catch. */
-function withCatchesSoFar(error: unknown, { folder }: Review, planHash: string): unknown {
+function withCatchesSoFar(error: unknown, { folder }: Started, planHash: string): unknown {
   const sofar = error instanceof Stop && error.kind === "stillRunning" && load(folder, "results");
   if (!sofar || sofar.complete || sofar.planHash !== planHash) return error;
   const { detail } = error as Stop;

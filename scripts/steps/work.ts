@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { remove, replaceFile, setModified } from "../guard/files.ts";
 import { readJson } from "../guard/read.ts";
 import { masked } from "../render/secrets.ts";
-import { openReview } from "../review/folder.ts";
+import { openStarted, withTrees } from "../review/folder.ts";
 import { asStop } from "../stop.ts";
 import { undoLeftovers } from "../trees/overlay.ts";
 import { endGroups } from "../worker/groups.ts";
@@ -27,8 +27,8 @@ const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<un
 };
 
 export async function work(path: string, key: string): Promise<Output> {
-  const review = openReview(path);
-  const { folder } = review;
+  const started = openStarted(path);
+  const { folder } = started;
   const job = readJson<Job<never>>(jobFile(folder, key));
   const lock = job && tryLock(folder, `work ${key}`);
   if (!job || !lock) return { json: {}, text: "" };
@@ -51,6 +51,7 @@ export async function work(path: string, key: string): Promise<Output> {
     remove(resultFile(folder, job.kind));
     endGroups(folder);
     undoLeftovers(folder);
+    const review = withTrees(started) ?? (await (await import("./start/scope.ts")).settleScope(started));
     result = { key, value: await (await JOBS[job.kind]())(new Lab(review, journal), job.input) };
   } catch (error) {
     const { kind, detail } = asStop(error);

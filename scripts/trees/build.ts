@@ -15,7 +15,6 @@ export interface Order {
 
 export interface Built {
   tree: Tree;
-  tracked: string[];
   outputs: string[];
   notes: string[];
 }
@@ -48,7 +47,7 @@ export async function buildTrees(
         env: cleanEnv(),
         ownInstall,
       });
-      return { tree: { path, commit, env }, tracked: checkout.tracked, outputs, notes: [...checkout.notes, ...notes] };
+      return { tree: { path, commit, env }, outputs, notes: [...checkout.notes, ...notes] };
     }),
   );
   // Both have ended before either throws, so that nothing still writes to a review that is being removed.

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { copy, makeFolder, remove } from "../guard/files.ts";
+import { listFiles } from "../repo/contents.ts";
 import { git, gitList } from "../repo/git.ts";
 import { listIgnored, openRepository, readConfig } from "../repo/repository.ts";
 import type { Vault } from "../repo/snapshot.ts";
@@ -34,6 +35,7 @@ export async function checkoutSettings(repo: string): Promise<string[]> {
 /** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
 export async function addWorktree(vault: Vault, commit: string, tree: string): Promise<boolean> {
   remove(tree);
+  remove(join(vault.path, "worktrees", basename(tree)));
   try {
     await git(vault.path, ["worktree", "add", "--force", "--detach", "--no-checkout", tree, commit], vault.own());
     return true;
@@ -62,9 +64,10 @@ export async function fillTree(
     makeFolder(folder);
     const index = join(vault.path, `${basename(tree)}-index`);
     remove(index);
+    remove(`${index}.lock`);
     const exported = vault.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
     const [paths] = await Promise.all([
-      gitList(vault.path, ["ls-tree", "-r", "-z", "--name-only", revision], vault.own()),
+      listFiles(vault, revision),
       git(
         folder,
         ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision],

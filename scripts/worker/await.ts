@@ -2,14 +2,13 @@
 
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remove, replaceFile } from "../guard/files.ts";
 import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../guard/processes.ts";
 import { readJson, readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
 import { showProgress } from "../render/terminal.ts";
-import { notAReview } from "../review/folder.ts";
+import { isRetired, notAReview } from "../review/folder.ts";
 import { hash } from "../review/hash.ts";
 import type { Waiting } from "../steps/step.ts";
 import { noVerdict, Stop } from "../stop.ts";
@@ -55,7 +54,7 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
         if (result.stop) throw new Stop(result.stop.kind, result.stop.detail);
         return result.value as Value;
       }
-      if (!existsSync(join(review, "scope.json"))) throw notAReview(review);
+      if (isRetired(review)) throw notAReview(review);
       if (!busy && !stopping) {
         if (++starts > MAX_STARTS) throw workerLost(review);
         worker = startWorker(review, job);

@@ -33,7 +33,8 @@ export async function endWorker(review: string): Promise<void> {
     signal(holder.pid, "SIGTERM");
     const deadline = Date.now() + GRACE_MS;
     while (isRunning(holder) && Date.now() < deadline) await sleep(10);
-    if (isRunning(holder)) killGroup(holder.pid);
+    // Its own group holds its git commands.
+    killGroup(holder.pid);
   }
   endGroups(review);
 }

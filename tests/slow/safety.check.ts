@@ -6,7 +6,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { stringify } from "yaml";
-import { agentsMd, fingerprint, LAUNCHER, processesWith, reviewsIn, until } from "../support/repo.ts";
+import { agentsMd, fingerprint, LAUNCHER, processesWith, reviewsIn, tempFolder, until } from "../support/repo.ts";
 import { CATCH, counting, DIFF, mutant, plan, risk, shop, testCode } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
 
@@ -41,6 +41,41 @@ test("a long baseline is left pending with the brief; verify waits for it, and a
     (await repo.verify(review, plan([CATCH]), { args: ["--allow-red-baseline", "--no-mutants"] })).verdicts.threshold,
     "catching",
   );
+});
+
+/** An environment in which these git commands hang, and leave a file in the temp folder to say so. */
+function slowGit(repo, ...commands) {
+  const bin = tempFolder();
+  const held = commands.map((name) => `*" ${name} "*) touch "$TMPDIR/held-${name}"; exec sleep 100;;`).join("\n");
+  const script = `#!/bin/sh\ncase "$*" in ${held} esac\nexec ${repo.sh("command -v git").trim()} "$@"\n`;
+  fs.writeFileSync(join(bin, "git"), script, { mode: 0o755 });
+  return { env: { ...IMPATIENT.env, PATH: `${bin}:${process.env.PATH}` } };
+}
+
+test("a long checkout and a long search hold up no step, and a killed checkout is done again", async () => {
+  const repo = shop();
+  const slow = slowGit(repo, "read-tree", "grep");
+  const { review, baseline, treesBuilt, brief, notes } = await repo.json(["start"], slow);
+  assert.deepEqual([baseline, treesBuilt, brief.functions[0].name], ["pending", false, "price"]);
+  assert.match(notes.join(), /search for callers .* took too long/);
+  assert.equal((await repo.json(["status", review])).baseline, "pending");
+  assert.equal((await repo.json(["report", review], { code: 2 })).error.code, "not-verified");
+  await until(() => fs.existsSync(join(repo.tmp, "held-read-tree")), "the checkout waits");
+  writePlan(review, [CATCH]);
+  assert.match((await repo.json(["verify", review], { code: 7, ...slow })).error.message, /building the trees/);
+
+  process.kill(workerOf(review), "SIGKILL");
+  assert.deepEqual((await repo.verify(review, plan([CATCH]))).verdicts, { threshold: "catching" });
+  await until(() => processesWith(review).length === 0, "no process is left");
+});
+
+test("discard ends a checkout that is still going on", async () => {
+  const repo = shop();
+  const { review } = await repo.json(["start"], slowGit(repo, "read-tree"));
+  await until(() => fs.existsSync(join(repo.tmp, "held-read-tree")), "the checkout waits");
+  await repo.json(["discard", review]);
+  await until(() => processesWith(review).length === 0, "no process is left");
+  assert.deepEqual(reviewsIn(repo), []);
 });
 
 test("discard ends the worker and all that it started", async () => {

@@ -40,7 +40,7 @@ export function buildReport(review: Review): Report {
     target: review.target,
     commit: review.committed ? review.trees.diff.commit : null,
     testCommand: review.declared.command,
-    testCommandSource: review.commandSource,
+    testCommandSource: review.test.source,
     catching: findings.flatMap((finding) => finding.catches).filter((each) => each.judgement !== "intended").length,
     evidence,
     intents: results.intents.map(({ intent, invariants, kind }) => ({ intent, invariants, kind })),

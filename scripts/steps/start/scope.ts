@@ -1,87 +1,59 @@
-// Builds both trees, and gathers all that later steps need to know of the review.
+// The worker's part of stage 1: builds both trees, and stores what they tell of the review.
 
 import { basename, join } from "node:path";
+import { replaceFile } from "../../guard/files.ts";
 import { readJson } from "../../guard/read.ts";
 import { count } from "../../render/text.ts";
-import type { FileDiff, Side } from "../../repo/change.ts";
+import { SIDES, type Side } from "../../repo/change.ts";
 import { isLockfile, isManifest } from "../../repo/file-roles.ts";
 import { gitLine } from "../../repo/git.ts";
 import { listIgnored } from "../../repo/repository.ts";
-import type { Vault } from "../../repo/snapshot.ts";
-import { hash, hashFiles } from "../../review/hash.ts";
-import type { ReviewedFile, Scope } from "../../review/state.ts";
+import { Vault } from "../../repo/snapshot.ts";
+import { type Review, type Started, treeFolder } from "../../review/folder.ts";
+import { hash } from "../../review/hash.ts";
+import { type Scope, store } from "../../review/state.ts";
 import { cleanEnv } from "../../runners/environment.ts";
 import { runnerNames } from "../../runners/index.ts";
 import { type Built, buildTrees } from "../../trees/build.ts";
 import { dependencyStamp } from "../../trees/dependencies.ts";
-import type { Request, StartOptions } from "../start.ts";
+import { endStrays } from "../../worker/groups.ts";
+import { progressFile } from "../../worker/job.ts";
 
-export async function settleScope(
-  vault: Vault,
-  { folder, id }: { folder: string; id: string },
-  { target, paths, files, outside, command }: Request,
-  options: StartOptions,
-): Promise<{ scope: Scope; tracked: string[] }> {
-  const { root } = vault.repository;
+export async function settleScope(started: Started): Promise<Review> {
+  const { folder, repo, commits, test } = started;
+  replaceFile(progressFile(folder), "building the trees");
+  // The checkout of a worker that was killed may still be going on.
+  await endStrays(folder);
+  const vault = new Vault(started.repository, folder);
   const [ignored, parentTree] = await Promise.all([
-    listIgnored(root),
-    gitLine(vault.path, ["rev-parse", `${target.parent}^{tree}`], vault.own()),
+    listIgnored(repo),
+    gitLine(vault.path, ["rev-parse", `${commits.parent}^{tree}`], vault.own()),
   ]);
-  const orders = (["parent", "diff"] as const).map((side) => ({
-    commit: target[side],
-    path: join(folder, `jit-${side}-${id}`),
-  }));
-  const [parent, diff] = (await buildTrees(vault, orders, ignored, Boolean(options.setup))) as [Built, Built];
+  const orders = SIDES.map((side) => ({ commit: commits[side], path: treeFolder(started, side) }));
+  const [parent, diff] = (await buildTrees(vault, orders, ignored, Boolean(started.setup))) as [Built, Built];
   const declared = {
-    command: command.command,
-    cwd: command.cwd,
+    command: test.command,
+    cwd: test.cwd,
     outputs: [...new Set([...parent.outputs, ...diff.outputs])],
   };
-  const changed = files.map((file) => file.path);
-  // What `--setup` installs is not known beforehand, so such a baseline is never reused.
-  const cacheable = options.cache && !options.setup;
   const scope: Scope = {
-    target: target.name,
-    committed: target.committed,
-    paths,
     trees: { parent: parent.tree, diff: diff.tree },
-    files: files.map(reviewed),
-    outside,
     declared,
-    commandSource: command.source,
     runners: runnerNames(diff.tree.path, declared),
-    setup: options.setup,
-    timeoutSeconds: options.timeout,
-    allowRed: Boolean(options.allowRedBaseline),
-    baselineKey: cacheable
-      ? hash(JSON.stringify([root, parentTree, declared, dependencyStamp(root, ignored, cleanEnv())]))
+    baselineKey: started.cache
+      ? hash(JSON.stringify([repo, parentTree, declared, dependencyStamp(repo, ignored, cleanEnv())]))
       : undefined,
-    hashes: hashFiles(root, changed),
-    notes: [
-      ...new Set([
-        ...parent.notes,
-        ...diff.notes,
-        ...scopeNotes({ parent, diff }, [...changed, ...outside], outside, options),
-      ]),
-    ],
+    notes: [...new Set([...parent.notes, ...diff.notes, ...scopeNotes({ parent, diff }, started)])],
   };
-  return { scope, tracked: diff.tracked };
+  store(folder, "scope", scope);
+  return { ...started, ...scope };
 }
 
-function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
-  return {
-    ...file,
-    spans: hunks.map((hunk) => ({
-      parent: [hunk.parentLine, hunk.removed.length],
-      diff: [hunk.diffLine, hunk.added.length],
-    })),
-  };
-}
-
-function scopeNotes(built: Record<Side, Built>, changed: string[], outside: string[], options: StartOptions): string[] {
+function scopeNotes(built: Record<Side, Built>, { files, outside, setup }: Started): string[] {
+  const changed = [...files.map((file) => file.path), ...outside];
   const notes: string[] = [];
   const manifests = changed.filter((path) => mayChangeDependencies(built.parent.tree.path, built.diff.tree.path, path));
-  if (manifests.length > 0 && !options.setup) {
+  if (manifests.length > 0 && !setup) {
     notes.push(
       `The diff may change dependencies (${manifests.slice(0, 3).join(", ")}), but both sides ran on the installed dependencies. ` +
         "A review started with --setup CMD installs each side's own.",

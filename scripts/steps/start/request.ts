@@ -1,0 +1,66 @@
+// Turns the arguments of `start` into a diff and a test command, or stops with what has to be decided.
+
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { isInside, realPath } from "../../guard/authority.ts";
+import type { FileDiff } from "../../repo/change.ts";
+import { chooseCommand } from "../../repo/choose-command.ts";
+import type { Candidate } from "../../repo/declared-command.ts";
+import { readChanges } from "../../repo/diff.ts";
+import { guardSize } from "../../repo/size-guard.ts";
+import type { Vault } from "../../repo/snapshot.ts";
+import { resolveTarget, type Target } from "../../repo/target.ts";
+import { badInput } from "../../stop.ts";
+import type { Waiting } from "../step.ts";
+
+export interface StartOptions extends Waiting {
+  path?: string[];
+  testCommand?: string;
+  setup?: string;
+  confirmLarge?: boolean;
+  allowRedBaseline?: boolean;
+  timeout?: number;
+  cache: boolean;
+  dryRun?: boolean;
+}
+
+/** What was asked for, resolved. */
+export interface Request {
+  target: Target;
+  paths: string[];
+  files: FileDiff[];
+  outside: string[];
+  command: Candidate;
+}
+
+export async function resolveRequest(vault: Vault, asked: string | undefined, options: StartOptions): Promise<Request> {
+  const { root } = vault.repository;
+  const paths = (options.path ?? []).map((path) => fromRoot(root, path));
+  const target = await resolveTarget(vault, asked, paths);
+  const { files, outside } = await readChanges(vault, target, paths);
+  if (files.length === 0) {
+    const under = paths.length ? ` under ${paths.join(", ")}` : "";
+    const what = asked === undefined ? "There are no staged or unstaged changes" : `${target.name} has no changes`;
+    const hint = outside.length
+      ? `Give a --path that holds a changed file, such as ${outside[0]}.`
+      : "Name another target: staged, unstaged, working, a commit such as HEAD, or a range such as main..HEAD.";
+    throw badInput("empty-diff", `${what}${under}, so there is nothing to review.`, hint);
+  }
+  const command = chooseCommand(
+    root,
+    files.map((file) => file.path),
+    options.testCommand,
+  );
+  if (!options.confirmLarge) guardSize(files);
+  return { target, paths, files, outside, command };
+}
+
+/** As in git, a path is taken from the current folder. One that exists only from the root, as offered splits do, is too. */
+function fromRoot(root: string, path: string): string {
+  const here = resolve(realPath(process.cwd()), path);
+  const full = existsSync(here) ? here : resolve(root, path);
+  const inside = isInside(root, full) ? full : realPath(full);
+  if (!isInside(root, inside))
+    throw badInput("path-outside", `--path ${path} is outside the repository.`, `Give a path inside ${root}.`);
+  return relative(root, inside).replaceAll("\\", "/");
+}
