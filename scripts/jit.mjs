@@ -8,7 +8,10 @@ import { findCompiled, HOME, LaunchError } from "./launch/places.mjs";
 
 async function entry() {
   const fromSource = Boolean(process.env.JIT_REVIEW_SOURCE);
-  const compiled = !fromSource && findCompiled();
+  // A worker runs the copy that its step has just found, and need not look again.
+  const known = process.argv[2] === "work" && process.env.JIT_REVIEW_COMPILED;
+  const compiled = !fromSource && (known || findCompiled());
+  process.env.JIT_REVIEW_COMPILED = compiled || "";
   if (compiled) return compiled;
   const { ensureDependencies } = await import("./launch/dependencies.mjs");
   const { compileIntoCache, sourceThroughTsx } = await import("./launch/compile.mjs");

@@ -120,7 +120,7 @@ test("no script goes around the guard", () => {
     ),
     ["guard/files.ts"],
   );
-  assert.deepEqual(using(/from "execa"/), ["runners/supervisor.ts"]);
+  assert.deepEqual(using(/"execa"/), ["runners/supervisor.ts"]);
   assert.deepEqual(using(/from "simple-git"/), ["repo/git.ts"]);
   assert.deepEqual(using(/from "node:child_process"/), ["guard/processes.ts"]);
 });

@@ -34,16 +34,28 @@ test("a green baseline runs once, with coverage, even when this process is itsel
   assert.deepEqual(coverage, { "lib.js": { hit: [1, 2, 5], missed: [3] } });
 });
 
+const failsOnce = nodeTest(
+  'require("fs").writeFileSync("seen", "", { flag: "a" }); require("fs").appendFileSync("seen", "x"); if (require("fs").statSync("seen").size < 2) throw 1;',
+);
+
 test("a baseline failure is retried alone, and a pass then is green with a note", async () => {
   const { baseline, tree } = project("node --test", {
     "a.test.js": nodeTest('require("fs").appendFileSync("runs", "x");'),
-    "b.test.js": nodeTest(
-      'require("fs").writeFileSync("seen", "", { flag: "a" }); require("fs").appendFileSync("seen", "x"); if (require("fs").statSync("seen").size < 2) throw 1;',
-    ),
+    "b.test.js": failsOnce,
   });
   const { status, notes } = await baseline();
   assert.deepEqual([status, readFileSync(join(tree, "runs"), "utf8")], ["green", "x"]);
   assert.match(notes[0], /passed on a retry: a test/);
+});
+
+test("a pass on the retry does not vouch for the steps that the failure kept from running", async () => {
+  for (const [exit, expected] of [
+    [1, "red"],
+    [0, "green"],
+  ]) {
+    const files = { "b.test.js": failsOnce, "after.js": `process.exit(${exit});` };
+    assert.equal((await project("node --test && node after.js", files).baseline()).status, expected);
+  }
 });
 
 test("a red baseline names its failing tests", async () => {

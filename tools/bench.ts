@@ -84,7 +84,7 @@ console.log(
 );
 console.log("| Measure | Value | Goal, at most | | Detail |\n|---|---|---|---|---|");
 for (const workload of WORKLOADS.filter(({ runner }) => isAsked(runner))) {
-  if (isInstalled(workload)) show(benchVerify(workload, TESTS, CATCHES));
+  if (isInstalled(workload)) show(benchVerify(workload, TESTS, CATCHES, REPEATS));
   else
     console.log(
       `| verify, ${workload.runner} | skipped | ${workload.goal} | | not installed; the scripts in .ci/ install it |`,

@@ -41,3 +41,8 @@ export function readJson<T>(path: string): T | undefined {
     return undefined;
   }
 }
+
+/** How many lines a file has, or undefined when there is no such file. */
+export function countLines(path: string): number | undefined {
+  return readBytes(path)?.toString("latin1").replace(/\n$/, "").split("\n").length;
+}

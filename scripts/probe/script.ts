@@ -4,10 +4,10 @@ import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, extname, join, posix, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { quote } from "shell-quote";
 import { isInside, realPath } from "../guard/authority.ts";
 import { readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
+import { quote } from "../render/text.ts";
 import type { Command, Site } from "../runners/runner.ts";
 import { badInput } from "../stop.ts";
 
@@ -76,7 +76,7 @@ export function readProbe(file: string, options: ProbeOptions): ProbeScript {
     command(site: Site): Command {
       const cwd = join(site.tree, folder);
       if (!run) return { argv: argv?.(site) ?? [], cwd, env: { ...env, ...tsconfigFor(site, cwd, options) } };
-      const script = quote([`./${name}`]);
+      const script = quote(`./${name}`);
       return { shell: run.includes("{}") ? run.replaceAll("{}", script) : `${run} ${script}`, cwd, env };
     },
   };

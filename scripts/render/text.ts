@@ -30,7 +30,8 @@ export function clip(text: string, most: number): string {
 }
 
 export function count(n: number, noun: string): string {
-  return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
+  // Not `toLocaleString`, whose first call costs a tenth of a quick step.
+  return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
 function longestBacktickRun(text: string): number {
@@ -64,9 +65,13 @@ export function prose(text: string): string {
     .replace(/^(\d+)([.)])/, "$1\\$2");
 }
 
-/** Words joined for a POSIX shell, each quoted unless it is plain. */
+/** A word for a POSIX shell, quoted unless it is plain. */
+export function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 export function shellLine(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map(quote).join(" ");
 }
 
 /** A step as the reader can paste it. */

@@ -1,7 +1,7 @@
 // Gathers what the author said about the change: commit messages and the pull request's text.
 
 import { join } from "node:path";
-import { cleanEnv } from "../runners/environment.ts";
+import { cleanEnv, onPath } from "../runners/environment.ts";
 import { supervise } from "../runners/supervisor.ts";
 import { gitLine, gitList } from "./git.ts";
 import type { Target } from "./target.ts";
@@ -43,6 +43,7 @@ async function branchName(root: string): Promise<Hint[]> {
 
 /** Silent on any failure: most diffs have no pull request, and many machines no `gh`. */
 async function pullRequestText(root: string, review: string): Promise<Hint[]> {
+  if (!onPath("gh", cleanEnv())) return [];
   const exit = await supervise(
     { argv: ["gh", "pr", "view", "--json", "title,body"], cwd: root },
     {

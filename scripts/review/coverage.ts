@@ -15,6 +15,11 @@ export function mergeCoverage(runs: Coverage[]): Coverage | undefined {
   return Object.keys(merged).length > 0 ? merged : undefined;
 }
 
+/** The source files in which the diff has new lines. */
+export function measurable(files: ReviewedFile[]): ReviewedFile[] {
+  return files.filter((file) => file.added > 0 && isProductFile(file.path));
+}
+
 export interface Reach {
   unreached: { file: string; lines: number[] }[];
   /** Changed source files for which the runner gave no coverage. */
@@ -22,7 +27,7 @@ export interface Reach {
 }
 
 export function reachOf(files: ReviewedFile[], coverage: Coverage = {}): Reach {
-  const sources = files.filter((file) => file.added > 0 && isProductFile(file.path));
+  const sources = measurable(files);
   const unreached = sources.flatMap(({ path, spans }) => {
     const missed =
       coverage[path]?.missed.filter((line) =>

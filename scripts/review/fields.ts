@@ -1,6 +1,6 @@
 // Field types that plan.yaml and judgements.yaml share.
 
-import { z } from "zod";
+import * as z from "zod";
 
 /** YAML's ways of leaving a field empty, which all arrive as text. */
 const isBlank = (value: unknown): boolean => value === null || value === "" || value === "null" || value === "~";

@@ -1,6 +1,6 @@
 // Reads judgements.yaml.
 
-import { z } from "zod";
+import * as z from "zod";
 import { shipped } from "../home.ts";
 import { optional, text, word } from "./fields.ts";
 import { readJudgementsText } from "./inputs.ts";

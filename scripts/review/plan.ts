@@ -1,7 +1,7 @@
 // The shape of plan.yaml.
 
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { optional, text, word } from "./fields.ts";
 
 const path = text.transform((value) => posix.normalize(value.replaceAll("\\", "/")));

@@ -1,6 +1,6 @@
 // The report as data. Every output format is drawn from it, and `report --format json` prints it.
 
-import { z } from "zod";
+import * as z from "zod";
 import { JUDGEMENTS } from "./gate.ts";
 import { STATES } from "./history.ts";
 import { VERDICTS } from "./verdict.ts";

@@ -1,7 +1,7 @@
 // Reads a YAML file that an agent wrote, and ties each problem in it to a line.
 
 import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
-import type { z } from "zod";
+import type * as z from "zod";
 import { clip } from "../render/text.ts";
 import { Stop } from "../stop.ts";
 

@@ -2,11 +2,12 @@
 
 import { join, resolve } from "node:path";
 import { remove } from "../guard/files.ts";
+import { quote } from "../render/text.ts";
 import { programName } from "./arguments.ts";
 import { buildFailure, buildsFor, isImported, missingOutputs, runSteps } from "./builds.ts";
 import { commandOf, standsAlone } from "./follow/index.ts";
 import { installs } from "./follow/purpose.ts";
-import { quote, type Step, scriptsAround } from "./follow/step.ts";
+import { type Step, scriptsAround } from "./follow/step.ts";
 import { commonEnv, type Followed, followDeclared, prepares, runnerOf } from "./routes.ts";
 import type { Coverage, Declared, Env, Exit, Site, SuiteFailure } from "./runner.ts";
 
@@ -140,7 +141,7 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
     const { outcomes } = await only.runner.run({ site, invocation: only.invocation, files });
     const statuses = files.map((file) => outcomes.get(file)?.status);
     if (statuses.includes("failed")) return result("red", first, namesOf(failed));
-    if (statuses.every((status) => status === "passed")) {
+    if (statuses.every((status) => status === "passed") && !endsAtFailure(followed)) {
       notes.push(flaky);
       return result("green", first);
     }
@@ -149,6 +150,12 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
   if (second.code === 0 && !built) notes.push(flaky);
   const named = namesOf(failuresIn(second));
   return settled(second) ?? result("red", second, named.length > 0 ? named : [lastLine(second)]);
+}
+
+/** Whether a failing test keeps a part of the command from running, so that a retry of that test proves too little. */
+function endsAtFailure({ steps }: Followed): boolean {
+  const last = steps.at(-1);
+  return !last || !runnerOf(last) || last.argv.some((word) => /^(-b|--bail(=.*)?|--?fail-?fast(=.*)?)$/.test(word));
 }
 
 function namesOf(failures: SuiteFailure[]): string[] {

@@ -1,5 +1,7 @@
-// The environment that commands in a scratch tree inherit.
+// The environment that commands in a scratch tree inherit, and the programs that it offers.
 
+import { realpathSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import type { Env } from "./runner.ts";
 
 /** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
@@ -13,4 +15,17 @@ const NOT_THE_USERS =
 export function cleanEnv(): Env {
   const kept = Object.entries(process.env).filter(([name]) => !GIT_LOCAL.test(name) && !NOT_THE_USERS.test(name));
   return Object.fromEntries(kept) as Env;
+}
+
+/** The real path of the program that this name starts. */
+export function onPath(name: string, env: Env): string | undefined {
+  for (const folder of (env.PATH ?? env.Path ?? "").split(delimiter)) {
+    const path = join(folder, process.platform === "win32" ? `${name}.exe` : name);
+    try {
+      if (statSync(path, { throwIfNoEntry: false })?.isFile()) return realpathSync(path);
+    } catch {
+      // A folder that cannot be read offers nothing.
+    }
+  }
+  return undefined;
 }

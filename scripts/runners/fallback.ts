@@ -3,10 +3,10 @@
 import { extname, join, relative, resolve } from "node:path";
 import { remove, writeFile } from "../guard/files.ts";
 import { readBytes, readText } from "../guard/read.ts";
+import { quote } from "../render/text.ts";
 import { runDeclared } from "./baseline.ts";
 import { runSteps } from "./builds.ts";
 import { commandOf, standsAlone } from "./follow/index.ts";
-import { quote } from "./follow/step.ts";
 import { failureInOutput } from "./formats/failure.ts";
 import { followDeclared, prepares } from "./routes.ts";
 import type { Declared, Exit, Outcome, Site } from "./runner.ts";

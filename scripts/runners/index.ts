@@ -9,7 +9,7 @@ import { standsAlone } from "./follow/index.ts";
 import type { Step } from "./follow/step.ts";
 import { failureInOutput } from "./formats/failure.ts";
 import { followDeclared, prepares, type Route, routesFor } from "./routes.ts";
-import type { Declared, Env, Exit, Outcome, Results, Site } from "./runner.ts";
+import type { Declared, Env, Exit, Outcome, Results, Site, Wishes } from "./runner.ts";
 
 export { runBaseline, type SuiteRun } from "./baseline.ts";
 export type { Declared } from "./runner.ts";
@@ -30,7 +30,7 @@ export function batches(tree: string, declared: Declared, files: string[]): stri
   return [...groups.values()];
 }
 
-/** Whether this file's runner keeps it from the other files of a call. */
+/** Whether this file's runner can keep it from the other files of a call. */
 export function isIsolated(tree: string, declared: Declared, file: string): boolean {
   const { routes } = followDeclared(tree, declared, cleanEnv());
   return routesFor(tree, routes, file)[0]?.runner.isolates ?? false;
@@ -56,7 +56,7 @@ export async function runTests(
   site: Site,
   declared: Declared,
   files: string[],
-  cover?: string[],
+  wishes: Wishes = {},
 ): Promise<Results & { notes: string[] }> {
   const { routes, added } = followDeclared(site.tree, declared, site.env);
   const [first = ""] = files;
@@ -67,7 +67,7 @@ export async function runTests(
     const { outcome, exit } = await runUnknown(site, declared, first);
     return { outcomes: new Map([[first, outcome]]), exit, notes: [FALLBACK_NOTE] };
   }
-  const results = await runRoute(site, route, files, cover);
+  const results = await runRoute(site, route, files, wishes);
   const isAbsent = ({ outcomes }: Results, file: string): boolean => outcomes.get(file)?.status === "absent";
   if (files.length > 1) {
     for (const file of files) if (others.length > 0 && isAbsent(results, file)) results.outcomes.delete(file);
@@ -75,19 +75,19 @@ export async function runTests(
   }
   if (!results.outcomes.has(first)) results.outcomes.set(first, withoutResult(results.exit));
   for (const other of isAbsent(results, first) ? others : []) {
-    const again = await runRoute(site, other, files, cover);
+    const again = await runRoute(site, other, files, wishes);
     if (again.outcomes.has(first) && !isAbsent(again, first)) return { ...again, notes: [] };
   }
   return { ...results, notes: [] };
 }
 
-async function runRoute(site: Site, route: Route, files: string[], cover?: string[]): Promise<Results> {
+async function runRoute(site: Site, route: Route, files: string[], wishes: Wishes): Promise<Results> {
   const { tree } = site;
   const failed = await runSteps(site, route.builds);
   if (failed) return afterFailedBuild(failed, files);
   const { runner, invocation } = route;
   const run = async (paths: string[]): Promise<Results> => {
-    const results = await runner.run({ site, invocation, files: paths, cover });
+    const results = await runner.run({ site, invocation, files: paths, ...wishes });
     const pairs = files.map((file, at) => [file, results.outcomes.get(paths[at] ?? file)] as const);
     return { ...results, outcomes: new Map(pairs.flatMap(([file, outcome]) => (outcome ? [[file, outcome]] : []))) };
   };

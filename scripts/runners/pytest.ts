@@ -17,6 +17,7 @@ export const pytest: Runner = {
   name: "pytest",
   claims: (argv) => programLength(argv) > 0,
   accepts: (path) => path.endsWith(".py"),
+  isolates: true,
   run(request) {
     const { argv } = request.invocation;
     return runRecorded(request, argv.toSpliced(programLength(argv), 0, "-p", "jit_review_pytest"));

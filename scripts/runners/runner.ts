@@ -84,7 +84,12 @@ export interface Request {
   files: string[];
   /** Source files to measure line coverage for, where that needs no further install. */
   cover?: string[];
+  /** Asks a runner that `isolates` to do so even where that costs time. A file that it cannot keep apart is left out. */
+  apart?: boolean;
 }
+
+/** What a caller may ask of a run besides its files. */
+export type Wishes = Pick<Request, "cover" | "apart">;
 
 export interface Results {
   /** By the request's paths. Leave out a file that a neighbour may have spoiled: it is then run again apart. */
@@ -106,7 +111,7 @@ export interface Runner {
   claims(argv: string[], cwd?: string): boolean;
   /** Whether a test file, by its path, is in a language that this runner runs. */
   accepts(path: string): boolean;
-  /** Whether the files of a call run one after another, each in a process or thread that ends with it. */
+  /** Whether the files of a call can run one after another, each in a process or thread that ends with it. */
   isolates?: boolean;
   run(request: Request): Promise<Results>;
   /** The failing tests named in the output of the declared command. */

@@ -1,7 +1,6 @@
 // Runs every command but git: in a group of its own, under a time limit, with capped output in a file.
 
 import { closeSync, fstatSync, ftruncateSync, readSync, writeSync } from "node:fs";
-import { execa } from "execa";
 import { checkRun, type Program } from "../guard/authority.ts";
 import { openLog } from "../guard/files.ts";
 import { killGroup } from "../guard/processes.ts";
@@ -26,6 +25,7 @@ export interface Supervision {
 
 export async function supervise(command: Command, supervision: Supervision): Promise<Exit> {
   checkRun(supervision.program);
+  const { execa } = await import("execa");
   const { log } = supervision;
   const [file = "", ...args] = "argv" in command ? command.argv : [command.shell];
   // A file and not a pipe: a grandchild cannot hold it open against us, and some sandboxes lose piped output.

@@ -2,7 +2,6 @@
 
 import { remove } from "../guard/files.ts";
 import { oneLine } from "../render/text.ts";
-import { listIgnored } from "../repo/repository.ts";
 import { openVault } from "../repo/snapshot.ts";
 import { watchFiles } from "../repo/watch.ts";
 import { openReview, treeFolder } from "../review/folder.ts";
@@ -58,7 +57,7 @@ async function workingTree(lab: Lab): Promise<Tree> {
   await vault.indexTree();
   const commit = await vault.commit(await vault.workingTree(), trees.parent.commit);
   const order = { commit, path: treeFolder(lab.review, "fix") };
-  const [{ tree }] = (await buildTrees(vault, [order], await listIgnored(repo), Boolean(setup))) as [Built];
+  const [{ tree }] = (await buildTrees(vault, [order], Boolean(setup))).built as [Built];
   await runSetup(lab, tree);
   return tree;
 }

@@ -2,6 +2,7 @@
 
 import { basename, dirname, join } from "node:path";
 import { makeFolder, remove } from "../guard/files.ts";
+import { listIgnored } from "../repo/repository.ts";
 import type { Vault } from "../repo/snapshot.ts";
 import type { Tree } from "../review/state.ts";
 import { cleanEnv } from "../runners/environment.ts";
@@ -19,19 +20,23 @@ export interface Built {
   notes: string[];
 }
 
-/** Builds the trees side by side. `ignored` is the user's ignored files; `ownInstall` says that `--setup` follows. */
+/** Builds the trees side by side, and gives the user's ignored files too. `ownInstall` says that `--setup` follows. */
 export async function buildTrees(
   vault: Vault,
   orders: Order[],
-  ignored: string[],
   ownInstall: boolean,
-): Promise<Built[]> {
+): Promise<{ built: Built[]; ignored: string[] }> {
+  const { root } = vault.repository;
   const addWorktrees = async (): Promise<boolean[]> => {
     const added: boolean[] = [];
     for (const { commit, path } of orders) added.push(await addWorktree(vault, commit, path));
     return added;
   };
-  const [areWorktrees, settings] = await Promise.all([addWorktrees(), readFileSettings(vault.repository.root)]);
+  const [areWorktrees, settings, ignored] = await Promise.all([
+    addWorktrees(),
+    readFileSettings(root),
+    listIgnored(root),
+  ]);
   const settled = await Promise.allSettled(
     orders.map(async ({ commit, path }, index): Promise<Built> => {
       const checkout = await fillTree(vault, commit, path, areWorktrees[index] ?? false, settings);
@@ -39,7 +44,7 @@ export async function buildTrees(
       remove(store);
       makeFolder(store);
       const { env, outputs, notes } = await furnish({
-        repo: vault.repository.root,
+        repo: root,
         tree: path,
         store,
         ignored: [...ignored, ...checkout.ignored],
@@ -51,8 +56,9 @@ export async function buildTrees(
     }),
   );
   // Both have ended before either throws, so that nothing still writes to a review that is being removed.
-  return settled.map((result) => {
+  const built = settled.map((result) => {
     if (result.status === "rejected") throw result.reason;
     return result.value;
   });
+  return { built, ignored };
 }

@@ -33,6 +33,8 @@ export interface RunOptions {
   edits?: Overlay;
   /** Source files to measure, and who gets the measurements. */
   cover?: { files: string[]; into: Coverage[] };
+  /** Each file in a process of its own, for runners that can do that within one call. */
+  apart?: boolean;
 }
 
 interface Call {
@@ -102,12 +104,12 @@ export class Lab {
   /** Each test's outcome, by name. Only the tests of one call lie in the tree at a time. */
   async run(tree: Tree, tests: TestFile[], options: RunOptions = {}): Promise<Map<string, Ran>> {
     const ran = new Map<string, Ran>();
-    const apart = tests.filter((test) => this.hung.has(join(tree.path, test.path)));
-    const paths = tests.filter((test) => !apart.includes(test)).map((test) => test.path);
+    const hanging = tests.filter((test) => this.hung.has(join(tree.path, test.path)));
+    const paths = tests.filter((test) => !hanging.includes(test)).map((test) => test.path);
     const grouped = paths.length ? batches(tree.path, this.declared, paths) : [];
     const queue = [
       ...grouped.map((batch) => tests.filter((test) => batch.includes(test.path))),
-      ...apart.map((test) => [test]),
+      ...hanging.map((test) => [test]),
     ];
     for (const batch of queue) {
       const { outcomes, log, ms, timedOut } = await this.call(tree, batch, options);
@@ -126,7 +128,7 @@ export class Lab {
     return ran;
   }
 
-  private async call(tree: Tree, batch: TestFile[], { edits, cover }: RunOptions): Promise<Call> {
+  private async call(tree: Tree, batch: TestFile[], { edits, cover, apart }: RunOptions): Promise<Call> {
     const overlay: Overlay = new Map([
       ...(edits ?? []),
       ...batch.map((test) => [test.path, Buffer.from(test.code)] as const),
@@ -143,7 +145,7 @@ export class Lab {
       const files = batch.map((test) => test.path);
       const began = performance.now();
       const { outcomes, exit, coverage, notes } = await withOverlay(tree.path, overlay, () =>
-        runTests(site, this.declared, files, cover?.files),
+        runTests(site, this.declared, files, { cover: cover?.files, apart }),
       );
       const tidied = [...outcomes].map(([path, outcome]): [string, Outcome] => [path, tidy(outcome, tree.path)]);
       return {

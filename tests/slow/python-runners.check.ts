@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { conformance } from "../support/conformance.ts";
 import { direct } from "../support/direct.ts";
 import { PYTEST, UNITTEST } from "../support/other-languages.ts";
+import { agentsMd, planOf, Repo } from "../support/repo.ts";
 import { needs } from "../support/toolchains.ts";
 
 conformance(PYTEST, needs("pytest"));
@@ -79,12 +80,74 @@ test(
   },
 );
 
+for (const command of ["pytest", "pytest-8"]) {
+  test(
+    `asked to keep files apart, ${command} gives each a process, and leaves out one that exits`,
+    needs(command),
+    async () => {
+      const project = direct(command, { ...PYTEST.files, "conftest.py": "import shop\nshop.visits = []\n" });
+      const first = "import shop\ndef test_a():\n    shop.visits.append(1)\n    assert shop.visits == [1]\n";
+      const tests = { "tests/test_a.py": first, "tests/test_b.py": first, "tests/test_c.py": failing };
+      assert.deepEqual((await project.run(tests)).kinds, ["passed", "assertion", "assertion"]);
+      assert.deepEqual((await project.run(tests, { apart: true })).kinds, ["passed", "passed", "assertion"]);
+      const exits = { ...tests, "tests/test_b.py": "import os\ndef test_a():\n    os._exit(0)\n" };
+      assert.deepEqual((await project.run(exits, { apart: true })).kinds, ["passed", "apart", "assertion"]);
+    },
+  );
+}
+
+test(
+  "pytest does not fork beside a running thread, and leaves the other files to calls of their own",
+  needs("pytest"),
+  async () => {
+    const early = "import threading, time\nthreading.Thread(target=time.sleep, args=[99], daemon=True).start()\n";
+    const files = { ...PYTEST.files, "early.py": early, "pytest.ini": "[pytest]\naddopts = -p early\n" };
+    const tests = { "tests/test_a.py": failing, "tests/test_b.py": failing };
+    const project = direct("pytest", files);
+    project.invocation.env.PYTHONPATH = project.tree;
+    assert.deepEqual((await project.run(tests, { apart: true })).kinds, ["assertion", "apart"]);
+  },
+);
+
+test("under pytest, a test that fails only after a neighbour on the diff is no catch", needs("pytest"), async () => {
+  const code = (keeps) => `seen = []\ndef visit():\n    seen.append(1)\n    return ${keeps ? "len(seen)" : "1"}\n`;
+  const files = { "AGENTS.md": agentsMd("pytest"), "pytest.ini": "[pytest]\npythonpath = .\n", "door.py": code(false) };
+  const repo = new Repo(files).stage({ "door.py": code(true) });
+  const risks = ["door.visit() + door.visit() == 2", "door.visit() == 1"].map((claim, n) => ({
+    name: `visit-${n}`,
+    path: `test_${n}.py`,
+    code: `import door\ndef test_a():\n    assert ${claim}\n`,
+  }));
+  const { verdicts } = await repo.verify(await repo.start(), planOf("door.py:4", risks));
+  assert.deepEqual(verdicts, { "visit-0": "catching", "visit-1": "passing" });
+});
+
+test("no line that ran is called missed, whichever thread imports the code", needs("pytest"), async () => {
+  const linesAfter = async (...body) => {
+    const head = "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\ndef test_a():";
+    const code = `${[head, ...body].join("\n    ")}\n`;
+    const { kinds, coverage } = await direct("pytest", PYTEST.files).run(
+      { "tests/test_a.py": code },
+      { cover: ["shop.py"] },
+    );
+    assert.deepEqual(kinds, ["passed"]);
+    return coverage?.["shop.py"];
+  };
+  const inThread = await linesAfter("pool.submit(int).result()", "import shop", "pool.submit(shop.twice, 1).result()");
+  assert.ok(inThread.hit.includes(23) && inThread.missed.includes(5));
+  const inMain = await linesAfter('pool.submit(__import__, "shop").result().twice(1)');
+  assert.ok(!inMain?.missed.includes(23));
+});
+
 for (const fixture of [PYTEST, UNITTEST]) {
   const options = needs(fixture.command.split(" ")[0]);
 
   test(`${fixture.name} measures lines in generated tests and in the declared command`, options, async () => {
     const project = direct(fixture.command, fixture.files);
-    const { coverage } = await project.run({ "tests/test_a.py": fixture.equals("a", "twice", 1, 2) }, ["shop.py"]);
+    const { coverage } = await project.run(
+      { "tests/test_a.py": fixture.equals("a", "twice", 1, 2) },
+      { cover: ["shop.py"] },
+    );
     assert.ok(coverage["shop.py"].hit.includes(23) && coverage["shop.py"].missed.includes(5));
     const observer = await project.runner.observeSuite({ ...project, cover: ["shop.py"] });
     assert.equal((await project.declared(observer.env)).code, 0);

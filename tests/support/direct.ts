@@ -24,9 +24,9 @@ export function direct(command, files, { limitMs = () => 120_000 } = {}) {
     invocation,
     write: (more) => writeFiles(tree, more),
     declared: (env = {}) => site.exec({ shell: command, cwd: invocation.cwd, env }),
-    async run(tests, cover = undefined) {
+    async run(tests, wishes = {}) {
       writeFiles(tree, tests);
-      const results = await runner.run({ site, invocation, files: Object.keys(tests), cover });
+      const results = await runner.run({ site, invocation, files: Object.keys(tests), ...wishes });
       writeFiles(tree, Object.fromEntries(Object.keys(tests).map((path) => [path, null])));
       const outcomes = Object.keys(tests).map((path) => results.outcomes.get(path));
       return {

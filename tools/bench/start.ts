@@ -1,9 +1,8 @@
 // Times `start` on a large repository against plain checkouts, and `status` against an empty Node process.
 
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Sandbox } from "../sandbox.ts";
 import { median, type Row, timed } from "./row.ts";
 
@@ -43,30 +42,22 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
   const sandbox = new Sandbox();
   try {
     fill(sandbox, files);
-    const peak = join(sandbox.base, "peak");
-    sandbox.write(
-      {
-        "peak.mjs": `import fs from "node:fs";\nprocess.on("exit", () => fs.writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
-      },
-      sandbox.base,
-    );
-    sandbox.env.NODE_OPTIONS = `--import=${pathToFileURL(`${peak}.mjs`)}`;
     // The first review runs the baseline, so that the timed ones measure `start` apart from it.
     const first = sandbox.json<Started>("start", "--wait");
     const status = benchStatus(sandbox, first.review, 5 * repeats);
     sandbox.step("discard", first.review);
     const suiteRuns = (): number => readFileSync(join(sandbox.base, "runs"), "utf8").length;
     const runsBefore = suiteRuns();
-    const [ours, plain, megabytes]: [number[], number[], number[]] = [[], [], []];
+    const [ours, plain]: [number[], number[]] = [[], []];
     for (let n = 0; n < repeats; n++) {
       const [ms, { review }] = timed(() => sandbox.json<Started>("start", "--wait"));
       ours.push(ms);
-      megabytes.push(Number(readFileSync(peak, "utf8")) / 1024);
       sandbox.step("discard", review);
       const trees = ["one", "two"].map((name) => join(sandbox.base, name));
       plain.push(timed(() => trees.map((tree) => sandbox.git("worktree", "add", "--force", "--detach", tree)))[0]);
       for (const tree of trees) rmSync(tree, { recursive: true });
     }
+    const furtherRuns = suiteRuns() - runsBefore;
     const size = `${files.toLocaleString("en-US")} files`;
     const rows = [
       status,
@@ -78,13 +69,13 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
       },
       {
         measure: `start's peak memory in MB, ${size}`,
-        value: Math.max(...megabytes),
+        value: peakMegabytes(sandbox),
         goal: 200,
-        detail: "resident, of the Node process",
+        detail: "resident, of the step and its worker together",
       },
       {
         measure: "baselines run by further reviews of one parent",
-        value: suiteRuns() - runsBefore,
+        value: furtherRuns,
         goal: 0,
         detail: `in ${repeats} reviews`,
       },
@@ -93,6 +84,31 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
   } finally {
     sandbox.remove();
   }
+}
+
+/** In a run of its own, since the hook that reports it takes time. The hook is in the baseline's key, hence two runs. */
+function peakMegabytes(sandbox: Sandbox): number {
+  const hook = join(sandbox.base, "peak.cjs");
+  const write =
+    'require("node:fs").writeFileSync(__filename + process.argv[2], String(process.resourceUsage().maxRSS))';
+  sandbox.write({ "peak.cjs": `process.on("exit", () => ${write});` }, sandbox.base);
+  sandbox.env.NODE_OPTIONS = `--require ${JSON.stringify(hook)}`;
+  const peakOf = (step: string): number => {
+    // The worker ends a moment after the step that it served.
+    const deadline = Date.now() + 10_000;
+    while (!statSync(hook + step, { throwIfNoEntry: false })?.size && Date.now() < deadline);
+    const kilobytes = Number(readFileSync(hook + step, "utf8"));
+    rmSync(hook + step);
+    return kilobytes / 1024;
+  };
+  const measure = (): number => {
+    const { review } = sandbox.json<Started>("start", "--wait");
+    const megabytes = peakOf("start") + peakOf("work");
+    sandbox.step("discard", review);
+    return megabytes;
+  };
+  measure();
+  return measure();
 }
 
 function benchStatus(sandbox: Sandbox, review: string, repeats: number): Row {

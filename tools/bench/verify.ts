@@ -5,7 +5,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { RERUNS } from "../../scripts/review/steadiness.ts";
 import { Sandbox } from "../sandbox.ts";
-import { type Row, timed } from "./row.ts";
+import { median, type Row, timed } from "./row.ts";
 
 export interface Workload {
   runner: string;
@@ -20,7 +20,16 @@ export interface Workload {
   test(name: string, input: number): { path: string; code: string };
 }
 
-export function benchVerify(workload: Workload, tests: number, catches: number): Row[] {
+export function benchVerify(workload: Workload, tests: number, catches: number, repeats: number): Row[] {
+  const pairs = Array.from({ length: repeats }, () => timePair(workload, tests, catches));
+  const value = median(pairs.map((pair) => pair.value));
+  const ratios = pairs.map((pair) => pair.value.toFixed(2)).sort();
+  const detail = `${pairs.find((pair) => pair.value === value)?.detail}; ${ratios[0]} to ${ratios.at(-1)}`;
+  return [{ measure: `verify, ${workload.runner}, ${tests} tests`, value, goal: workload.goal, detail }];
+}
+
+/** One fresh review, and then its baseline. */
+function timePair(workload: Workload, tests: number, catches: number): Pick<Row, "value" | "detail"> {
   const { runner, argv, source, modules } = workload;
   const sandbox = new Sandbox();
   try {
@@ -83,7 +92,7 @@ export function benchVerify(workload: Workload, tests: number, catches: number):
       );
       if (found.length !== catches) throw new Error(`The baseline found ${found.length} catches with ${runner}.`);
       const detail = `${(ours / 1000).toFixed(1)} s in ${result.invocations} calls, against ${(theirs / 1000).toFixed(1)} s in ${calls}`;
-      return [{ measure: `verify, ${runner}, ${tests} tests`, value: ours / theirs, goal: workload.goal, detail }];
+      return { value: ours / theirs, detail };
     } finally {
       sandbox.step("discard", review);
     }

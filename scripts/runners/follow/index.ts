@@ -1,12 +1,13 @@
 // Follows a command through shells, scripts and wrappers to the plain steps that it runs. Nothing is run here.
 
+import { quote } from "../../render/text.ts";
 import type { Command, Env } from "../runner.ts";
 import { just } from "./just.ts";
 import { make } from "./make.ts";
 import { ORCHESTRATORS } from "./orchestrators.ts";
 import { SCRIPT_RUNNERS } from "./scripts.ts";
 import { followShell } from "./shell.ts";
-import { type Follower, type Peeler, quote, type Step, textOf, UNKNOWN, valuesIn } from "./step.ts";
+import { type Follower, type Peeler, type Step, textOf, UNKNOWN, valuesIn } from "./step.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 const PEELERS: Peeler[] = [...WRAPPERS, ...SCRIPT_RUNNERS, ...ORCHESTRATORS, make, just];

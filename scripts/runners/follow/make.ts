@@ -3,9 +3,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readText } from "../../guard/read.ts";
+import { quote } from "../../render/text.ts";
 import { names, programName, sift, valuesOf } from "../arguments.ts";
 import type { Env } from "../runner.ts";
-import { child, lookUp, type Peeler, quote, type Scope, type Step, UNKNOWN, valuesIn, within } from "./step.ts";
+import { child, lookUp, type Peeler, type Scope, type Step, UNKNOWN, valuesIn, within } from "./step.ts";
 
 export interface Makefile {
   variables: Map<string, string>;

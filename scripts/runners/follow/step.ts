@@ -2,6 +2,7 @@
 
 import { delimiter, dirname, join } from "node:path";
 import { isInside } from "../../guard/authority.ts";
+import { quote } from "../../render/text.ts";
 import type { Env } from "../runner.ts";
 
 /** One word of a command: what the program receives, and how the shell is told so. */
@@ -53,10 +54,6 @@ export interface Follower {
 
 /** Looks through one kind of program. Undefined means that the words are not its kind, or cannot be followed. */
 export type Peeler = (words: Word[], scope: Scope, follow: Follower) => Step[] | undefined;
-
-export function quote(value: string): string {
-  return /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
-}
 
 export const literal = (value: string): Word => ({ value, text: quote(value) });
 export const valuesIn = (words: Word[]): string[] => words.map((word) => word.value);

@@ -27,7 +27,7 @@ export function afterModule(argv: string[], module: string): number {
 }
 
 export async function runRecorded(request: Request, argv: string[]): Promise<Results> {
-  const { site, invocation, files } = request;
+  const { site, invocation, files, apart } = request;
   const events = join(site.scratch(), "events.jsonl");
   const paths = files.map((file) => join(site.tree, file));
   const observer = await observeLines(request);
@@ -41,13 +41,16 @@ export async function runRecorded(request: Request, argv: string[]): Promise<Res
       PYTHONDONTWRITEBYTECODE: "1",
       // It would strip the `assert` statements.
       PYTHONOPTIMIZE: undefined,
-      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events }),
+      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart }),
     },
   });
   const recorded = parseEvents(readText(events) ?? "");
   const outcomes = new Map<string, Outcome>();
   for (const file of files) {
-    const outcome = outcomeOf(join(site.tree, file), recorded, exit, files.length === 1);
+    const path = join(site.tree, file);
+    // The call's exit code is not that of this file's process, so one that ended early is run again by itself.
+    if (apart && files.length > 1 && !recorded.some((each) => each.file === path && each.event === "done")) continue;
+    const outcome = outcomeOf(path, recorded, exit, files.length === 1);
     if (outcome) outcomes.set(file, outcome);
   }
   return { outcomes, exit, coverage: observer?.read() };

@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+import threading
 import unittest.util
 
 # Taken out of the environment, so that a Python process started by a test records nothing.
@@ -17,6 +19,24 @@ _pid = _getpid()
 
 # unittest shortens the values in its messages to 80 characters.
 unittest.util._MAX_LENGTH = 1000
+
+
+def keep_files_apart():
+    """Returns once for each file, each time in a new process. Call it before any of the project's code is loaded."""
+    global _pid
+    # Elsewhere, or with a thread running, a forked process is not as good as a fresh one.
+    if sys.platform != "linux" or threading.active_count() > 1:
+        del FILES[1:]
+        return
+    for file in list(FILES):
+        sys.stdout.flush()
+        child = os.fork()
+        if child == 0:
+            FILES[:] = [file]
+            _pid = _getpid()
+            return
+        os.waitpid(child, 0)
+    os._exit(0)
 
 
 def record(event, file, **fields):

@@ -39,10 +39,30 @@ def trace(hits):
             lines.add(frame.f_lineno)
         return on_event
 
+    begun = []
+
+    def begin():
+        begun.append(True)
+        # coverage.py and debuggers take the hook for themselves.
+        if sys.gettrace() is None:
+            sys.settrace(on_event)
+
+    # Tracing would double a runner's start-up, so it waits for the first measured file. When another thread is the
+    # first to run one, the main thread stays untraced and the record is not whole.
+    def on_audit(event, arguments):
+        if event == "exec" and not begun and getattr(arguments[0], "co_filename", None) in hits:
+            begin()
+
+    def is_whole():
+        is_ours = sys.gettrace() is on_event and "coverage.collector" not in sys.modules
+        return not begun or (left[0] >= 0 and is_ours)
+
     threading.settrace(on_event)
-    sys.settrace(on_event)
-    # coverage.py and debuggers take the hook for themselves.
-    return lambda: left[0] >= 0 and sys.gettrace() is on_event and "coverage.collector" not in sys.modules
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(on_audit)
+    else:
+        begin()
+    return is_whole
 
 
 def statements(file):

@@ -1,12 +1,21 @@
 """A pytest plugin that runs only the requested files, one test after another, and records their results.
 
 It changes options after pytest has parsed them, so those from `addopts` and from other plugins are covered too.
+PYTEST_DONT_REWRITE, since it has no assertion and rewriting would cost every call some time.
 """
 
 import collections
+import gc
 
 import pytest
-from jit_review_events import FILES, describe, record, record_failure
+from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
+
+# pytest has loaded itself by now, but no installed plugin and no conftest.py. Its own objects live to the end, so
+# the collector can be spared from going through them.
+if hasattr(gc, "freeze"):
+    gc.freeze()
+if REQUEST.get("apart") and len(FILES) > 1:
+    keep_files_apart()
 
 OVERRIDES = {
     "keyword": "",

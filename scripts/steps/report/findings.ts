@@ -1,7 +1,7 @@
 // Turns the verified catches and the agent's judgements into ranked findings.
 
 import { join } from "node:path";
-import { readBytes } from "../../guard/read.ts";
+import { countLines } from "../../guard/read.ts";
 import { stepCommand } from "../../render/text.ts";
 import { valuesIn } from "../../review/failure-values.ts";
 import type { Review } from "../../review/folder.ts";
@@ -73,6 +73,6 @@ function questionFor({ change, question }: JudgementEntry, risk: string, failure
 }
 
 export function locate({ trees }: Review, { file, line }: Location): ReportLocation {
-  const lines = readBytes(join(trees.diff.path, file))?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
+  const lines = countLines(join(trees.diff.path, file)) ?? 0;
   return { file, line, side: line <= lines ? "diff" : "parent" };
 }

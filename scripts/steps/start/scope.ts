@@ -7,7 +7,6 @@ import { count } from "../../render/text.ts";
 import { SIDES, type Side } from "../../repo/change.ts";
 import { isLockfile, isManifest } from "../../repo/file-roles.ts";
 import { gitLine } from "../../repo/git.ts";
-import { listIgnored } from "../../repo/repository.ts";
 import { Vault } from "../../repo/snapshot.ts";
 import { type Review, type Started, treeFolder } from "../../review/folder.ts";
 import { hash } from "../../review/hash.ts";
@@ -25,12 +24,12 @@ export async function settleScope(started: Started): Promise<Review> {
   // The checkout of a worker that was killed may still be going on.
   await endStrays(folder);
   const vault = new Vault(started.repository, folder);
-  const [ignored, parentTree] = await Promise.all([
-    listIgnored(repo),
+  const orders = SIDES.map((side) => ({ commit: commits[side], path: treeFolder(started, side) }));
+  const [{ built, ignored }, parentTree] = await Promise.all([
+    buildTrees(vault, orders, Boolean(started.setup)),
     gitLine(vault.path, ["rev-parse", `${commits.parent}^{tree}`], vault.own()),
   ]);
-  const orders = SIDES.map((side) => ({ commit: commits[side], path: treeFolder(started, side) }));
-  const [parent, diff] = (await buildTrees(vault, orders, ignored, Boolean(started.setup))) as [Built, Built];
+  const [parent, diff] = built as [Built, Built];
   const declared = {
     command: test.command,
     cwd: test.cwd,

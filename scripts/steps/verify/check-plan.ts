@@ -1,7 +1,7 @@
 // Checks all of plan.yaml against both trees, before anything runs.
 
 import { join } from "node:path";
-import { readBytes } from "../../guard/read.ts";
+import { countLines } from "../../guard/read.ts";
 import { shipped } from "../../home.ts";
 import { SIDES, type Side } from "../../repo/change.ts";
 import type { Review } from "../../review/folder.ts";
@@ -83,10 +83,7 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken
 function locationProblem(trees: Trees, { file, line }: Location): string | undefined {
   const unsafe = pathProblem(trees.diff, file) ?? pathProblem(trees.parent, file);
   if (unsafe) return unsafe;
-  const lengths = SIDES.flatMap((side) => {
-    const text = readBytes(join(trees[side], file))?.toString("latin1");
-    return text === undefined ? [] : [text.replace(/\n$/, "").split("\n").length];
-  });
+  const lengths = SIDES.flatMap((side) => countLines(join(trees[side], file)) ?? []);
   if (lengths.length === 0) return `${file} is a file on neither side; give its path from the repository's root`;
   const most = Math.max(...lengths);
   return line >= 1 && line <= most ? undefined : `${file} has no line ${line}; its lines are 1 to ${most}`;

@@ -81,9 +81,9 @@ export class DualRun {
   /** The diff goes first here, so that a test that merely alternates cannot fall in step with the two sides. */
   private async alone(trials: Trial[], times: number): Promise<void> {
     const diffs: Map<string, Ran>[] = [];
-    for (let n = 0; n < times; n++) diffs.push(await this.run("diff", trials));
+    for (let n = 0; n < times; n++) diffs.push(await this.run("diff", trials, { apart: true }));
     for (const diff of diffs) {
-      const parent = await this.run("parent", trials);
+      const parent = await this.run("parent", trials, { apart: true });
       for (const trial of trials) trial.alone.push(record(trial, { diff, parent }));
     }
   }

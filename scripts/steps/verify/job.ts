@@ -5,7 +5,7 @@ import { count } from "../../render/text.ts";
 import { isProductFile } from "../../repo/file-roles.ts";
 import { openVault } from "../../repo/snapshot.ts";
 import { watchFiles } from "../../repo/watch.ts";
-import { mergeCoverage } from "../../review/coverage.ts";
+import { measurable, mergeCoverage } from "../../review/coverage.ts";
 import type { Review } from "../../review/folder.ts";
 import { hash, hashFiles } from "../../review/hash.ts";
 import { NO_HISTORY, withCatches } from "../../review/history.ts";
@@ -38,8 +38,7 @@ export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> 
   const trials = tests.map((test): Trial => ({ test, shared: [], alone: [], logs: {}, callMs: 0 }));
   const dual = new DualRun(lab, input.serial);
 
-  const sources = review.files.filter((file) => file.added > 0 && isProductFile(file.path));
-  const cover = { files: sources.map((file) => file.path), into: [] as Coverage[] };
+  const cover = { files: measurable(review.files).map((file) => file.path), into: [] as Coverage[] };
   await lab.stage("dual run", () => dual.first(trials, cover));
 
   const slowSeconds = input.slowTest ?? SLOW_TEST_SECONDS;

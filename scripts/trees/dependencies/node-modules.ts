@@ -32,7 +32,7 @@ const SCRIPT = /\.[cm]?[jt]sx?$|(^|\/)package\.json$/;
 export function lendModules(furnishing: Furnishing, ignoredModules: string[]): EnvChanges {
   const { repo, tree, tracked, ownInstall } = furnishing;
   const projects = tracked
-    .filter((path) => posix.basename(path) === "package.json" && !path.includes("node_modules/"))
+    .filter((path) => /(^|\/)package\.json$/.test(path) && !path.includes("node_modules/"))
     .map(posix.dirname);
   // A `node_modules` that is a link escapes the usual ignore rule, and may have been checked out as that link.
   const paths = new Set([...ignoredModules, ...[".", ...projects].map((path) => posix.join(path, "node_modules"))]);

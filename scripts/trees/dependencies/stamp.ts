@@ -2,8 +2,9 @@
 
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { realPath } from "../../guard/authority.ts";
+import { onPath } from "../../runners/environment.ts";
 import type { Env } from "../../runners/runner.ts";
 import { ancestorsOf, pathsIn, targetAt } from "./disk.ts";
 import { CACHE, packagesIn } from "./installed-packages.ts";
@@ -19,7 +20,7 @@ export function dependencyStamp(repo: string, ignored: string[], env: Env): stri
   const found = survey(repo, ignored);
   const inRepo = (paths: string[]): string[] => paths.map((path) => join(repo, path));
   const modules = [...inRepo(found.modules), ...[repo, ...ancestorsOf(repo)].map((each) => join(each, "node_modules"))];
-  const programs = PROGRAMS.split(" ").flatMap((name) => onPath(name, env));
+  const programs = PROGRAMS.split(" ").flatMap((name) => onPath(name, env) ?? []);
   const home = env.HOME ?? homedir();
   const pythons = [
     ...inRepo([...found.environments, ".venv"]),
@@ -52,13 +53,4 @@ function marksOfModules(folder: string): string[] {
   const records = pathsIn(folder).filter((path) => basename(path)[0] === "." && !CACHE.test(basename(path)));
   const packages = packagesIn(folder).filter(({ path, isLink }) => !isLink || realPath(path).includes("node_modules"));
   return [...records, ...packages.map(({ path }) => join(path, "package.json"))];
-}
-
-function onPath(name: string, env: Env): string[] {
-  const file = process.platform === "win32" ? `${name}.exe` : name;
-  const path = (env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, file))
-    .find((each) => targetAt(each)?.isFile());
-  return path ? [realPath(path)] : [];
 }
