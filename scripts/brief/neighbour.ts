@@ -57,11 +57,10 @@ export function placeForTests({ source, tracked, runners, related }: Surrounding
     if (score > best) [neighbour, best] = [path, score];
   }
 
-  const taken = new Set(tracked);
   const stem = subject.replace(/\W+/g, "_") || "change";
   for (let number = 1; ; number++) {
     const testPath = pathFor(`${stem}_jit${number > 1 ? number : ""}`, family, source, neighbour);
-    if (!taken.has(testPath)) return { neighbour, testPath };
+    if (!tracked.includes(testPath)) return { neighbour, testPath };
   }
 }
 

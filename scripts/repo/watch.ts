@@ -1,21 +1,23 @@
 // Notices when the user's files change during a run. Tests run with the user's rights, so nothing prevents it.
 
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { gitList } from "./git.ts";
 import { listIgnored } from "./repository.ts";
 
 const GIT_FILES = [".git/HEAD", ".git/config"];
 const MAX_NAMED = 5;
+const [FOLDER, ABSENT] = [-1, -2];
 
 /** Returns a function that gives a warning when any file has changed since. Ignored folders are not looked into. */
 export async function watchFiles(root: string): Promise<() => Promise<string[]>> {
-  const before = await stamps(root);
+  const paths = await watched(root);
+  const stamps = Float64Array.from(paths, (path) => stamp(root, path));
   return async () => {
-    const after = await stamps(root);
-    const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
-      (path) => before.get(path) !== after.get(path),
-    );
+    const known = new Set(paths);
+    const changed = [
+      ...paths.filter((path, index) => stamp(root, path) !== stamps[index]),
+      ...(await watched(root)).filter((path) => !known.has(path)),
+    ];
     if (changed.length === 0) return [];
     const named =
       changed.slice(0, MAX_NAMED).join(", ") +
@@ -26,20 +28,20 @@ export async function watchFiles(root: string): Promise<() => Promise<string[]>>
   };
 }
 
-async function stamps(root: string): Promise<Map<string, string>> {
-  const lists = await Promise.all([
-    gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
+async function watched(root: string): Promise<string[]> {
+  const [files, ignored] = await Promise.all([
+    gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]),
     listIgnored(root),
   ]);
-  const paths = [...lists.flat(), ...GIT_FILES].filter((path) => !path.endsWith("/"));
-  return new Map(paths.map((path) => [path, stamp(join(root, path))]));
+  return files.concat(ignored, GIT_FILES).filter((path) => !path.endsWith("/"));
 }
 
-function stamp(path: string): string {
+/** One number, to keep a large repository small in memory. */
+function stamp(root: string, path: string): number {
   try {
-    const stat = lstatSync(path);
-    return stat.isDirectory() ? "folder" : `${stat.size} ${stat.mtimeMs} ${stat.mode}`;
+    const stat = lstatSync(`${root}/${path}`);
+    return stat.isDirectory() ? FOLDER : stat.mtimeMs + stat.size + stat.mode;
   } catch {
-    return "absent";
+    return ABSENT;
   }
 }

@@ -36,7 +36,7 @@ test("go keeps the declared tags, and a panic or a clash of names spoils no othe
 test("go's test cache hides no run, and both kinds of run measure lines", needs("go"), async () => {
   const project = direct("go test ./...", { ...GO.files, "shop.go": GO.changed });
   const flips = { "a_test.go": GO.flaky("a", join(tempFolder(), "counter")) };
-  const runs = [await project.run(flips), await project.run(flips, ["shop.go"]), await project.run(flips)];
+  const runs = [await project.run(flips), await project.run(flips, { cover: ["shop.go"] }), await project.run(flips)];
   assert.deepEqual(
     runs.flatMap(({ kinds }) => kinds),
     ["assertion", "passed", "assertion"],

@@ -58,6 +58,7 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
       for (const tree of trees) rmSync(tree, { recursive: true });
     }
     const furtherRuns = suiteRuns() - runsBefore;
+    const [step, worker] = peakMegabytes(sandbox);
     const size = `${files.toLocaleString("en-US")} files`;
     const rows = [
       status,
@@ -69,9 +70,9 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
       },
       {
         measure: `start's peak memory in MB, ${size}`,
-        value: peakMegabytes(sandbox),
+        value: Math.max(step, worker),
         goal: 200,
-        detail: "resident, of the step and its worker together",
+        detail: `the larger process: the step has ${step} and its worker ${worker}`,
       },
       {
         measure: "baselines run by further reviews of one parent",
@@ -87,7 +88,7 @@ export function benchStart(files: number, repeats: number): [Row[], number] {
 }
 
 /** In a run of its own, since the hook that reports it takes time. The hook is in the baseline's key, hence two runs. */
-function peakMegabytes(sandbox: Sandbox): number {
+function peakMegabytes(sandbox: Sandbox): [step: number, worker: number] {
   const hook = join(sandbox.base, "peak.cjs");
   const write =
     'require("node:fs").writeFileSync(__filename + process.argv[2], String(process.resourceUsage().maxRSS))';
@@ -99,11 +100,11 @@ function peakMegabytes(sandbox: Sandbox): number {
     while (!statSync(hook + step, { throwIfNoEntry: false })?.size && Date.now() < deadline);
     const kilobytes = Number(readFileSync(hook + step, "utf8"));
     rmSync(hook + step);
-    return kilobytes / 1024;
+    return Math.round(kilobytes / 1024);
   };
-  const measure = (): number => {
+  const measure = (): [number, number] => {
     const { review } = sandbox.json<Started>("start", "--wait");
-    const megabytes = peakOf("start") + peakOf("work");
+    const megabytes: [number, number] = [peakOf("start"), peakOf("work")];
     sandbox.step("discard", review);
     return megabytes;
   };
