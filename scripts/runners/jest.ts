@@ -30,7 +30,8 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
     .map((file) => `--collectCoverageFrom=${localPath(request, file)}`);
   if (files.length === 0) return [];
   const output = ["--coverageReporters=lcovonly", `--coverageDirectory=${folder}`, "--coverageThreshold={}"];
-  return ["--coverage", "--coverageProvider=v8", ...output, ...files];
+  // V8 leaves the code as it is, but about doubles the time of a small test file.
+  return ["--coverage", `--coverageProvider=${request.shortcut ? "babel" : "v8"}`, ...output, ...files];
 }
 
 /** One cache for the whole review, which goes when the review does. Its entries are keyed by content. */
@@ -62,7 +63,8 @@ export const jest: Runner = {
       env: { ...env, JIT_REVIEW_EVENTS: events },
     });
     const outcomes = outcomesByFile(events, request, notCollected("jest"));
-    return { outcomes, exit, coverage: readLcov(folder, request) };
+    const tookShortcut = request.shortcut && measuring.length > 0;
+    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
   },
   failures(output, invocation, tree) {
     const sections = output.split(/^ ?(?=(?:FAIL|PASS) )/m).filter((section) => section.startsWith("FAIL "));

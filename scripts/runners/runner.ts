@@ -86,16 +86,19 @@ export interface Request {
   cover?: string[];
   /** Asks a runner that `isolates` to do so even where that costs time. A file that it cannot keep apart is left out. */
   apart?: boolean;
+  /** Allows a cheaper way to run, in which a test may fail for that reason alone. */
+  shortcut?: boolean;
 }
 
 /** What a caller may ask of a run besides its files. */
-export type Wishes = Pick<Request, "cover" | "apart">;
+export type Wishes = Pick<Request, "cover" | "apart" | "shortcut">;
 
 export interface Results {
   /** By the request's paths. Leave out a file that a neighbour may have spoiled: it is then run again apart. */
   outcomes: Map<string, Outcome>;
   exit: Exit;
   coverage?: Coverage;
+  tookShortcut?: boolean;
 }
 
 /** A test of the user's own suite that failed. */

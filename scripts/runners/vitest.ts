@@ -42,7 +42,10 @@ export const vitest: Runner = {
     const { prefix, argv, cwd, env } = invocation;
     const [program = "vitest", ...args] = argv;
     const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
-    const { options } = sift(args, { ...RULES, isValue });
+    // A context for each file in place of a process: a quarter of the time, but built-in classes differ between files.
+    const tookShortcut = request.shortcut && !request.cover && files.length > 1;
+    const dropValued = [...RULES.dropValued, ...(tookShortcut ? ["--pool"] : [])];
+    const { options } = sift(args, { ...RULES, dropValued, isValue });
     const events = join(site.scratch(), "events");
     const folder = site.scratch();
     const measuring = coverageFlags(request, folder);
@@ -51,6 +54,7 @@ export const vitest: Runner = {
         "--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot",
       ),
       ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
+      ...(tookShortcut ? ["--pool=vmForks"] : []),
       `--reporter=${asset("vitest-reporter.mjs")}`,
     ];
     const exit = await site.exec({
@@ -60,7 +64,7 @@ export const vitest: Runner = {
       env: { ...env, CI: "true", JIT_REVIEW_EVENTS: events },
     });
     const outcomes = outcomesByFile(events, request, notCollected("vitest"));
-    return { outcomes, exit, coverage: readLcov(folder, request) };
+    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
   },
   failures: (output, invocation, tree) =>
     [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({

@@ -35,6 +35,8 @@ export interface RunOptions {
   cover?: { files: string[]; into: Coverage[] };
   /** Each file in a process of its own, for runners that can do that within one call. */
   apart?: boolean;
+  /** Lets the runner take a shortcut, and says which outcomes then stand. The other tests run again without it. */
+  shortcut?: (outcome: Outcome | undefined) => boolean;
 }
 
 interface Call {
@@ -43,6 +45,7 @@ interface Call {
   ms: number;
   calls: number;
   timedOut: boolean;
+  tookShortcut?: boolean;
   coverage?: Coverage;
   notes: string[];
 }
@@ -111,12 +114,17 @@ export class Lab {
       ...grouped.map((batch) => tests.filter((test) => batch.includes(test.path))),
       ...hanging.map((test) => [test]),
     ];
+    const doubted: TestFile[] = [];
     for (const batch of queue) {
-      const { outcomes, log, ms, timedOut } = await this.call(tree, batch, options);
+      const { outcomes, log, ms, timedOut, tookShortcut } = await this.call(tree, batch, options);
       const byPath = new Map(outcomes);
       const spoiled: TestFile[] = [];
       for (const test of batch) {
         const outcome = byPath.get(test.path);
+        if (tookShortcut && !options.shortcut?.(outcome)) {
+          doubted.push(test);
+          continue;
+        }
         const isTimeout = outcome?.status === "failed" && outcome.failure.kind === "timeout";
         if (isTimeout && timedOut && !options.edits) this.hung.add(join(tree.path, test.path));
         if (outcome || batch.length === 1)
@@ -125,10 +133,11 @@ export class Lab {
       }
       queue.push(...splitUp(spoiled, batch.length, timedOut));
     }
-    return ran;
+    if (doubted.length === 0) return ran;
+    return new Map([...ran, ...(await this.run(tree, doubted, { edits: options.edits }))]);
   }
 
-  private async call(tree: Tree, batch: TestFile[], { edits, cover, apart }: RunOptions): Promise<Call> {
+  private async call(tree: Tree, batch: TestFile[], { edits, cover, apart, shortcut }: RunOptions): Promise<Call> {
     const overlay: Overlay = new Map([
       ...(edits ?? []),
       ...batch.map((test) => [test.path, Buffer.from(test.code)] as const),
@@ -144,8 +153,8 @@ export class Lab {
       const site = this.site(tree, { onCall: () => calls++ });
       const files = batch.map((test) => test.path);
       const began = performance.now();
-      const { outcomes, exit, coverage, notes } = await withOverlay(tree.path, overlay, () =>
-        runTests(site, this.declared, files, { cover: cover?.files, apart }),
+      const { outcomes, exit, coverage, notes, tookShortcut } = await withOverlay(tree.path, overlay, () =>
+        runTests(site, this.declared, files, { cover: cover?.files, apart, shortcut: Boolean(shortcut) }),
       );
       const tidied = [...outcomes].map(([path, outcome]): [string, Outcome] => [path, tidy(outcome, tree.path)]);
       return {
@@ -154,6 +163,7 @@ export class Lab {
         ms: performance.now() - began,
         calls,
         timedOut: exit.timedOut,
+        tookShortcut,
         coverage,
         notes,
       };

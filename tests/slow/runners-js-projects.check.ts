@@ -125,6 +125,49 @@ test(
   },
 );
 
+/** Reviews a runner's fixture under `--no-mutants`. Each test is given by its name and its code. */
+async function quickReview(runner, testsOf) {
+  const fixture = fixtureFor(runner);
+  const repo = new Repo({ "AGENTS.md": agentsMd(fixture.command), ...fixture.files });
+  fixture.prepare(repo);
+  const review = await repo.stage({ [fixture.source]: fixture.changed }).start("--timeout", "120");
+  const risks = Object.entries(testsOf(fixture, repo)).map(([name, code]) => ({
+    name,
+    code,
+    path: fixture.path(name),
+  }));
+  const { verdicts } = await repo.verify(review, planOf(`${fixture.source}:1`, risks), { args: ["--no-mutants"] });
+  return { verdicts, report: await repo.json(["report", review]) };
+}
+
+test(
+  "jest's measuring fails no test, and hides no failure that comes only once",
+  needsInstall("jest", "jest"),
+  async () => {
+    const { verdicts, report } = await quickReview("jest", (fixture, repo) => ({
+      source: 'test("a", () => expect(eval(`(${require("../src/shop.js").twice})`)(2)).toBe(4));',
+      flips: fixture.flaky("flips", join(repo.tmp, "counter")),
+    }));
+    assert.deepEqual(verdicts, { source: "passing", flips: "flaky" });
+    assert.match(json(report.unreached), /src\/shop\.js/);
+  },
+);
+
+test(
+  "vitest's quick proof is fooled neither by a mock nor by a failure of its own making",
+  needsInstall("vitest", "vitest"),
+  async () => {
+    const head = 'import { expect, test, vi } from "vitest";\n';
+    const { verdicts } = await quickReview("vitest", (fixture) => ({
+      reaches: fixture.equals("reaches", "twice", 1, 2),
+      mocks: `${head}import { twice } from "../src/shop.js";\nvi.mock("../src/shop.js", () => ({ twice: () => 2 }));\ntest("a", () => expect(twice(1)).toBe(2));`,
+      // In a context of its own, Node's arrays are not the file's.
+      realm: `${head}import fs from "node:fs";\ntest("a", () => expect(fs.readdirSync(".") instanceof Array).toBe(true));`,
+    }));
+    assert.deepEqual(verdicts, { reaches: "passing", mocks: "inconclusive", realm: "inconclusive" });
+  },
+);
+
 /** A runner's fixture as a plain folder, with another test script and more files. */
 function folderFor(runner, script, files = {}) {
   const fixture = fixtureFor(runner);

@@ -5,6 +5,7 @@ import type { PlannedTest } from "../../review/planned-tests.ts";
 import { isSteady, mayBeDisturbed, RERUNS, type Round, saysContention } from "../../review/steadiness.ts";
 import type { Evidence, TestResult } from "../../review/verdict.ts";
 import { isIsolated } from "../../runners/index.ts";
+import type { Outcome } from "../../runners/runner.ts";
 import type { Lab, Ran, RunOptions } from "../../worker/lab.ts";
 
 /** A test, and what is known of it so far. */
@@ -46,7 +47,7 @@ export class DualRun {
   /** The first run of all tests. The parent's pace then sets the time limits. */
   async first(trials: Trial[], cover: RunOptions["cover"]): Promise<void> {
     const ran = await this.onBothSides(async (side) => {
-      if (side === "diff") return this.run(side, trials, { cover });
+      if (side === "diff") return this.run(side, trials, { cover, shortcut: isNotDueToMeasuring });
       return this.run(side, trials).finally(() => this.lab.limits.setPaced());
     });
     for (const trial of trials) trial.shared.push(record(trial, ran));
@@ -87,6 +88,13 @@ export class DualRun {
       for (const trial of trials) trial.alone.push(record(trial, { diff, parent }));
     }
   }
+}
+
+/** Measuring may rewrite the code. Any other failure must stand, or a test that fails now and then would look steady. */
+function isNotDueToMeasuring(outcome: Outcome | undefined): boolean {
+  if (outcome?.status !== "failed") return true;
+  const { kind, message, detail } = outcome.failure;
+  return kind !== "load" && !/\bcov_\w+|__coverage__/.test(`${message}\n${detail}`);
 }
 
 export function hasFailed(trial: Trial): boolean {

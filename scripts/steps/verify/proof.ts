@@ -63,7 +63,7 @@ function targetsOf(review: Review, trial: Trial): Targets {
 async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Promise<void> {
   const ran = await dual.onBothSides(async (side) => {
     const edits = canaryOver(dual.lab.review.trees[side].path, targets[side]);
-    return edits.size > 0 ? dual.run(side, trials, { edits }) : undefined;
+    return edits.size > 0 ? dual.run(side, trials, { edits, shortcut: namesCanary }) : undefined;
   });
   const sides = (["diff", "parent"] as const).filter((side) => ran[side]);
   for (const trial of trials) {
@@ -84,6 +84,9 @@ const listed = (paths: string[]): string => paths.slice(0, 3).join(", ") + (path
 function noticed(before: Outcome, after: Outcome | undefined): boolean {
   if (!after) return false;
   if (before.status !== "failed" || after.status !== "failed") return before.status !== after.status;
-  if (`${after.failure.message}${after.failure.detail}`.includes(CANARY)) return true;
-  return before.failure.kind !== after.failure.kind;
+  return namesCanary(after) || before.failure.kind !== after.failure.kind;
+}
+
+function namesCanary(outcome: Outcome | undefined): boolean {
+  return outcome?.status === "failed" && `${outcome.failure.message}${outcome.failure.detail}`.includes(CANARY);
 }
