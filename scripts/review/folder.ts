@@ -138,7 +138,7 @@ export function retire(folder: string): void {
   remove(join(folder, OUTLINE));
 }
 
-export function isRetired(folder: string): boolean {
+export function lacksOutline(folder: string): boolean {
   return !existsSync(join(folder, OUTLINE));
 }
 

@@ -4,11 +4,15 @@ import { clip, oneLine } from "../render/text.ts";
 import type { Started } from "../review/folder.ts";
 import { type Baseline, load, store } from "../review/state.ts";
 import { Stop } from "../stop.ts";
-import { awaitJob } from "../worker/await.ts";
+import { awaitJob, startEarly } from "../worker/await.ts";
 
 const RED =
   "Pre-existing test failures on the parent revision. JIT review requires a green parent baseline — please fix those first.";
 const MAX_LISTED = 20;
+
+export function expectBaseline(folder: string): void {
+  startEarly(folder, "baseline", {});
+}
 
 export async function requireBaseline(review: Started, deadline: number, allowRed: boolean = false): Promise<Baseline> {
   const baseline =

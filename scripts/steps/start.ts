@@ -19,7 +19,7 @@ import { type Baseline, type Outline, type ReviewedFile, store } from "../review
 import { Stop } from "../stop.ts";
 import { deadlineOf } from "../worker/await.ts";
 import { closeReview } from "../worker/close.ts";
-import { requireBaseline } from "./baseline-gate.ts";
+import { expectBaseline, requireBaseline } from "./baseline-gate.ts";
 import { type Request, resolveRequest, type StartOptions } from "./start/request.ts";
 import { sweep } from "./start/sweep.ts";
 import type { Output } from "./step.ts";
@@ -32,6 +32,7 @@ export async function start(asked: string | undefined, options: StartOptions): P
   const repository = await openRepository(process.cwd());
   const folder = createFolder(repository.root);
   try {
+    if (!options.dryRun) expectBaseline(folder);
     const vault = new Vault(repository, folder);
     await vault.create(folder);
     const request = await resolveRequest(vault, asked, options);

@@ -2,10 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { remove, replaceFile, setModified } from "../guard/files.ts";
 import { readJson } from "../guard/read.ts";
 import { masked } from "../render/secrets.ts";
-import { openStarted, withTrees } from "../review/folder.ts";
+import { lacksOutline, openStarted, withTrees } from "../review/folder.ts";
 import { asStop } from "../stop.ts";
 import { undoLeftovers } from "../trees/overlay.ts";
 import { endGroups } from "../worker/groups.ts";
@@ -16,6 +17,7 @@ import { tryLock } from "../worker/lock.ts";
 import type { Output } from "./step.ts";
 
 const HEARTBEAT_MS = 500;
+const OUTLINE_POLL_MS = 5;
 
 const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<unknown>>> = {
   baseline: async () => (await import("./baseline.ts")).baselineJob,
@@ -26,10 +28,17 @@ const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<un
   "try-save": async () => (await import("./save.ts")).trySaveJob,
 };
 
+/** A worker that was started early loads its code, then waits for the outline for as long as its step lives. */
+async function awaitOutline(folder: string, job: Job): Promise<void> {
+  await Promise.all([import("./start/scope.ts"), JOBS[job.kind]()]);
+  while (lacksOutline(folder) && process.ppid === job.starter) await sleep(OUTLINE_POLL_MS);
+}
+
 export async function work(path: string, key: string): Promise<Output> {
+  const job = readJson<Job<never>>(jobFile(path, key));
+  if (job && lacksOutline(path)) await awaitOutline(path, job);
   const started = openStarted(path);
   const { folder } = started;
-  const job = readJson<Job<never>>(jobFile(folder, key));
   const lock = job && tryLock(folder, `work ${key}`);
   if (!job || !lock) return { json: {}, text: "" };
 

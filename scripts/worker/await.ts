@@ -8,7 +8,7 @@ import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../
 import { readJson, readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
 import { showProgress } from "../render/terminal.ts";
-import { isRetired, notAReview } from "../review/folder.ts";
+import { lacksOutline, notAReview } from "../review/folder.ts";
 import { hash } from "../review/hash.ts";
 import type { Waiting } from "../steps/step.ts";
 import { noVerdict, Stop } from "../stop.ts";
@@ -25,16 +25,28 @@ export const STEP_SECONDS = 98;
 const MAX_STARTS = 5;
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
+const early = new Map<string, Identity | undefined>();
+
 /** When to stop waiting, on the clock of `performance.now`, which starts with this process. */
 export function deadlineOf(options: Waiting, seconds: number = STEP_SECONDS): number {
   const shorter = Number(process.env.JIT_REVIEW_STEP_SECONDS) || seconds;
   return options.wait ? Number.POSITIVE_INFINITY : Math.min(seconds, shorter) * 1000;
 }
 
+function jobOf(kind: JobKind, input: unknown): Job {
+  return { kind, input, key: `${kind}-${hash(JSON.stringify(input))}`, starter: process.pid };
+}
+
+/** Lets the worker load while the step still outlines the review. `awaitJob` takes it over. */
+export function startEarly(review: string, kind: JobKind, input: unknown): void {
+  const job = jobOf(kind, input);
+  early.set(job.key, startWorker(review, job));
+}
+
 /** The job's value. Throws its stop, or the stop `stillRunning` at the deadline while the worker goes on. */
 export async function awaitJob<Value>(review: string, kind: JobKind, input: unknown, deadline: number): Promise<Value> {
-  const job: Job = { kind, input, key: `${kind}-${hash(JSON.stringify(input))}` };
-  let worker: Identity | undefined;
+  const job = jobOf(kind, input);
+  let worker = early.get(job.key);
   let starts = 0;
   let stopping = false;
   const interrupted = async (signal: (typeof SIGNALS)[number]): Promise<void> => {
@@ -54,7 +66,7 @@ export async function awaitJob<Value>(review: string, kind: JobKind, input: unkn
         if (result.stop) throw new Stop(result.stop.kind, result.stop.detail);
         return result.value as Value;
       }
-      if (isRetired(review)) throw notAReview(review);
+      if (lacksOutline(review)) throw notAReview(review);
       if (!busy && !stopping) {
         if (++starts > MAX_STARTS) throw workerLost(review);
         worker = startWorker(review, job);

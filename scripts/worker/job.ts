@@ -10,6 +10,8 @@ export interface Job<Input = unknown> {
   /** Two calls with one key are the same job: the second picks up the first's work. */
   key: string;
   input: Input;
+  /** The id of the step's process. */
+  starter: number;
 }
 
 export interface JobResult {

@@ -78,6 +78,21 @@ test("discard ends a checkout that is still going on", async () => {
   assert.deepEqual(reviewsIn(repo), []);
 });
 
+test("the worker of a start that is killed before it has resolved the diff ends by itself", async () => {
+  const repo = shop();
+  const { child, done } = repo.launch(["start"], slowGit(repo, "diff"));
+  await until(() => fs.existsSync(join(repo.tmp, "held-diff")), "the step waits for git");
+  const review = join(repo.tmp, reviewsIn(repo)[0]);
+  const workers = () =>
+    processesWith(review).filter((pid) => fs.readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("\0work\0"));
+  assert.equal(workers().length, 1);
+  child.kill("SIGKILL");
+  await until(() => workers().length === 0, "the worker has ended");
+  for (const pid of processesWith(repo.tmp)) process.kill(pid, "SIGKILL");
+  await done;
+  assert.equal((await repo.json(["discard", review])).discarded, true);
+});
+
 test("discard ends the worker and all that it started", async () => {
   const repo = heldBack("");
   const { review } = await repo.json(["start"], IMPATIENT);
