@@ -14,7 +14,7 @@ export interface Identity {
 
 /** The identity of a process that is running now, or undefined. */
 export function identify(pid: number): Identity | undefined {
-  const since = process.platform === "linux" ? startFromProc(pid) : startFromPs(pid);
+  const since = process.platform === "linux" ? statOf(pid)?.since : startFromPs(pid);
   return since === undefined ? undefined : { pid, since };
 }
 
@@ -36,7 +36,10 @@ export function detach([file = "", ...args]: string[], env: NodeJS.ProcessEnv, l
 /** The variable that names the review in its worker's environment, and so in that of all its descendants. */
 export const MARK = "JIT_REVIEW_MARK";
 
-/** The other living processes that carry this mark. Only Linux shows their environments. */
+/**
+ * The living processes that carry this mark. Only Linux shows their environments. A worker's own group is left out: it
+ * holds the worker and what its loader started, such as tsx's compiler.
+ */
 export function marked(review: string): number[] {
   const carriesMark = (pid: number): boolean => {
     try {
@@ -46,7 +49,7 @@ export function marked(review: string): number[] {
     }
   };
   const all = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
-  return all.filter((pid) => pid !== process.pid && carriesMark(pid));
+  return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
 }
 
 /** It is no error when the process has ended already. */
@@ -65,12 +68,12 @@ export function killGroup(pid: number): void {
   else signal(-pid, "SIGKILL");
 }
 
-function startFromProc(pid: number): string | undefined {
+function statOf(pid: number): { group: number; since?: string } | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // After the name in brackets, the first field is the state and the twentieth is the start time.
+    // After the name in brackets, the first field is the state, the third the group and the twentieth the start time.
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" || fields[0] === "X" ? undefined : fields[19];
+    return fields[0] === "Z" || fields[0] === "X" ? undefined : { group: Number(fields[2]), since: fields[19] };
   } catch {
     return undefined;
   }

@@ -114,6 +114,21 @@ test("discard ends a daemon that left its process group, and no process of anoth
   await repo.json(["discard", other]);
 });
 
+test("the worker spares the helpers that its own loader started", async () => {
+  const repo = shop();
+  const [hook, ended] = [join(repo.tmp, "hook.cjs"), join(repo.tmp, "ended")];
+  fs.writeFileSync(
+    hook,
+    `if (process.argv[2] === "work") {
+      const helper = require("node:child_process").spawn("sleep", ["600"], { stdio: "ignore" });
+      helper.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(ended)}, "")).unref();
+      process.on("exit", () => helper.kill());
+    }`,
+  );
+  const { baseline } = await repo.json(["start", "--wait"], { env: { NODE_OPTIONS: `--require ${hook}` } });
+  assert.deepEqual([baseline, fs.existsSync(ended)], ["green", false]);
+});
+
 test("a worker that was about to take the lock does not bring a discarded review back", async () => {
   const repo = shop();
   const [hook, held] = [join(repo.tmp, "hook.cjs"), join(repo.tmp, "held")];
