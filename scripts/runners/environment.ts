@@ -1,7 +1,8 @@
 // The environment that commands in a scratch tree inherit, and the programs that it offers.
 
-import { realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { realPath } from "../guard/authority.ts";
+import { targetAt } from "../guard/disk.ts";
 import type { Env } from "./runner.ts";
 
 /** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
@@ -19,13 +20,10 @@ export function cleanEnv(): Env {
 
 /** The real path of the program that this name starts. */
 export function onPath(name: string, env: Env): string | undefined {
-  for (const folder of (env.PATH ?? env.Path ?? "").split(delimiter)) {
-    const path = join(folder, process.platform === "win32" ? `${name}.exe` : name);
-    try {
-      if (statSync(path, { throwIfNoEntry: false })?.isFile()) return realpathSync(path);
-    } catch {
-      // A folder that cannot be read offers nothing.
-    }
-  }
-  return undefined;
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  const path = (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, file))
+    .find((each) => targetAt(each)?.isFile());
+  return path && realPath(path);
 }

@@ -1,9 +1,9 @@
 // Gives a fresh checkout what git does not track, so that it runs its own code and writes only to itself.
 
 import { join } from "node:path";
+import { isFolder } from "../guard/disk.ts";
 import type { Env } from "../runners/runner.ts";
 import { furnishCompilers } from "./dependencies/compilers.ts";
-import { isFolder } from "./dependencies/disk.ts";
 import type { EnvChanges, Furnished, Furnishing } from "./dependencies/furnishing.ts";
 import { carryInputs } from "./dependencies/inputs.ts";
 import { lendModules } from "./dependencies/node-modules.ts";

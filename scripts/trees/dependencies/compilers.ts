@@ -4,10 +4,10 @@ import { accessSync, closeSync, constants, existsSync, openSync } from "node:fs"
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
+import { ancestorsOf } from "../../guard/disk.ts";
 import { copy, writeFile } from "../../guard/files.ts";
 import { readText } from "../../guard/read.ts";
 import type { Env } from "../../runners/runner.ts";
-import { ancestorsOf } from "./disk.ts";
 import type { EnvChanges, Furnishing } from "./furnishing.ts";
 import { movePath } from "./relocation.ts";
 

@@ -3,9 +3,9 @@
 import { readlinkSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { realPath } from "../../guard/authority.ts";
+import { entriesOf, entryAt } from "../../guard/disk.ts";
 import { copy, link, setModified } from "../../guard/files.ts";
 import { errnoOf, Stop } from "../../stop.ts";
-import { entriesOf, entryAt } from "./disk.ts";
 import type { Furnishing } from "./furnishing.ts";
 import { carryPlugAndPlay, PLUG_AND_PLAY_MAP } from "./plug-and-play.ts";
 import { copyMoved, type Moves, movePath } from "./relocation.ts";

@@ -2,8 +2,8 @@
 
 import type { Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { entriesOf } from "../../guard/disk.ts";
 import { readJson } from "../../guard/read.ts";
-import { entriesOf } from "./disk.ts";
 
 export interface Manifest {
   name?: string;

@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
+import { ancestorsOf, entriesOf, entryAt, isFolder } from "../../guard/disk.ts";
 import { copy, link, makeFolder, remove } from "../../guard/files.ts";
-import { ancestorsOf, entriesOf, entryAt, isFolder } from "./disk.ts";
 import type { EnvChanges, Furnishing } from "./furnishing.ts";
 import { CACHE, dependentsOf, manifestIn, nameAt, packagesBelow, packagesIn, STORE } from "./installed-packages.ts";
 import { copyMoved, type Moves, movePath } from "./relocation.ts";

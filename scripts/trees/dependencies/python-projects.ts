@@ -2,8 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { isFolder } from "../../guard/disk.ts";
 import { readText } from "../../guard/read.ts";
-import { isFolder, tomlAt, valueAt } from "./disk.ts";
+import { tomlAt, valueAt } from "./toml.ts";
 
 const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|Pipfile)$/;
 const SAMPLE = /(^|\/)(tests?|testdata|fixtures?|examples?|samples?|docs?|templates?|vendor|third_party)\//;

@@ -2,9 +2,9 @@
 
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
+import { entryAt } from "../../guard/disk.ts";
 import { copy, remove, writeFile } from "../../guard/files.ts";
 import { shipped } from "../../home.ts";
-import { entryAt } from "./disk.ts";
 import type { EnvChanges, Furnishing } from "./furnishing.ts";
 import { pythonProjects, sourcesOf } from "./python-projects.ts";
 import type { Moves } from "./relocation.ts";

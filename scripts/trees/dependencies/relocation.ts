@@ -2,10 +2,10 @@
 
 import { delimiter, isAbsolute, join, relative, sep } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
+import { targetAt } from "../../guard/disk.ts";
 import { copy, writeFile } from "../../guard/files.ts";
 import { readBytes } from "../../guard/read.ts";
 import type { Env } from "../../runners/runner.ts";
-import { targetAt } from "./disk.ts";
 import type { EnvChanges } from "./furnishing.ts";
 
 /** Pairs of folders: the user's, and the one that stands in for it. The longest match wins. */

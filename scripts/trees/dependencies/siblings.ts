@@ -3,10 +3,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside, realPath } from "../../guard/authority.ts";
+import { entryAt } from "../../guard/disk.ts";
 import { link } from "../../guard/files.ts";
 import { readText } from "../../guard/read.ts";
 import { Stop } from "../../stop.ts";
-import { entryAt } from "./disk.ts";
 import type { Furnishing } from "./furnishing.ts";
 
 /** How each manifest names a folder. These tools only read a path dependency, so a link to it is safe. */

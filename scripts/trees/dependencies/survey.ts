@@ -2,8 +2,8 @@
 
 import { existsSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
+import { entriesOf, entryAt, isFolder } from "../../guard/disk.ts";
 import { readText } from "../../guard/read.ts";
-import { entriesOf, entryAt, isFolder } from "./disk.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that one ignored file or folder may hold and still be carried. */

@@ -5,11 +5,12 @@ import { existsSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { realPath } from "../../guard/authority.ts";
+import { entriesOf, entryAt, isFolder, pathsIn } from "../../guard/disk.ts";
 import { copy, link, makeFolder, writeFile } from "../../guard/files.ts";
 import { readText } from "../../guard/read.ts";
 import type { Env } from "../../runners/runner.ts";
-import { entriesOf, entryAt, isFolder, pathsIn, tomlAt } from "./disk.ts";
 import { copyMoved, type Moves, movePath } from "./relocation.ts";
+import { tomlAt } from "./toml.ts";
 
 export const SCRIPTS: string = process.platform === "win32" ? "Scripts" : "bin";
 

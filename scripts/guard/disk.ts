@@ -2,10 +2,8 @@
 
 import { type Dirent, lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parse } from "smol-toml";
-import { readText } from "../../guard/read.ts";
 
-function attempt<T>(look: () => T): T | undefined {
+export function attempt<T>(look: () => T): T | undefined {
   try {
     return look();
   } catch {
@@ -39,14 +37,4 @@ export function isFolder(path: string): boolean {
 export function ancestorsOf(path: string): string[] {
   const parent = dirname(path);
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
-}
-
-/** The value under these keys in a TOML file, or undefined when the file or a key is missing or malformed. */
-export function tomlAt(file: string, ...keys: string[]): unknown {
-  const document = attempt(() => parse(readText(file) ?? ""));
-  return valueAt(document, ...keys);
-}
-
-export function valueAt(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((held, key) => (held as Record<string, unknown> | undefined)?.[key], value);
 }
