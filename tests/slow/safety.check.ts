@@ -260,6 +260,16 @@ test("a test that writes to the user's files is warned about", async () => {
   assert.match(notes.join(), /Warning: files in your repository changed .*AGENTS\.md/);
 });
 
+test("a write is noticed even when its changes of size and time cancel out", async () => {
+  const repo = shop();
+  const file = join(repo.dir, "notes.txt");
+  fs.writeFileSync(file, "x".repeat(1000));
+  fs.utimesSync(file, 100, 100);
+  const write = `fs.truncateSync(${JSON.stringify(file)}); fs.utimesSync(${JSON.stringify(file)}, 101, 101); price(1);`;
+  const { notes } = await repo.verify(await repo.start(), plan([risk("rude", write)]), { args: ["--no-mutants"] });
+  assert.match(notes.join(), /Warning: files in your repository changed .*notes\.txt/);
+});
+
 test("eight reviews of one repository at once do not meet", async () => {
   const repo = shop();
   const before = fingerprint(repo.dir);
