@@ -1,6 +1,8 @@
 // vitest.
 
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { writeFile } from "../guard/files.ts";
 import { names, programName, sift } from "./arguments.ts";
 import { outcomesByFile } from "./formats/events.ts";
 import { notCollected } from "./formats/failure.ts";
@@ -32,6 +34,13 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
   return settings.map((setting) => `--coverage.${setting}`);
 }
 
+/** Vite 6 transforms no file outside the project. A reporter under `node_modules` is left for Node to load. */
+function reporterIn(folder: string): string {
+  const path = join(folder, "node_modules", "jit-review", "reporter.mjs");
+  writeFile(path, `export { default } from ${JSON.stringify(pathToFileURL(asset("vitest-reporter.mjs")).href)};\n`);
+  return path;
+}
+
 export const vitest: Runner = {
   name: "vitest",
   claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
@@ -55,7 +64,7 @@ export const vitest: Runner = {
       ),
       ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
       ...(tookShortcut ? ["--pool=vmForks"] : []),
-      `--reporter=${asset("vitest-reporter.mjs")}`,
+      `--reporter=${reporterIn(site.scratch())}`,
     ];
     const exit = await site.exec({
       argv: [...prefix, program, "run", ...files.map((file) => join(site.tree, file)), ...options, ...ours],

@@ -9,8 +9,13 @@ import { Repo } from "../support/repo.ts";
 import { siteOver } from "../support/site.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
-for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava", "deno", "node"]) {
-  const folder = runner === "node" ? "node-24" : `${runner}-previous`;
+const INSTALLS = [
+  ...["vitest", "jest", "mocha", "tape", "tap", "ava", "deno"].map((runner) => [runner, `${runner}-previous`]),
+  ["vitest", "vitest-on-vite-6"],
+  ["node", "node-24"],
+];
+
+for (const [runner, folder] of INSTALLS) {
   const options = ["deno", "node"].includes(runner) ? needs(folder) : needsInstall(folder, runner);
 
   test(`${folder} tells a pass, an assertion, an error, a skip, an empty file and an exit apart`, options, async () => {
