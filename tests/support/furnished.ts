@@ -31,7 +31,9 @@ export async function furnished(repo, { env = {}, ownInstall = false } = {}) {
   mkdirSync(store);
   locate("review", review);
   repo.git("checkout-index", "--all", `--prefix=${tree}/`);
-  const base = { ...repo.env, ...env };
+  // When this project is itself under review these are set already, and `furnish` returns only what it changes.
+  const { pnpm_config_verify_deps_before_run: _pnpm, PIP_REQUIRE_VIRTUALENV: _pip, ...inherited } = repo.env;
+  const base = { ...inherited, ...env };
   const order = { repo: repo.dir, tree, store, ignored: ignoredIn(repo), tracked: listed(repo), env: base, ownInstall };
   const result = await furnish(order);
   const merged = Object.fromEntries(Object.entries({ ...base, ...result.env }).filter(([, value]) => value !== null));
