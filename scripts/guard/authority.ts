@@ -1,8 +1,9 @@
 // The one place that decides whether a write or a process is allowed. Without a grant, nothing is.
 
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { noVerdict, type Stop } from "../stop.ts";
+import { entryAt } from "./disk.ts";
 
 /** Kinds of place. A step learns their paths as it runs, and passes them to `locate`. */
 export type Place = "review" | "abandoned-review" | "cache" | "saved-test" | "install";
@@ -59,7 +60,7 @@ export function realPath(path: string, links: number = 0): string {
   } catch {
     if (dirname(path) === path) return resolve(path);
     const entry = join(realPath(dirname(path), links), basename(path));
-    if (!isLink(entry)) return entry;
+    if (!entryAt(entry)?.isSymbolicLink()) return entry;
     if (links > MAX_LINKS) throw refusal(`follow the loop of links at ${path}`);
     const target = readlinkSync(entry);
     // Not `join`: it would fold a `..` in the target before the links in front of it are followed.
@@ -69,14 +70,6 @@ export function realPath(path: string, links: number = 0): string {
 
 function entryPath(path: string): string {
   return join(realPath(dirname(path)), basename(path));
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
 }
 
 function refusal(action: string): Stop {

@@ -4,6 +4,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { closeSync, readdirSync, readFileSync } from "node:fs";
 import { errnoOf } from "../stop.ts";
 import { checkRun } from "./authority.ts";
+import { attempt } from "./disk.ts";
 import { openLog } from "./files.ts";
 
 export interface Identity {
@@ -41,13 +42,8 @@ export const MARK = "JIT_REVIEW_MARK";
  * holds the worker and what its loader started, such as tsx's compiler.
  */
 export function marked(review: string): number[] {
-  const carriesMark = (pid: number): boolean => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`${MARK}=${review}`);
-    } catch {
-      return false;
-    }
-  };
+  const carriesMark = (pid: number): boolean =>
+    procFile(pid, "environ")?.split("\0").includes(`${MARK}=${review}`) ?? false;
   const all = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
   return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
 }
@@ -68,15 +64,16 @@ export function killGroup(pid: number): void {
   else signal(-pid, "SIGKILL");
 }
 
+function procFile(pid: number, name: string): string | undefined {
+  return attempt(() => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+}
+
 function statOf(pid: number): { group: number; since?: string } | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // After the name in brackets, the first field is the state, the third the group and the twentieth the start time.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" || fields[0] === "X" ? undefined : { group: Number(fields[2]), since: fields[19] };
-  } catch {
-    return undefined;
-  }
+  const stat = procFile(pid, "stat");
+  if (stat === undefined) return undefined;
+  // After the name in brackets, the first field is the state, the third the group and the twentieth the start time.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" || fields[0] === "X" ? undefined : { group: Number(fields[2]), since: fields[19] };
 }
 
 function startFromPs(pid: number): string | undefined {

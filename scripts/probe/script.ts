@@ -1,10 +1,11 @@
 // Turns an agent's probe file into the files to place in a tree, and the command that runs them.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, extname, join, posix, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isInside, realPath } from "../guard/authority.ts";
+import { isFolder } from "../guard/disk.ts";
 import { readText } from "../guard/read.ts";
 import { shipped } from "../home.ts";
 import { quote } from "../render/text.ts";
@@ -84,7 +85,7 @@ export function readProbe(file: string, options: ProbeOptions): ProbeScript {
 
 function folderIn(tree: string, at: string): string {
   const [root, full] = [realPath(tree), realPath(resolve(tree, at))];
-  if (!isInside(root, full) || !existsSync(full) || !statSync(full).isDirectory()) {
+  if (!isInside(root, full) || !isFolder(full)) {
     throw badInput(
       "probe-folder",
       `${at} is not a folder of the repository.`,

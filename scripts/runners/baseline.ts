@@ -1,6 +1,7 @@
 // Runs the declared command on the parent: once when it is green, and with one retry when it is red.
 
 import { join, resolve } from "node:path";
+import { attempt } from "../guard/disk.ts";
 import { remove } from "../guard/files.ts";
 import { quote } from "../render/text.ts";
 import { programName } from "./arguments.ts";
@@ -97,7 +98,8 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
     if (first) observers.push(await runner.observeSuite?.({ site, invocation, cover }).catch(() => undefined));
   }
   const first = await runDeclared(site, declared, Object.assign({}, ...observers.map((each) => each?.env)));
-  const coverage: Coverage = Object.assign({}, ...observers.map((each) => readQuietly(each?.read)));
+  // Coverage is a hint, so a record that cannot be read is left out.
+  const coverage: Coverage = Object.assign({}, ...observers.map((each) => attempt(() => each?.read?.())));
   const result = (status: SuiteRun["status"], exit: Exit, failures: string[] = []): SuiteRun => {
     const measured = exit === first && Object.keys(coverage).length > 0;
     return {
@@ -167,13 +169,4 @@ function lastLine(exit: Exit): string {
   const lines = exit.output.split("\n").filter((line) => line.trim() && !/^(npm |>|\s+at )/.test(line));
   const line = lines.findLast((each) => /error|fail|not found/i.test(each)) ?? lines.at(-1);
   return (line?.trim() ?? `exit code ${exit.code}`).slice(0, 300);
-}
-
-/** Coverage is a hint, so a record that cannot be read is left out. */
-function readQuietly(read: (() => Coverage | undefined) | undefined): Coverage | undefined {
-  try {
-    return read?.();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 // Stage 10, for tests worth keeping: the only step that writes to the user's repository, and only under --yes.
 
-import { statSync } from "node:fs";
 import { isAbsolute, join, posix, relative } from "node:path";
 import { locate, realPath } from "../guard/authority.ts";
+import { isFolder } from "../guard/disk.ts";
 import { writeFile } from "../guard/files.ts";
 import { oneLine, shellLine, stepCommand } from "../render/text.ts";
 import { git } from "../repo/git.ts";
@@ -99,16 +99,8 @@ function choose(review: Review, names: string[], all: boolean): VerifiedTest[] {
 function destination({ repo }: Review, test: TestFile, several: boolean, to: string | undefined): string {
   if (to === undefined) return test.path;
   const given = posix.normalize((isAbsolute(to) ? relative(repo, realPath(to)) : to).replaceAll("\\", "/"));
-  const isFolder = /[\\/]$/.test(to) || several || !posix.extname(given) || isExistingFolder(join(repo, given));
-  return isFolder ? posix.join(given, posix.basename(test.path)) : given;
-}
-
-function isExistingFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  const namesFolder = /[\\/]$/.test(to) || several || !posix.extname(given) || isFolder(join(repo, given));
+  return namesFolder ? posix.join(given, posix.basename(test.path)) : given;
 }
 
 /** Returns a warning when the files could not be staged, as where `.git` is read-only. */

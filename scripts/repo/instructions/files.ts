@@ -1,8 +1,9 @@
 // Finds a folder's instruction files, and reads each together with the files that it imports.
 
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../guard/authority.ts";
+import { attempt, pathsIn, targetAt } from "../../guard/disk.ts";
 import { readText } from "../../guard/read.ts";
 import { badInput } from "../../stop.ts";
 import { type Mention, readInstructions } from "./mentions.ts";
@@ -19,7 +20,7 @@ export function* instructionsIn(root: string, folder: string): Generator<Sourced
   const seen = new Set<string>();
   for (const name of NAMES) {
     const wanted = join(root, folder, name);
-    const entries = entriesOf(dirname(wanted)).map((entry) => join(dirname(wanted), entry));
+    const entries = pathsIn(dirname(wanted));
     const path =
       entries.find((entry) => entry === wanted) ??
       entries.find((entry) => entry.toLowerCase() === wanted.toLowerCase());
@@ -49,18 +50,6 @@ function withImports(root: string, path: string, seen: Set<string>, depth: numbe
   return [...mentions.map((mention) => ({ ...mention, source: `${name}:${mention.line}` })), ...imported];
 }
 
-function entriesOf(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 function realFile(path: string): string | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  return targetAt(path)?.isFile() ? attempt(() => realpathSync(path)) : undefined;
 }

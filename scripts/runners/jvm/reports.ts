@@ -1,7 +1,7 @@
 // What Maven and Gradle share: class names from sources, compiler messages, and outcomes from JUnit XML.
 
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { entriesOf } from "../../guard/disk.ts";
 import { readText } from "../../guard/read.ts";
 import { notCollected } from "../formats/failure.ts";
 import { type JunitCase, type JunitProblem, readJunit } from "../formats/junit.ts";
@@ -30,14 +30,10 @@ export function classesByFile(tree: string, files: string[]): Map<string, string
 export function reportsOn(classes: string[], folder: string, depth: number): string[] {
   const isOurs = (name: string): boolean =>
     classes.some((each) => name.startsWith(`TEST-${each}`) && /^[.$-]/.test(name.slice(`TEST-${each}`.length)));
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      if (entry.isDirectory()) return depth > 0 ? reportsOn(classes, join(folder, entry.name), depth - 1) : [];
-      return entry.name.endsWith(".xml") && isOurs(entry.name) ? [join(folder, entry.name)] : [];
-    });
-  } catch {
-    return [];
-  }
+  return entriesOf(folder).flatMap((entry) => {
+    if (entry.isDirectory()) return depth > 0 ? reportsOn(classes, join(folder, entry.name), depth - 1) : [];
+    return entry.name.endsWith(".xml") && isOurs(entry.name) ? [join(folder, entry.name)] : [];
+  });
 }
 
 /** javac's and kotlinc's errors, as Maven and Gradle print them. */
