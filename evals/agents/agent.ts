@@ -1,5 +1,6 @@
 // What the harness needs of an agent.
 
+import { parseJson } from "../../scripts/guard/read.ts";
 import { clip } from "../../scripts/render/text.ts";
 import type { Ended } from "../process.ts";
 import type { Answer, Run } from "../run.ts";
@@ -22,11 +23,8 @@ export function exitError({ code, stderr }: Ended): string | undefined {
 
 /** The JSON objects among the lines of an agent's output. */
 export function jsonLines<T>(output: string): T[] {
-  return output.split("\n").flatMap((line) => {
-    try {
-      return line.startsWith("{") ? [JSON.parse(line) as T] : [];
-    } catch {
-      return [];
-    }
-  });
+  return output
+    .split("\n")
+    .filter((line) => line.startsWith("{"))
+    .flatMap((line) => parseJson<T>(line) ?? []);
 }

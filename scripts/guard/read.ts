@@ -2,6 +2,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { badInput, errnoOf } from "../stop.ts";
+import { attempt } from "./disk.ts";
 
 /** A file's bytes, or undefined when there is no such file. */
 export function readBytes(path: string): Buffer | undefined {
@@ -32,14 +33,15 @@ export function readText(path: string, maxBytes?: number): string | undefined {
   return bytes && decode(bytes);
 }
 
+/** The value of a JSON text, or undefined when it is cut short or is no JSON. */
+export function parseJson<T>(text: string): T | undefined {
+  return attempt(() => JSON.parse(text) as T);
+}
+
 /** A JSON file's value, or undefined when it is absent or cut short. */
 export function readJson<T>(path: string): T | undefined {
   const text = readText(path);
-  try {
-    return text === undefined ? undefined : (JSON.parse(text) as T);
-  } catch {
-    return undefined;
-  }
+  return text === undefined ? undefined : parseJson<T>(text);
 }
 
 /** How many lines a file has, or undefined when there is no such file. */

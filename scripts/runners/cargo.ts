@@ -1,7 +1,7 @@
 // `cargo test`, which also stands in for `cargo nextest run`. Each generated file is an integration test of a crate.
 
 import { basename, dirname, join, resolve } from "node:path";
-import { readText } from "../guard/read.ts";
+import { parseJson, readText } from "../guard/read.ts";
 import { firstPositional, names, programName, sift, valuesOf } from "./arguments.ts";
 import { libtestOutcome } from "./formats/libtest.ts";
 import { blame, type CompileError, neverRan } from "./formats/outcomes.ts";
@@ -55,13 +55,10 @@ function targetOf(crate: string, path: string): string | undefined {
 }
 
 export function cargoMessages(output: string): Message[] {
-  return output.split("\n").flatMap((line) => {
-    try {
-      return line.startsWith('{"reason":') ? [JSON.parse(line) as Message] : [];
-    } catch {
-      return [];
-    }
-  });
+  return output
+    .split("\n")
+    .filter((line) => line.startsWith('{"reason":'))
+    .flatMap((line) => parseJson<Message>(line) ?? []);
 }
 
 function compileErrors(messages: Message[], tree: string): CompileError[] {

@@ -1,7 +1,7 @@
 // Reads the events that the reporters in assets/ record, one JSON object a line.
 
 import { join } from "node:path";
-import { readText } from "../../guard/read.ts";
+import { parseJson, readText } from "../../guard/read.ts";
 import type { Outcome, Request } from "../runner.ts";
 import { type Case, endedEarly, failed, outcomeOf, type Thrown } from "./failure.ts";
 
@@ -14,13 +14,9 @@ export type Event = { /** Absolute, where one process runs several files. */ fil
 
 export function readEvents(path: string): Event[] {
   return (readText(path) ?? "").split("\n").flatMap((line) => {
-    try {
-      const event = JSON.parse(line) as Event | null;
-      return typeof event?.event === "string" ? [event] : [];
-    } catch {
-      // A kill can cut the last line short.
-      return [];
-    }
+    // A kill can cut the last line short.
+    const event = parseJson<Event | null>(line);
+    return typeof event?.event === "string" ? [event] : [];
   });
 }
 

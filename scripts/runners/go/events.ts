@@ -1,5 +1,6 @@
 // Reads the output of `go test -json` for one package into an outcome for each test file.
 
+import { parseJson } from "../../guard/read.ts";
 import { NO_TESTS } from "../formats/failure.ts";
 import { failedWith, interrupted } from "../formats/outcomes.ts";
 import type { Exit, Outcome } from "../runner.ts";
@@ -50,11 +51,7 @@ export function parseGoRun(text: string): GoRun {
 }
 
 function eventOn(line: string): Event {
-  try {
-    return line.startsWith("{") ? (JSON.parse(line) as Event) : {};
-  } catch {
-    return {};
-  }
+  return line.startsWith("{") ? (parseJson<Event>(line) ?? {}) : {};
 }
 
 /** `names` are the file's top-level tests. */

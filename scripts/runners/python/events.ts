@@ -1,7 +1,7 @@
 // Runs Python with our pytest plugin or unittest driver, and turns the events they record into outcomes.
 
 import { delimiter, join } from "node:path";
-import { readText } from "../../guard/read.ts";
+import { parseJson, readText } from "../../guard/read.ts";
 import { shipped } from "../../home.ts";
 import { NO_TESTS } from "../formats/failure.ts";
 import { failedWith, interrupted, neverRan } from "../formats/outcomes.ts";
@@ -59,12 +59,8 @@ export async function runRecorded(request: Request, argv: string[]): Promise<Res
 /** A last line without its end was cut short by a kill. */
 export function parseEvents(text: string): Event[] {
   return text.split("\n").flatMap((line) => {
-    try {
-      const event = JSON.parse(line) as Event;
-      return typeof event.file === "string" ? [event] : [];
-    } catch {
-      return [];
-    }
+    const event = parseJson<Event | null>(line);
+    return typeof event?.file === "string" ? [event] : [];
   });
 }
 
