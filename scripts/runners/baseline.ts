@@ -143,7 +143,10 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
     const { outcomes } = await only.runner.run({ site, invocation: only.invocation, files });
     const statuses = files.map((file) => outcomes.get(file)?.status);
     if (statuses.includes("failed")) return result("red", first, namesOf(failed));
-    if (statuses.every((status) => status === "passed") && !endsAtFailure(followed)) {
+    // A pass of the failures alone says nothing of the steps and tests that they kept from running.
+    const last = steps.at(-1);
+    const isWhole = last && runnerOf(last) && only.runner.ranToEnd?.(first.output, only.invocation);
+    if (isWhole && statuses.every((status) => status === "passed")) {
       notes.push(flaky);
       return result("green", first);
     }
@@ -152,12 +155,6 @@ export async function runBaseline(site: Site, declared: Declared, cover: string[
   if (second.code === 0 && !built) notes.push(flaky);
   const named = namesOf(failuresIn(second));
   return settled(second) ?? result("red", second, named.length > 0 ? named : [lastLine(second)]);
-}
-
-/** Whether a failing test keeps a part of the command from running, so that a retry of that test proves too little. */
-function endsAtFailure({ steps }: Followed): boolean {
-  const last = steps.at(-1);
-  return !last || !runnerOf(last) || last.argv.some((word) => /^(-b|--bail(=.*)?|--?fail-?fast(=.*)?)$/.test(word));
 }
 
 function namesOf(failures: SuiteFailure[]): string[] {

@@ -64,5 +64,6 @@ export const deno: Runner = {
       }),
     );
   },
+  ranToEnd: (_output, { argv }) => !argv.some((word) => word.startsWith("--fail-fast")),
   foundNothing: ({ output }) => /No test modules found/.test(output),
 };

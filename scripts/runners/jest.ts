@@ -79,6 +79,8 @@ export const jest: Runner = {
       return (titles.length > 0 ? titles : [printed]).map((name) => ({ name, file }));
     });
   },
+  // After a bail the line ends in "1 of 3 total".
+  ranToEnd: (output) => /^Test Suites: .*, \d+ total$/m.test(output),
   foundNothing: ({ output }) => /^No tests found, exiting with code 1/m.test(output),
   async observeSuite(request) {
     const folder = request.site.scratch();

@@ -26,13 +26,12 @@ export const pytest: Runner = {
     const names = [...output.matchAll(/^(?:FAILED|ERROR) (\S.*?\.\w+(?:::.*?)?)(?: - .*)?$/gm)].map(
       ([, name = ""]) => name,
     );
-    // After `-x`, the rest of the suite has yet to run, so a retry of these files alone would prove too little.
-    const isWhole = !/^!+ (stopping after|Interrupted)/m.test(output);
     return [...new Set(names)].map((name) => {
       const path = resolve(cwd, name.split("::")[0] ?? "");
-      return isWhole && path.endsWith(".py") && existsSync(path) ? { name, file: fromRoot(tree, path) } : { name };
+      return path.endsWith(".py") && existsSync(path) ? { name, file: fromRoot(tree, path) } : { name };
     });
   },
+  ranToEnd: (output) => !/^!+ (stopping after|Interrupted)/m.test(output),
   foundNothing: ({ code, output }) =>
     code === NO_TESTS_COLLECTED || (/^(=+ )?no tests ran in /m.test(output) && !/^ERROR/m.test(output)),
   observeSuite: observeLines,

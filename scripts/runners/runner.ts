@@ -119,6 +119,8 @@ export interface Runner {
   run(request: Request): Promise<Results>;
   /** The failing tests named in the output of the declared command. */
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];
+  /** Whether the declared command went on to its last test in spite of failures. Absent where that cannot be told. */
+  ranToEnd?(output: string, invocation: Invocation): boolean;
   /** Whether the declared command failed only because there are no tests yet. */
   foundNothing?(exit: Exit): boolean;
   /** Variables that make the declared command record coverage as it runs, and the way to read it afterwards. */

@@ -80,6 +80,11 @@ export const vitest: Runner = {
       name,
       file: treePath(tree, invocation, file),
     })),
+  // What a bail cuts off is counted as skipped, or in the total alone.
+  ranToEnd: (output) =>
+    [...output.matchAll(/^ +(?:Test Files|Tests) {2}(\d+) failed(?: \| (\d+) passed)? \((\d+)\)$/gm)].filter(
+      ([, failed, passed = 0, total]) => Number(failed) + Number(passed) === Number(total),
+    ).length === 2,
   foundNothing: ({ output }) => /^No test files found/m.test(output),
   async observeSuite(request) {
     const folder = request.site.scratch();
