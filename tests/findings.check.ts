@@ -4,6 +4,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { marked } from "marked";
 import { stringify } from "yaml";
+import { renderMarkdown } from "../scripts/render/markdown.ts";
 import { reportSchema } from "../scripts/review/report-schema.ts";
 import { fingerprint, ROOT } from "./support/repo.ts";
 import { CATCH, DIFF, FIXED, plan, risk, shop } from "./support/shop.ts";
@@ -74,6 +75,13 @@ test("one cause is one finding, an intended change moves aside, and a signal tur
   assert.match(data.findings[2].question, /was true and is now false\. Is that intended\?$/);
   assert.deepEqual(data.unreached, [{ file: "src/price.js", lines: [6] }]);
   assert.equal(await exitOf("bug"), 1);
+});
+
+test("the summary counts in the plural, and accounts for the catches that the title leaves out", async () => {
+  assert.match(await report(), /4 catching.*The title leaves out 1 catching test judged intended\./);
+  const data = await repo.json(["report", review]);
+  const twice = { ...data, findings: [...data.findings, ...data.findings] };
+  assert.match(renderMarkdown(twice), /6 findings: 2 bugs, 2 questions, 2 intended\./);
 });
 
 test("the report follows the skeleton, keeps the plan's text as text and masks secrets", async () => {

@@ -106,15 +106,20 @@ function summary(report: Report, style: Style): string {
   const tally = (names: readonly string[], values: string[]): string =>
     names
       .filter((name) => values.includes(name))
-      .map((name) => `${values.filter((value) => value === name).length} ${name}`)
+      .map((name) => {
+        const many = values.filter((value) => value === name).length;
+        return name === "bug" || name === "question" ? count(many, name) : `${many} ${name}`;
+      })
       .join(", ");
   const total = (field: "inputs" | "differences"): number => probes.reduce((sum, probe) => sum + probe[field], 0);
   const [judged, verdicts] = [findings.map((each) => each.judgement), tests.map((each) => each.verdict)];
+  const intended = findings.flatMap((each) => each.catches).length - report.catching;
   return [
     !evidence && "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**",
     findings.length > 0 && `${count(findings.length, "finding")}: ${tally(JUDGEMENTS, judged)}.`,
     tests.length > 0 &&
       `${count(tests.length, "test")} on ${codeSpan(clip(target, style.most))}: ${tally(VERDICTS, verdicts)}.`,
+    intended > 0 && `The title leaves out ${count(intended, "catching test")} judged intended.`,
     probes.length > 0 &&
       `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
     `Test command: ${codeSpan(clip(testCommand, style.most))} (from ${prose(testCommandSource)}).`,
