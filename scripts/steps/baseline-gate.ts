@@ -1,7 +1,7 @@
 // Stage 2, as the steps see it: waits for the trees and the parent's baseline, and lets only a green one through.
 
 import { clip, oneLine } from "../render/text.ts";
-import type { Started } from "../review/folder.ts";
+import { isStoppedBy, type Started } from "../review/folder.ts";
 import { type Baseline, load, store } from "../review/state.ts";
 import { Stop } from "../stop.ts";
 import { awaitJob, startEarly } from "../worker/await.ts";
@@ -17,7 +17,7 @@ export function expectBaseline(folder: string): void {
 export async function requireBaseline(review: Started, deadline: number, allowRed: boolean = false): Promise<Baseline> {
   const baseline =
     load(review.folder, "baseline") ?? (await awaitJob<Baseline>(review.folder, "baseline", {}, deadline));
-  if (baseline.status === "green" || baseline.accepted || review.allowRed) return baseline;
+  if (!isStoppedBy(baseline, review)) return baseline;
   if (!allowRed) throw redBaseline(review, baseline);
   store(review.folder, "baseline", { ...baseline, accepted: true });
   return baseline;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "../guard/authority.ts";
 import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { listFolders, openStarted, type Started } from "../review/folder.ts";
+import { listFolders, openStarted, redRemedy, type Started } from "../review/folder.ts";
 import { hashFiles } from "../review/hash.ts";
 import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../review/history.ts";
 import { load, store } from "../review/state.ts";
@@ -38,7 +38,8 @@ export function currentHistory(review: Started): History {
   }
 }
 
-export function statusOutput({ folder }: Started, { catches, events }: History, notes: string[] = []): Output {
+export function statusOutput(review: Started, { catches, events }: History, notes: string[] = []): Output {
+  const { folder } = review;
   const findings = catches.map(({ name, state }) => ({ name, state }));
   const running = lockHolder(folder)?.step.match(/^work (.*)-/)?.[1] ?? null;
   const baseline = load(folder, "baseline")?.status ?? "pending";
@@ -52,7 +53,7 @@ export function statusOutput({ folder }: Started, { catches, events }: History, 
       .slice(-EVENTS_SHOWN)
       .map(({ at, name, type, detail }) => clip(`  ${at.slice(0, 19)}Z ${type} ${name}: ${oneLine(detail)}`, 260)),
     ...notes.map((note) => `Note: ${oneLine(note)}`),
-    `Next: ${stepCommand(next, folder)}`,
+    `Next: ${redRemedy(review) ?? stepCommand(next, folder)}`,
   ];
   return { json: { review: folder, baseline, running, findings, events, notes }, text: lines.join("\n") };
 }

@@ -8,9 +8,9 @@ import { badInput } from "../stop.ts";
 
 export type VerifiedTest = PlannedTest & { result: TestResult };
 
-export function requireResults({ folder }: Review): Results {
-  const results = load(folder, "results");
-  if (!results) throw notVerified(folder);
+export function requireResults(review: Review): Results {
+  const results = load(review.folder, "results");
+  if (!results) throw notVerified(review);
   return results;
 }
 
