@@ -9,7 +9,8 @@ import { makeFolder, remove } from "../guard/files.ts";
 import { stepCommand } from "../render/text.ts";
 import type { Side } from "../repo/change.ts";
 import { badInput, noVerdict, type Stop } from "../stop.ts";
-import { type Baseline, FORMAT, load, type Marker, type Outline, type Scope, store } from "./state.ts";
+import { redRemedy } from "./red-baseline.ts";
+import { FORMAT, load, type Marker, type Outline, type Scope, store } from "./state.ts";
 
 /** A review whose trees may not be built yet. */
 export interface Started extends Marker, Outline {
@@ -106,24 +107,12 @@ export function openReview(path: string): Review {
   return review;
 }
 
-/** Whether the baseline stops the review: it is red, and the user has not said to go on. */
-export function isStoppedBy(baseline: Baseline, { allowRed }: Started): boolean {
-  return baseline.status !== "green" && !baseline.accepted && !allowRed;
-}
-
-/** What to do about a review that its baseline has stopped, where a plain `verify` would only stop again. */
-export function redRemedy(review: Started): string | undefined {
-  const baseline = load(review.folder, "baseline");
-  if (!baseline || !isStoppedBy(baseline, review)) return undefined;
-  const goOn = stepCommand("verify", review.folder, "--allow-red-baseline");
-  return `Tell the user that the parent's own tests fail. Only if they say to go on anyway, run ${goOn}`;
-}
-
 export function notVerified(review: Started): Stop {
   return badInput(
     "not-verified",
     "This review has no verified plan yet.",
-    redRemedy(review) ?? `Write its plan.yaml, then run ${stepCommand("verify", review.folder)}`,
+    redRemedy(load(review.folder, "baseline"), review) ??
+      `Write its plan.yaml, then run ${stepCommand("verify", review.folder)}`,
   );
 }
 

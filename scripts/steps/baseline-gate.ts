@@ -1,7 +1,8 @@
 // Stage 2, as the steps see it: waits for the trees and the parent's baseline, and lets only a green one through.
 
 import { clip, oneLine } from "../render/text.ts";
-import { isStoppedBy, type Started } from "../review/folder.ts";
+import type { Started } from "../review/folder.ts";
+import { isStoppedBy } from "../review/red-baseline.ts";
 import { type Baseline, load, store } from "../review/state.ts";
 import { Stop } from "../stop.ts";
 import { awaitJob, startEarly } from "../worker/await.ts";

@@ -4,9 +4,10 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "../guard/authority.ts";
 import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { listFolders, openStarted, redRemedy, type Started } from "../review/folder.ts";
+import { listFolders, openStarted, type Started } from "../review/folder.ts";
 import { hashFiles } from "../review/hash.ts";
 import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../review/history.ts";
+import { redRemedy } from "../review/red-baseline.ts";
 import { load, store } from "../review/state.ts";
 import { badInput } from "../stop.ts";
 import { lockHolder, tryLock } from "../worker/lock.ts";
@@ -42,7 +43,8 @@ export function statusOutput(review: Started, { catches, events }: History, note
   const { folder } = review;
   const findings = catches.map(({ name, state }) => ({ name, state }));
   const running = lockHolder(folder)?.step.match(/^work (.*)-/)?.[1] ?? null;
-  const baseline = load(folder, "baseline")?.status ?? "pending";
+  const parentRun = load(folder, "baseline");
+  const baseline = parentRun?.status ?? "pending";
   const verified = existsSync(join(folder, "results.json"));
   const next = !verified ? "verify" : findings.some(({ state }) => state === "needs_review") ? "recheck" : "report";
   const lines = [
@@ -53,7 +55,7 @@ export function statusOutput(review: Started, { catches, events }: History, note
       .slice(-EVENTS_SHOWN)
       .map(({ at, name, type, detail }) => clip(`  ${at.slice(0, 19)}Z ${type} ${name}: ${oneLine(detail)}`, 260)),
     ...notes.map((note) => `Note: ${oneLine(note)}`),
-    `Next: ${redRemedy(review) ?? stepCommand(next, folder)}`,
+    `Next: ${redRemedy(parentRun, review) ?? stepCommand(next, folder)}`,
   ];
   return { json: { review: folder, baseline, running, findings, events, notes }, text: lines.join("\n") };
 }
