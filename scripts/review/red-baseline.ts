@@ -13,5 +13,5 @@ export function isStoppedBy(baseline: Baseline, { allowRed }: Started): boolean 
 export function redRemedy(baseline: Baseline | undefined, review: Started): string | undefined {
   if (!baseline || !isStoppedBy(baseline, review)) return undefined;
   const goOn = stepCommand("verify", review.folder, "--allow-red-baseline");
-  return `Tell the user that the parent's own tests fail. Only if they say to go on anyway, run ${goOn}`;
+  return `Tell the user that the parent's own tests fail. Only if they say to go on anyway, write plan.yaml if there is none and run ${goOn}`;
 }

@@ -37,7 +37,7 @@ test("a long baseline is left pending with the brief; verify waits for it, and a
   assert.equal((await repo.json(["verify", review], { code: 7, ...IMPATIENT })).error.code, "still-running");
   fs.writeFileSync(join(repo.tmp, "go"), "");
   assert.equal((await repo.json(["verify", review, "--wait"], { code: 5 })).error.code, "red-baseline");
-  const stopped = /parent's own tests fail.*Only if they say.*verify .* --allow-red-baseline$/;
+  const stopped = /parent's own tests fail.*Only if they say.*plan\.yaml.*verify .* --allow-red-baseline$/;
   for (const args of [["report"], ["recheck"], ["save", "--all"], ["reproduce", "threshold"]]) {
     const { error } = await repo.json([args[0], review, ...args.slice(1)], { code: 2 });
     assert.equal(error.code, "not-verified");
