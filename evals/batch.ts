@@ -1,8 +1,8 @@
 // Runs many scenarios with one agent, some at a time, and shows how far it is.
 
 import colours from "picocolors";
+import { asStop } from "../scripts/base/stop.ts";
 import { showProgress } from "../scripts/render/terminal.ts";
-import { asStop } from "../scripts/stop.ts";
 import type { Agent } from "./agents/agent.ts";
 import { drive } from "./drive.ts";
 import { grade, type Result } from "./grade/index.ts";

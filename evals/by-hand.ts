@@ -1,9 +1,9 @@
 // The commands for an agent that somebody drives by hand: prepare a run, then capture each turn.
 
 import { join } from "node:path";
-import { readText } from "../scripts/guard/read.ts";
+import { readText } from "../scripts/base/read.ts";
+import { badInput, noVerdict } from "../scripts/base/stop.ts";
 import type { Output } from "../scripts/steps/step.ts";
-import { badInput, noVerdict } from "../scripts/stop.ts";
 import { capture } from "./capture.ts";
 import { prepare, reasonToSkip, type Setting } from "./prepare.ts";
 import { capturesOf, openRun, type Run, replyFile, type Usage } from "./run.ts";

@@ -3,10 +3,10 @@
 import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readBytes, readText } from "../scripts/guard/read.ts";
-import { hasReviewName } from "../scripts/review/folder.ts";
-import { load } from "../scripts/review/state.ts";
-import { badInput } from "../scripts/stop.ts";
+import { readBytes, readText } from "../scripts/base/read.ts";
+import { badInput } from "../scripts/base/stop.ts";
+import { hasReviewName } from "../scripts/store/folder.ts";
+import { load } from "../scripts/store/state.ts";
 import { readTree } from "./files.ts";
 import { execute } from "./process.ts";
 import { stateOf } from "./repository-state.ts";

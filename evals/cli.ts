@@ -3,9 +3,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { shipped } from "../scripts/home.ts";
+import { shipped } from "../scripts/base/home.ts";
+import { asStop, EXIT } from "../scripts/base/stop.ts";
 import type { Output } from "../scripts/steps/step.ts";
-import { asStop, EXIT } from "../scripts/stop.ts";
 import { commandAgent } from "./agents/command.ts";
 import { AGENTS } from "./agents/index.ts";
 import { type BatchOptions, runBatch } from "./batch.ts";
@@ -36,7 +36,7 @@ const RUN = "the folder that prepare printed after Run";
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
 const program = new Command("npm run eval --")
-  .description("Runs scenarios against an agent, and grades what it left behind. See references/evals.md.")
+  .description("Runs scenarios against an agent, and grades what it left behind. See docs/evals.md.")
   .addHelpText("after", "\nExit codes: 0 all passed, 1 a run failed or none ran, 2 bad input, 6 the harness failed.")
   .exitOverride();
 

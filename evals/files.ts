@@ -2,7 +2,7 @@
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { badInput } from "../scripts/stop.ts";
+import { badInput } from "../scripts/base/stop.ts";
 import type { Changes } from "./scenario-schema.ts";
 
 export type Files = Record<string, string>;

@@ -3,7 +3,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { shipped } from "../scripts/home.ts";
+import { shipped } from "../scripts/base/home.ts";
 import { changed, type Files, readTree, writeTree } from "./files.ts";
 import { outputOf } from "./process.ts";
 import type { Scenario } from "./scenario-schema.ts";

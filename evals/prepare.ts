@@ -3,7 +3,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { shipped } from "../scripts/home.ts";
+import { shipped } from "../scripts/base/home.ts";
 import { buildRepository, treesOf } from "./fixture.ts";
 import { execute, outputOf } from "./process.ts";
 import { stateOf } from "./repository-state.ts";

@@ -1,9 +1,9 @@
 // Starts every process of the harness: in a group of its own, which is killed when its time is up.
 
 import { execa } from "execa";
-import { killGroup } from "../scripts/guard/processes.ts";
-import { cleanEnv } from "../scripts/runners/environment.ts";
-import { noVerdict } from "../scripts/stop.ts";
+import { cleanEnv } from "../scripts/base/environment.ts";
+import { killGroup } from "../scripts/base/processes.ts";
+import { noVerdict } from "../scripts/base/stop.ts";
 
 export interface Launch {
   cwd: string;

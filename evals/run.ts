@@ -2,11 +2,11 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readJson } from "../scripts/guard/read.ts";
-import type { History } from "../scripts/review/history.ts";
-import type { Report } from "../scripts/review/report-schema.ts";
-import type { Results } from "../scripts/review/state.ts";
-import { badInput } from "../scripts/stop.ts";
+import { readJson } from "../scripts/base/read.ts";
+import { badInput } from "../scripts/base/stop.ts";
+import type { History } from "../scripts/model/history.ts";
+import type { Report } from "../scripts/model/report-schema.ts";
+import type { Results } from "../scripts/model/review.ts";
 import type { Files } from "./files.ts";
 import type { Trees } from "./fixture.ts";
 import type { RepositoryState } from "./repository-state.ts";

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import { shipped } from "../scripts/home.ts";
-import { badInput, type Stop } from "../scripts/stop.ts";
+import { shipped } from "../scripts/base/home.ts";
+import { badInput, type Stop } from "../scripts/base/stop.ts";
 import { CLOSING_TURN, type Scenario, scenarioSchema } from "./scenario-schema.ts";
 
 export const SCENARIOS: string = shipped("evals/scenarios");
@@ -80,5 +80,5 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 function invalid(problems: string[]): Stop {
-  return badInput("invalid-scenario", problems.join("\n"), "The format is in references/evals.md.");
+  return badInput("invalid-scenario", problems.join("\n"), "The format is in docs/evals.md.");
 }

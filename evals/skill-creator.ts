@@ -1,6 +1,6 @@
 // The scenarios in the form that Anthropic's skill-creator reads: evals/evals.json.
 
-import { shipped } from "../scripts/home.ts";
+import { shipped } from "../scripts/base/home.ts";
 import { checksOf } from "./grade/checks.ts";
 import { loadScenario, scenarioNames } from "./scenarios.ts";
 

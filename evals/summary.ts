@@ -1,7 +1,7 @@
 // Sums results up, and words them for a terminal.
 
 import colours from "picocolors";
-import { count } from "../scripts/render/text.ts";
+import { count } from "../scripts/base/text.ts";
 import type { Claim } from "./grade/claims.ts";
 import type { Result } from "./grade/index.ts";
 import type { Usage } from "./run.ts";

@@ -1,10 +1,10 @@
 // Arguments in, output and exit code out. Each step is loaded only when it is called, to keep start-up short.
 
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { assume } from "./guard/authority.ts";
+import { assume } from "./base/authority.ts";
+import { asStop, badInput, EXIT } from "./base/stop.ts";
 import { printOutput, printStop } from "./render/terminal.ts";
 import { GRANTS, type Output } from "./steps/step.ts";
-import { asStop, badInput, EXIT } from "./stop.ts";
 
 const REVIEW = "the review folder that start printed";
 const WAIT = ["--wait", "wait for the end, however long, instead of exiting 7 after 100 s"] as const;

@@ -4,7 +4,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { findCompiled, HOME, LaunchError } from "./launch/places.mjs";
+import { findCompiled, HOME, LaunchError } from "./base/places.mjs";
 
 async function entry() {
   const fromSource = Boolean(process.env.JIT_REVIEW_SOURCE);

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { assume, locate } from "../scripts/guard/authority.ts";
-import * as files from "../scripts/guard/files.ts";
-import { detach } from "../scripts/guard/processes.ts";
-import { git } from "../scripts/repo/git.ts";
-import { supervise } from "../scripts/runners/supervisor.ts";
+import { assume, locate } from "../scripts/base/authority.ts";
+import * as files from "../scripts/base/files.ts";
+import { detach } from "../scripts/base/processes.ts";
+import { supervise } from "../scripts/base/supervisor.ts";
+import { git } from "../scripts/git/git.ts";
 import { GRANTS } from "../scripts/steps/step.ts";
 import { fingerprint, ROOT, tempFolder, writeFiles } from "./support/repo.ts";
 
@@ -118,11 +118,11 @@ test("no script goes around the guard", () => {
     using(
       /\b(writeFile|appendFile|mkdir|mkdtemp|rm|rmdir|unlink|rename|symlink|link|cp|copyFile|chmod|utimes)Sync\b|node:fs\/promises/,
     ),
-    ["guard/files.ts"],
+    ["base/files.ts"],
   );
-  assert.deepEqual(using(/"execa"/), ["runners/supervisor.ts"]);
-  assert.deepEqual(using(/from "simple-git"/), ["repo/git.ts"]);
-  assert.deepEqual(using(/from "node:child_process"/), ["guard/processes.ts"]);
+  assert.deepEqual(using(/"execa"/), ["base/supervisor.ts"]);
+  assert.deepEqual(using(/from "simple-git"/), ["git/git.ts"]);
+  assert.deepEqual(using(/from "node:child_process"/), ["base/processes.ts"]);
 });
 
 test("nothing below the steps runs a step's code", () => {

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { buildBrief, withCoverage } from "../scripts/brief/index.ts";
-import { placeForTests } from "../scripts/brief/neighbour.ts";
+import { buildBrief, withCoverage } from "../scripts/evidence/brief/index.ts";
+import { placeForTests } from "../scripts/evidence/brief/neighbour.ts";
+import { functionsIn } from "../scripts/languages/syntax/functions.ts";
 import { renderBrief } from "../scripts/render/brief.ts";
-import { functionsIn } from "../scripts/syntax/functions.ts";
 
 /** Lines are compared by their position, so each changed line is a hunk. */
 function briefOf(parent, changes, tracked = undefined) {

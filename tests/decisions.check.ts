@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import fc from "fast-check";
-import { isProductFile } from "../scripts/repo/file-roles.ts";
-import { valuesIn } from "../scripts/review/failure-values.ts";
-import { gate } from "../scripts/review/gate.ts";
-import { missingPackage } from "../scripts/review/missing-package.ts";
-import { groupAndRank } from "../scripts/review/rank.ts";
-import { signalsOf } from "../scripts/review/signals.ts";
-import { afterMutant, decide } from "../scripts/review/verdict.ts";
+import { isProductFile } from "../scripts/languages/file-roles.ts";
+import { missingPackage } from "../scripts/languages/missing-package.ts";
+import { valuesIn } from "../scripts/model/failure-values.ts";
+import { gate } from "../scripts/model/gate.ts";
+import { groupAndRank } from "../scripts/model/rank.ts";
+import { signalsOf } from "../scripts/model/signals.ts";
+import { afterMutant, decide } from "../scripts/model/verdict.ts";
 
 fc.configureGlobal({ seed: 20_261_225, numRuns: 500 });
 

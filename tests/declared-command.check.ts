@@ -5,7 +5,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { findDeclaredCommand } from "../scripts/repo/declared-command.ts";
+import { findDeclaredCommand } from "../scripts/command/declared-command.ts";
 import { agentsMd, tempFolder, writeFiles } from "./support/repo.ts";
 
 function declared(files, changed = ["src/a.js"]) {

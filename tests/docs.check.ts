@@ -21,7 +21,7 @@ const files = fs
       : [name],
   )
   .filter((path) => !path.startsWith("evals/results"));
-const docs = files.filter((path) => /^(references\/)?[^/]*\.md$/.test(path));
+const docs = files.filter((path) => /^(references\/|docs\/)?[^/]*\.md$/.test(path));
 
 function tokensOf(path, ...types) {
   const found = [];
@@ -47,8 +47,7 @@ test("every link leads to a file and a heading that exist, and the README links 
     assert.ok(fs.existsSync(join(ROOT, target)), `${doc} links to ${href}`);
     if (anchor) assert.ok(tokensOf(target, "heading").map(anchorOf).includes(anchor), `${doc} links to ${href}`);
   }
-  for (const page of docs.filter((doc) => doc.startsWith("references/")))
-    assert.ok(read("README.md").includes(`(${page})`), page);
+  for (const page of docs.filter((doc) => doc.includes("/"))) assert.ok(read("README.md").includes(`(${page})`), page);
 });
 
 test("every file of the project that the docs name exists", () => {

@@ -14,7 +14,7 @@ import { execute } from "../evals/process.ts";
 import { loadScenario, SCENARIOS, scenarioNames } from "../evals/scenarios.ts";
 import { EVALS_FILE, skillCreatorEvals } from "../evals/skill-creator.ts";
 import { summarise, summaryText } from "../evals/summary.ts";
-import { identify } from "../scripts/guard/processes.ts";
+import { identify } from "../scripts/base/processes.ts";
 import { evalCli } from "./support/evals.ts";
 import { ROOT, tempFolder, writeFiles } from "./support/repo.ts";
 

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import test from "node:test";
 import { marked } from "marked";
 import { stringify } from "yaml";
+import { reportSchema } from "../scripts/model/report-schema.ts";
 import { renderMarkdown } from "../scripts/render/markdown.ts";
-import { reportSchema } from "../scripts/review/report-schema.ts";
 import { fingerprint, ROOT } from "./support/repo.ts";
 import { CATCH, DIFF, FIXED, plan, risk, shop } from "./support/shop.ts";
 

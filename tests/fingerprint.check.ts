@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { fingerprint } from "../scripts/syntax/fingerprint.ts";
+import { fingerprint } from "../scripts/languages/syntax/fingerprint.ts";
 
 // In each sample NAME and LOCAL are free choices and NOTE is a comment. Each edit changes what the test does.
 const SAMPLES = {

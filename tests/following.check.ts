@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { join, relative } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { quote } from "../scripts/render/text.ts";
-import { sift } from "../scripts/runners/arguments.ts";
-import { parseJustfile } from "../scripts/runners/follow/just.ts";
-import { batches, runnerNames } from "../scripts/runners/index.ts";
-import { followDeclared, routesFor } from "../scripts/runners/routes.ts";
+import { quote } from "../scripts/base/text.ts";
+import { sift } from "../scripts/command/arguments.ts";
+import { parseJustfile } from "../scripts/command/follow/just.ts";
+import { followDeclared, routesFor } from "../scripts/runs/routes.ts";
+import { batches, runnerNames } from "../scripts/runs/run-files.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
 
 const SEEDED = { seed: 20_240_229, numRuns: 200 };

@@ -4,22 +4,23 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { runBaseline, runTests } from "../scripts/runners/index.ts";
+import { runBaseline } from "../scripts/runs/baseline.ts";
+import { runTests } from "../scripts/runs/run-files.ts";
+import { contextOver } from "./support/context.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
-import { siteOver } from "./support/site.ts";
 
 const nodeTest = (body, options = "{}") => `require("node:test")("a test", ${options}, () => { ${body} });\n`;
 
 function project(command, files, { outputs = [], ...options } = {}) {
   const tree = tempFolder();
   writeFiles(tree, files);
-  const site = siteOver(tree, options);
+  const context = contextOver(tree, options);
   const declared = { command, cwd: "", outputs };
-  const run = async (paths, more = {}) => runTests(site, { ...declared, ...more }, paths);
+  const run = async (paths, more = {}) => runTests(context, { ...declared, ...more }, paths);
   return {
     tree,
     run,
-    baseline: (cover = []) => runBaseline(site, declared, cover),
+    baseline: (cover = []) => runBaseline(context, declared, cover),
     outcome: async (path, more = {}) => (await run([path], more)).outcomes.get(path),
   };
 }

@@ -5,10 +5,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { finishedOutcome, readEvents } from "../scripts/runners/formats/events.ts";
-import { failureInOutput, failureOf, outcomeOf } from "../scripts/runners/formats/failure.ts";
-import { parseLcov } from "../scripts/runners/formats/lcov.ts";
-import { casesOf, parseTap } from "../scripts/runners/formats/tap.ts";
+import { finishedOutcome, readEvents } from "../scripts/formats/events.ts";
+import { failureInOutput, failureOf, outcomeOf } from "../scripts/formats/failure.ts";
+import { parseLcov } from "../scripts/formats/lcov.ts";
+import { casesOf, parseTap } from "../scripts/formats/tap.ts";
 import { tempFolder } from "./support/repo.ts";
 
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 20_240_229, numRuns: 200 });

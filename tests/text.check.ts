@@ -6,12 +6,12 @@ import { join } from "node:path";
 import test from "node:test";
 import fc from "fast-check";
 import { marked } from "marked";
-import { masked, secretsIn } from "../scripts/render/secrets.ts";
-import { codeSpan, fenced, oneLine, printable, prose, shellLine } from "../scripts/render/text.ts";
-import { parseHunks } from "../scripts/repo/hunks.ts";
-import { planSchema } from "../scripts/review/plan.ts";
-import { YamlInput } from "../scripts/review/yaml-input.ts";
-import { Stop } from "../scripts/stop.ts";
+import { masked, secretsIn } from "../scripts/base/secrets.ts";
+import { Stop } from "../scripts/base/stop.ts";
+import { codeSpan, fenced, oneLine, printable, prose, shellLine } from "../scripts/base/text.ts";
+import { parseHunks } from "../scripts/git/hunks.ts";
+import { planSchema } from "../scripts/model/plan.ts";
+import { YamlInput } from "../scripts/model/yaml-input.ts";
 import { applyEdit } from "../scripts/trees/edit.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
 

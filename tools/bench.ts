@@ -1,11 +1,11 @@
-// Measures the speed goals of references/performance.md. It reports shortfalls, and fails only when it cannot measure.
+// Measures the speed goals of docs/performance.md. It reports shortfalls, and fails only when it cannot measure.
 
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { shipped } from "../scripts/home.ts";
+import { shipped } from "../scripts/base/home.ts";
 import type { Row } from "./bench/row.ts";
 import { benchStart } from "./bench/start.ts";
 import { benchVerify, type Workload } from "./bench/verify.ts";

@@ -4,8 +4,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { shipped } from "../scripts/home.ts";
-import { cleanEnv } from "../scripts/runners/environment.ts";
+import { cleanEnv } from "../scripts/base/environment.ts";
+import { shipped } from "../scripts/base/home.ts";
 
 export const LAUNCHER: string = shipped("scripts/jit.mjs");
 

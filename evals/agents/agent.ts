@@ -1,7 +1,7 @@
 // What the harness needs of an agent.
 
-import { parseJson } from "../../scripts/guard/read.ts";
-import { clip } from "../../scripts/render/text.ts";
+import { parseJson } from "../../scripts/base/read.ts";
+import { clip } from "../../scripts/base/text.ts";
 import type { Ended } from "../process.ts";
 import type { Answer, Run } from "../run.ts";
 import type { Turn } from "../scenario-schema.ts";

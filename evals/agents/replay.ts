@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { planSchema } from "../../scripts/review/plan.ts";
-import { plannedTests } from "../../scripts/review/planned-tests.ts";
-import { EXIT } from "../../scripts/stop.ts";
+import { EXIT } from "../../scripts/base/stop.ts";
+import { planSchema } from "../../scripts/model/plan.ts";
+import { plannedTests } from "../../scripts/model/planned-tests.ts";
 import { openReviews } from "../capture.ts";
 import { writeTree } from "../files.ts";
 import { handInFolder, type Run } from "../run.ts";

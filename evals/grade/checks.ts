@@ -1,6 +1,6 @@
 // The graders of a whole run, and the list of all that apply to a scenario.
 
-import { clip, count } from "../../scripts/render/text.ts";
+import { clip, count } from "../../scripts/base/text.ts";
 import { execute } from "../process.ts";
 import { changedPaths } from "../repository-state.ts";
 import type { Scenario } from "../scenario-schema.ts";

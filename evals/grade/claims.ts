@@ -1,7 +1,7 @@
 // The tests that an agent put forward as catches, each with what the grader's own runs made of it.
 
-import type { Judgement } from "../../scripts/review/gate.ts";
-import { plannedTests } from "../../scripts/review/planned-tests.ts";
+import type { Judgement } from "../../scripts/model/gate.ts";
+import { plannedTests } from "../../scripts/model/planned-tests.ts";
 import type { Capture, Run } from "../run.ts";
 import { type Proof, rerun, type TestFile } from "./rerun.ts";
 

@@ -2,8 +2,8 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { readJson } from "../../scripts/guard/read.ts";
-import { badInput } from "../../scripts/stop.ts";
+import { readJson } from "../../scripts/base/read.ts";
+import { badInput } from "../../scripts/base/stop.ts";
 import { type Capture, capturesOf, type Run, storeJson, type Usage } from "../run.ts";
 import type { Finding } from "./check.ts";
 import { checksOf } from "./checks.ts";

@@ -1,8 +1,8 @@
 // The graders of one turn: what the review stored, and whether the reply agrees with it.
 
 import { join } from "node:path";
+import { clip, count, OUTPUT_LIMIT } from "../../scripts/base/text.ts";
 import { renderMarkdownWithin } from "../../scripts/render/markdown.ts";
-import { clip, count, OUTPUT_LIMIT } from "../../scripts/render/text.ts";
 import type { Capture, CapturedReview, Run } from "../run.ts";
 import type { Turn } from "../scenario-schema.ts";
 import { type Check, type Finding, nothingToInspect, unless } from "./check.ts";

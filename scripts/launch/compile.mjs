@@ -4,7 +4,7 @@ import { cpSync, existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { HOME, LaunchError, sourceDigest, writableCache } from "./places.mjs";
+import { HOME, LaunchError, sourceDigest, writableCache } from "../base/places.mjs";
 import { draftOf } from "./publish.mjs";
 
 /** Bundled CommonJS libraries still call `require` for Node's own modules. */

@@ -2,24 +2,12 @@
 
 import { spawnSync } from "node:child_process";
 import { closeSync, copyFileSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { findCached, HOME, hashFiles, LaunchError, MANIFESTS, writableCache } from "./places.mjs";
+import { join } from "node:path";
+import { findDependencies, HOME, hashFiles, LaunchError, MANIFESTS, writableCache } from "../base/places.mjs";
 import { draftOf } from "./publish.mjs";
 
 const INSTALL = ["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
 const INSTALL_LIMIT_MS = 90_000;
-
-/** Whether a package manager installed the skill with its dependencies. A host project's own do not count. */
-export function hasOwnDependencies() {
-  if (basename(dirname(HOME)) === "node_modules") return true;
-  const { dependencies } = JSON.parse(readFileSync(join(HOME, "package.json"), "utf8"));
-  return Object.keys(dependencies).every((name) => existsSync(join(HOME, "node_modules", name, "package.json")));
-}
-
-/** The folder that the dependencies resolve from, if they are installed. */
-export function findDependencies() {
-  return hasOwnDependencies() ? HOME : findCached(join("dependencies", hashFiles(MANIFESTS)));
-}
 
 export function ensureDependencies() {
   return findDependencies() ?? install();

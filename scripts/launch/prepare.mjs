@@ -3,9 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { HOME, hasOwnDependencies, sourceDigest } from "../base/places.mjs";
 import { compile } from "./compile.mjs";
-import { hasOwnDependencies } from "./dependencies.mjs";
-import { HOME, sourceDigest } from "./places.mjs";
 
 if (
   process.argv.includes("--install") &&

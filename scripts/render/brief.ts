@@ -1,6 +1,6 @@
 // The brief as short text for an agent.
 
-import type { Brief, ChangedFunction, Clue } from "../brief/index.ts";
+import type { Brief, ChangedFunction, Clue } from "../evidence/brief/index.ts";
 
 const ROOM_FOR_NOTE = 70;
 

@@ -1,9 +1,9 @@
 // The report as the body of one GitHub pull-request review (POST /repos/OWNER/REPO/pulls/N/reviews).
 
-import type { Finding, Report } from "../review/report-schema.ts";
-import type { ReviewedFile } from "../review/state.ts";
+import { prose } from "../base/text.ts";
+import type { Finding, Report } from "../model/report-schema.ts";
+import type { ReviewedFile } from "../model/review.ts";
 import { findingInFull, renderMarkdown, type Style, WHOLE } from "./markdown.ts";
-import { prose } from "./text.ts";
 
 /** GitHub shows, and takes comments on, this many unchanged lines around a change. */
 const CONTEXT_LINES = 3;

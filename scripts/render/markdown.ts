@@ -1,10 +1,10 @@
 // The report as Markdown, in the skeleton of templates/report.md.
 
 import { posix } from "node:path";
-import { JUDGEMENTS } from "../review/gate.ts";
-import type { Caught, Finding, Report } from "../review/report-schema.ts";
-import { VERDICTS } from "../review/verdict.ts";
-import { clip, codeSpan, count, prose } from "./text.ts";
+import { clip, codeSpan, count, prose } from "../base/text.ts";
+import { JUDGEMENTS } from "../model/gate.ts";
+import type { Caught, Finding, Report } from "../model/report-schema.ts";
+import { VERDICTS } from "../model/verdict.ts";
 
 const IN_FULL = 5;
 

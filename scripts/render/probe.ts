@@ -1,7 +1,7 @@
 // A probe's result as short text, with the two sides' values one above the other.
 
-import type { ProbeResult } from "../probe/compare.ts";
-import { count } from "./text.ts";
+import { count } from "../base/text.ts";
+import type { ProbeResult } from "../evidence/probe.ts";
 
 const MAX_CHARACTERS = 6000;
 /** Tried in turn until the text fits: how many examples a group shows, and how long a value may be. */

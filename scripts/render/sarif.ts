@@ -1,9 +1,9 @@
 // The report as SARIF 2.1.0, for code scanning.
 
-import type { Judgement } from "../review/gate.ts";
-import { hash } from "../review/hash.ts";
-import type { Finding, Report } from "../review/report-schema.ts";
-import { oneLine } from "./text.ts";
+import { hash } from "../base/hash.ts";
+import { oneLine } from "../base/text.ts";
+import type { Judgement } from "../model/gate.ts";
+import type { Finding, Report } from "../model/report-schema.ts";
 
 const RULES: Record<Judgement, { level: string; text: string }> = {
   bug: { level: "error", text: "A test passes on the parent and fails on the diff, and the change was judged a bug." },

@@ -1,15 +1,14 @@
 // What `start` prints: the scope, the baseline, the author's words, the brief and, where it fits, the patch.
 
 import { join } from "node:path";
-import type { Brief } from "../brief/index.ts";
-import { shipped } from "../home.ts";
-import type { ChangedFile, Side } from "../repo/change.ts";
-import type { Hint } from "../repo/hints.ts";
-import type { Started } from "../review/folder.ts";
-import type { Baseline } from "../review/state.ts";
+import { shipped } from "../base/home.ts";
+import { clip, count, fenced, OUTPUT_LIMIT, oneLine, stepCommand } from "../base/text.ts";
+import type { Brief } from "../evidence/brief/index.ts";
+import type { Hint } from "../git/hints.ts";
+import type { ChangedFile, Side } from "../model/change.ts";
+import type { Baseline, Started } from "../model/review.ts";
 import type { Request } from "../steps/start/request.ts";
 import { renderBrief } from "./brief.ts";
-import { clip, count, fenced, OUTPUT_LIMIT, oneLine, stepCommand } from "./text.ts";
 
 export interface StartView {
   review: Started;

@@ -1,10 +1,10 @@
 // Prints: masked, within the output limit, and with colour and live progress only on a terminal.
 
 import picocolors from "picocolors";
+import { masked } from "../base/secrets.ts";
+import type { Stop } from "../base/stop.ts";
+import { clip, OUTPUT_LIMIT, oneLine, printable } from "../base/text.ts";
 import type { Output } from "../steps/step.ts";
-import type { Stop } from "../stop.ts";
-import { masked } from "./secrets.ts";
-import { clip, OUTPUT_LIMIT, oneLine, printable } from "./text.ts";
 
 const ERASE_LINE = "\r\x1b[2K";
 const LIST_ROOM = 3000;

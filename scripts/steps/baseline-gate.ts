@@ -1,10 +1,10 @@
 // Stage 2, as the steps see it: waits for the trees and the parent's baseline, and lets only a green one through.
 
-import { clip, oneLine } from "../render/text.ts";
-import type { Started } from "../review/folder.ts";
-import { isStoppedBy } from "../review/red-baseline.ts";
-import { type Baseline, load, store } from "../review/state.ts";
-import { Stop } from "../stop.ts";
+import { Stop } from "../base/stop.ts";
+import { clip, oneLine } from "../base/text.ts";
+import { isStoppedBy } from "../model/red-baseline.ts";
+import type { Baseline, Started } from "../model/review.ts";
+import { load, store } from "../store/state.ts";
 import { awaitJob, startEarly } from "../worker/await.ts";
 
 const RED =

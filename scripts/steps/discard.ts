@@ -2,8 +2,8 @@
 
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
-import { locate, realPath } from "../guard/authority.ts";
-import { hasReviewName, isReviewFolder, notAReview } from "../review/folder.ts";
+import { locate, realPath } from "../base/authority.ts";
+import { hasReviewName, isReviewFolder, notAReview } from "../store/folder.ts";
 import { closeReview } from "../worker/close.ts";
 import type { Output } from "./step.ts";
 

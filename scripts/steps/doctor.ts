@@ -3,14 +3,14 @@
 import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { realPath } from "../guard/authority.ts";
-import { stepCommand } from "../render/text.ts";
-import { chooseCommand } from "../repo/choose-command.ts";
-import { gitLine } from "../repo/git.ts";
-import { openRepository } from "../repo/repository.ts";
-import { runnerNames } from "../runners/index.ts";
-import { missingPrograms } from "../runners/installed.ts";
-import { asStop, EXIT, noVerdict } from "../stop.ts";
+import { realPath } from "../base/authority.ts";
+import { asStop, EXIT, noVerdict } from "../base/stop.ts";
+import { stepCommand } from "../base/text.ts";
+import { chooseCommand } from "../command/choose-command.ts";
+import { gitLine } from "../git/git.ts";
+import { openRepository } from "../git/repository.ts";
+import { missingPrograms } from "../runs/installed.ts";
+import { runnerNames } from "../runs/run-files.ts";
 import type { Output } from "./step.ts";
 
 /** The first with `git add --sparse`. */

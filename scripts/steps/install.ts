@@ -4,15 +4,15 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { locate, realPath } from "../guard/authority.ts";
-import { copy, makeFolder, move, remove, writeFile } from "../guard/files.ts";
-import { readJson, readText } from "../guard/read.ts";
-import { HOME, shipped } from "../home.ts";
-import { findCompiled, sourceDigest } from "../launch/places.mjs";
-import { tsxHome } from "../launch/tsx.mjs";
-import { shellLine } from "../render/text.ts";
-import { openRepository } from "../repo/repository.ts";
-import { badInput, noVerdict } from "../stop.ts";
+import { locate, realPath } from "../base/authority.ts";
+import { copy, makeFolder, move, remove, writeFile } from "../base/files.ts";
+import { HOME, shipped } from "../base/home.ts";
+import { findCompiled, sourceDigest } from "../base/places.mjs";
+import { readJson, readText } from "../base/read.ts";
+import { badInput, noVerdict } from "../base/stop.ts";
+import { shellLine } from "../base/text.ts";
+import { tsxHome } from "../base/tsx.mjs";
+import { openRepository } from "../git/repository.ts";
 import type { Output } from "./step.ts";
 
 /** Each host's skills folder: in a project, and below the home folder. */

@@ -1,23 +1,23 @@
 // Runs one script twice on each tree, and shows where the diff's observations differ from the parent's.
 
 import { basename, join, resolve } from "node:path";
-import { replaceFile } from "../guard/files.ts";
-import { readBytes } from "../guard/read.ts";
-import { findTsx } from "../launch/tsx.mjs";
-import { compare, type ProbeResult } from "../probe/compare.ts";
-import { type Observed, observe } from "../probe/run.ts";
-import { readProbe } from "../probe/script.ts";
+import { replaceFile } from "../base/files.ts";
+import { hash } from "../base/hash.ts";
+import { readBytes } from "../base/read.ts";
+import { masked } from "../base/secrets.ts";
+import { badInput, noVerdict } from "../base/stop.ts";
+import { clip, stepCommand } from "../base/text.ts";
+import { findTsx } from "../base/tsx.mjs";
+import { compare, type ProbeResult } from "../evidence/probe.ts";
+import { watchFiles } from "../git/watch.ts";
+import { isProductFile } from "../languages/file-roles.ts";
+import { pathOn, type Side } from "../model/change.ts";
 import { renderProbe } from "../render/probe.ts";
-import { masked } from "../render/secrets.ts";
-import { clip, stepCommand } from "../render/text.ts";
-import { pathOn, type Side } from "../repo/change.ts";
-import { isProductFile } from "../repo/file-roles.ts";
-import { watchFiles } from "../repo/watch.ts";
-import { openStarted } from "../review/folder.ts";
-import { hash } from "../review/hash.ts";
-import { load, store } from "../review/state.ts";
-import { runBuilds } from "../runners/index.ts";
-import { badInput, noVerdict } from "../stop.ts";
+import { type Observed, observe } from "../runs/probe.ts";
+import { readProbe } from "../runs/probe-script.ts";
+import { runBuilds } from "../runs/run-files.ts";
+import { openStarted } from "../store/folder.ts";
+import { load, store } from "../store/state.ts";
 import { canaryOver } from "../trees/canary.ts";
 import { type Overlay, withOverlay } from "../trees/overlay.ts";
 import { awaitJob, deadlineOf } from "../worker/await.ts";
@@ -74,16 +74,16 @@ export async function probeJob(lab: Lab, input: ProbeInput): Promise<Summary> {
   /** Returns the output of a build that failed, in place of observations. */
   const runOn = (side: Side, times: number, edits: Overlay = new Map()): Promise<Observed[] | string> =>
     withOverlay(trees[side].path, edits, async () => {
-      const site = lab.site(trees[side]);
-      const failed = await runBuilds(site, lab.declared);
+      const context = lab.context(trees[side]);
+      const failed = await runBuilds(context, lab.declared);
       if (failed) return clip(failed.output.trim().slice(-1500), 1500);
-      return withOverlay(site.tree, new Map(placed), async () => {
+      return withOverlay(context.tree, new Map(placed), async () => {
         const runs: Observed[] = [];
         // A second hang would show nothing new, at the price of another time limit.
         while (runs.length < times && runs.at(-1)?.ending !== "hung") {
           const began = performance.now();
-          runs.push(await observe(site, script));
-          if (runs.at(-1)?.ending !== "hung") lab.limits.saw(site.tree, performance.now() - began);
+          runs.push(await observe(context, script));
+          if (runs.at(-1)?.ending !== "hung") lab.limits.saw(context.tree, performance.now() - began);
         }
         return runs;
       });

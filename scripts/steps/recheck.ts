@@ -1,22 +1,23 @@
 // Runs the catching tests on a snapshot of the working tree as it is now, to see whether a fix holds.
 
-import { remove } from "../guard/files.ts";
-import { oneLine } from "../render/text.ts";
-import { openVault } from "../repo/snapshot.ts";
-import { watchFiles } from "../repo/watch.ts";
-import { openReview, treeFolder } from "../review/folder.ts";
-import { hashFiles } from "../review/hash.ts";
-import { NO_HISTORY, type State, watchedFiles, withDowngrades, withRecheck } from "../review/history.ts";
-import { load, store, type Tree } from "../review/state.ts";
-import { RERUNS } from "../review/steadiness.ts";
-import type { Outcome } from "../runners/runner.ts";
+import { remove } from "../base/files.ts";
+import { hashFiles } from "../base/hash.ts";
+import { oneLine } from "../base/text.ts";
+import { openPrivateRepository } from "../git/private-repository.ts";
+import { watchFiles } from "../git/watch.ts";
+import { runSetup } from "../jobs/baseline.ts";
+import { NO_HISTORY, type State, watchedFiles, withDowngrades, withRecheck } from "../model/history.ts";
+import type { Outcome } from "../model/outcome.ts";
+import type { Tree } from "../model/review.ts";
+import { RERUNS } from "../model/steadiness.ts";
+import { openReview, treeFolder } from "../store/folder.ts";
+import { load, store } from "../store/state.ts";
+import { requireResults, type VerifiedTest, verifiedTests } from "../store/verified.ts";
 import { type Built, buildTrees } from "../trees/build.ts";
 import { awaitJob, deadlineOf } from "../worker/await.ts";
 import type { Lab, Ran } from "../worker/lab.ts";
-import { runSetup } from "./baseline.ts";
 import { currentHistory, statusOutput } from "./status.ts";
 import type { Output, Waiting } from "./step.ts";
-import { requireResults, type VerifiedTest, verifiedTests } from "./verified.ts";
 
 export async function recheck(path: string, options: Waiting): Promise<Output> {
   const review = openReview(path);
@@ -52,12 +53,12 @@ export async function recheckJob(lab: Lab): Promise<string[]> {
 
 async function workingTree(lab: Lab): Promise<Tree> {
   const { repo, folder, trees, setup } = lab.review;
-  const vault = await openVault(repo, folder);
-  vault.copyIndex();
-  await vault.indexTree();
-  const commit = await vault.commit(await vault.workingTree(), trees.parent.commit);
+  const privateRepo = await openPrivateRepository(repo, folder);
+  privateRepo.copyIndex();
+  await privateRepo.indexTree();
+  const commit = await privateRepo.commit(await privateRepo.workingTree(), trees.parent.commit);
   const order = { commit, path: treeFolder(lab.review, "fix") };
-  const [{ tree }] = (await buildTrees(vault, [order], Boolean(setup))).built as [Built];
+  const [{ tree }] = (await buildTrees(privateRepo, [order], Boolean(setup))).built as [Built];
   await runSetup(lab, tree);
   return tree;
 }

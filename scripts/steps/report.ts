@@ -1,15 +1,15 @@
 // Stage 9: prints the report in one of its formats. It posts nothing.
 
 import { join } from "node:path";
-import { replaceFile } from "../guard/files.ts";
+import { replaceFile } from "../base/files.ts";
+import { masked } from "../base/secrets.ts";
+import { EXIT } from "../base/stop.ts";
+import { OUTPUT_LIMIT } from "../base/text.ts";
+import type { Report } from "../model/report-schema.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
 import { renderSarif } from "../render/sarif.ts";
-import { masked } from "../render/secrets.ts";
-import { OUTPUT_LIMIT } from "../render/text.ts";
-import { openReview } from "../review/folder.ts";
-import type { Report } from "../review/report-schema.ts";
-import { EXIT } from "../stop.ts";
+import { openReview } from "../store/folder.ts";
 import { buildReport } from "./report/build.ts";
 import type { Output } from "./step.ts";
 

@@ -1,13 +1,13 @@
 // Runs one verified test on the parent and on the diff, and shows all that it said.
 
-import { clip, fenced, stepCommand } from "../render/text.ts";
-import { SIDES, type Side } from "../repo/change.ts";
-import { openReview } from "../review/folder.ts";
-import type { TestFile } from "../review/plan.ts";
+import { clip, fenced, stepCommand } from "../base/text.ts";
+import { SIDES, type Side } from "../model/change.ts";
+import type { TestFile } from "../model/plan.ts";
+import { openReview } from "../store/folder.ts";
+import { requireResults, testNamed, verifiedTests } from "../store/verified.ts";
 import { awaitJob, deadlineOf } from "../worker/await.ts";
 import type { Lab, Ran } from "../worker/lab.ts";
 import type { Output, Waiting } from "./step.ts";
-import { requireResults, testNamed, verifiedTests } from "./verified.ts";
 
 const SIDE_ROOM = 3300;
 

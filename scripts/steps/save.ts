@@ -1,22 +1,23 @@
 // Stage 10, for tests worth keeping: the only step that writes to the user's repository, and only under --yes.
 
 import { isAbsolute, join, posix, relative } from "node:path";
-import { locate, realPath } from "../guard/authority.ts";
-import { isFolder } from "../guard/disk.ts";
-import { writeFile } from "../guard/files.ts";
-import { oneLine, shellLine, stepCommand } from "../render/text.ts";
-import { git } from "../repo/git.ts";
-import { openReview, type Review } from "../review/folder.ts";
-import { NO_HISTORY } from "../review/history.ts";
-import type { TestFile } from "../review/plan.ts";
-import { isEvidence } from "../review/verdict.ts";
-import { badInput } from "../stop.ts";
+import { locate, realPath } from "../base/authority.ts";
+import { isFolder } from "../base/disk.ts";
+import { writeFile } from "../base/files.ts";
+import { badInput } from "../base/stop.ts";
+import { oneLine, shellLine, stepCommand } from "../base/text.ts";
+import { git } from "../git/git.ts";
+import { NO_HISTORY } from "../model/history.ts";
+import type { TestFile } from "../model/plan.ts";
+import type { Review } from "../model/review.ts";
+import { isEvidence } from "../model/verdict.ts";
+import { openReview } from "../store/folder.ts";
+import { requireResults, testNamed, type VerifiedTest, verifiedTests } from "../store/verified.ts";
 import { newFileProblem } from "../trees/paths.ts";
 import { awaitJob, deadlineOf } from "../worker/await.ts";
 import type { Lab } from "../worker/lab.ts";
 import { findingsOf } from "./report/findings.ts";
 import type { Output, Waiting } from "./step.ts";
-import { requireResults, testNamed, type VerifiedTest, verifiedTests } from "./verified.ts";
 
 interface SaveOptions extends Waiting {
   all?: boolean;

@@ -2,21 +2,22 @@
 // prints the brief.
 
 import { join } from "node:path";
-import { buildBrief, withCoverage } from "../brief/index.ts";
-import { writeFile } from "../guard/files.ts";
-import { masked } from "../render/secrets.ts";
+import { writeFile } from "../base/files.ts";
+import { hashFiles } from "../base/hash.ts";
+import { masked } from "../base/secrets.ts";
+import { Stop } from "../base/stop.ts";
+import { buildBrief, withCoverage } from "../evidence/brief/index.ts";
+import { grepWords, listFiles, readSources } from "../git/contents.ts";
+import { readPatch } from "../git/diff.ts";
+import { gatherHints } from "../git/hints.ts";
+import { PrivateRepository } from "../git/private-repository.ts";
+import { openRepository } from "../git/repository.ts";
+import type { FileDiff } from "../model/change.ts";
+import type { Baseline, Outline, Repository, ReviewedFile, Started } from "../model/review.ts";
 import { renderDryRun, renderStart } from "../render/start.ts";
-import type { FileDiff } from "../repo/change.ts";
-import { grepWords, listFiles, readSources } from "../repo/contents.ts";
-import { readPatch } from "../repo/diff.ts";
-import { gatherHints } from "../repo/hints.ts";
-import { openRepository, type Repository } from "../repo/repository.ts";
-import { Vault } from "../repo/snapshot.ts";
-import { keepLog } from "../review/baseline-cache.ts";
-import { createFolder, openStarted, removeFolder, type Started, treeFolder, withTrees } from "../review/folder.ts";
-import { hashFiles } from "../review/hash.ts";
-import { type Baseline, type Outline, type ReviewedFile, store } from "../review/state.ts";
-import { Stop } from "../stop.ts";
+import { keepLog } from "../store/baseline-cache.ts";
+import { createFolder, openStarted, removeFolder, treeFolder, withTrees } from "../store/folder.ts";
+import { store } from "../store/state.ts";
 import { deadlineOf } from "../worker/await.ts";
 import { closeReview } from "../worker/close.ts";
 import { expectBaseline, requireBaseline } from "./baseline-gate.ts";
@@ -33,16 +34,16 @@ export async function start(asked: string | undefined, options: StartOptions): P
   const folder = createFolder(repository.root);
   try {
     if (!options.dryRun) expectBaseline(folder);
-    const vault = new Vault(repository, folder);
-    await vault.create(folder);
-    const request = await resolveRequest(vault, asked, options);
+    const privateRepo = new PrivateRepository(repository, folder);
+    await privateRepo.create(folder);
+    const request = await resolveRequest(privateRepo, asked, options);
     if (options.dryRun) {
       removeFolder(folder);
       return { json: { ...summary(request), review: null, baseline: "skipped" }, text: renderDryRun(request) };
     }
     await sweep();
     store(folder, "outline", outlineOf(repository, request, options));
-    return await brief(openStarted(folder), vault, request, options);
+    return await brief(openStarted(folder), privateRepo, request, options);
   } catch (error) {
     const stop = error instanceof Stop ? withLogKept(error, repository.root) : error;
     await closeReview(folder);
@@ -84,7 +85,12 @@ function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
 }
 
 /** The brief is read from git's objects, so it needs neither the trees nor the baseline, which come meanwhile. */
-async function brief(started: Started, vault: Vault, request: Request, options: StartOptions): Promise<Output> {
+async function brief(
+  started: Started,
+  privateRepo: PrivateRepository,
+  request: Request,
+  options: StartOptions,
+): Promise<Output> {
   const { folder, commits } = started;
   const { files, target } = request;
   const ownNotes: string[] = [];
@@ -92,19 +98,19 @@ async function brief(started: Started, vault: Vault, request: Request, options: 
   const reading = Promise.all([
     buildBrief({
       files,
-      read: (sources) => readSources(vault, commits, sources),
+      read: (sources) => readSources(privateRepo, commits, sources),
       async grep(words) {
-        const uses = await grepWords(vault, commits.diff, words, deadlineOf(options, SEARCH_SECONDS));
+        const uses = await grepWords(privateRepo, commits.diff, words, deadlineOf(options, SEARCH_SECONDS));
         if (!uses) ownNotes.push(NOT_SEARCHED);
         return uses ?? [];
       },
       async project() {
-        const [tracked] = await Promise.all([listFiles(vault, commits.diff), waiting]);
+        const [tracked] = await Promise.all([listFiles(privateRepo, commits.diff), waiting]);
         return { tracked, runners: withTrees(started)?.runners ?? [] };
       },
     }),
     gatherHints(started.repo, target, folder),
-    readPatch(vault, target, files, 3),
+    readPatch(privateRepo, target, files, 3),
   ]);
   await Promise.allSettled([reading, waiting]);
   const [baseline, [found, hints, patch]] = await Promise.all([waiting, reading]);

@@ -2,14 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { realPath } from "../guard/authority.ts";
-import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { listFolders, openStarted, type Started } from "../review/folder.ts";
-import { hashFiles } from "../review/hash.ts";
-import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../review/history.ts";
-import { redRemedy } from "../review/red-baseline.ts";
-import { load, store } from "../review/state.ts";
-import { badInput } from "../stop.ts";
+import { realPath } from "../base/authority.ts";
+import { hashFiles } from "../base/hash.ts";
+import { badInput } from "../base/stop.ts";
+import { clip, count, oneLine, stepCommand } from "../base/text.ts";
+import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../model/history.ts";
+import { redRemedy } from "../model/red-baseline.ts";
+import type { Started } from "../model/review.ts";
+import { listFolders, openStarted } from "../store/folder.ts";
+import { load, store } from "../store/state.ts";
 import { lockHolder, tryLock } from "../worker/lock.ts";
 import type { Output } from "./step.ts";
 

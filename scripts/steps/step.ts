@@ -1,6 +1,6 @@
 // What a step is: a function from its arguments to something to print.
 
-import type { Grant } from "../guard/authority.ts";
+import type { Grant } from "../base/authority.ts";
 
 export interface Output {
   /** Printed under `--json`. */

@@ -1,17 +1,18 @@
 // Stages 7 and 8: hands the plan to the worker, and prints a verdict for each test.
 
 import { join } from "node:path";
-import { shipped } from "../home.ts";
-import { clip, count, oneLine, stepCommand } from "../render/text.ts";
-import { openStarted, type Started, withTrees } from "../review/folder.ts";
-import { readPlanText } from "../review/inputs.ts";
-import { load, type Results } from "../review/state.ts";
-import { type TestResult, VERDICTS } from "../review/verdict.ts";
-import { Stop } from "../stop.ts";
+import { shipped } from "../base/home.ts";
+import { Stop } from "../base/stop.ts";
+import { clip, count, oneLine, stepCommand } from "../base/text.ts";
+import type { VerifyInput } from "../jobs/verify.ts";
+import type { Results, Started } from "../model/review.ts";
+import { type TestResult, VERDICTS } from "../model/verdict.ts";
+import { openStarted, withTrees } from "../store/folder.ts";
+import { readPlanText } from "../store/inputs.ts";
+import { load } from "../store/state.ts";
 import { awaitJob, deadlineOf } from "../worker/await.ts";
 import { requireBaseline } from "./baseline-gate.ts";
 import type { Output, Waiting } from "./step.ts";
-import type { VerifyInput } from "./verify/job.ts";
 
 const LIST_ROOM = 6000;
 
@@ -28,7 +29,7 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   const plan = readPlanText(review.folder);
   // The worker checks the plan under the lock. This spares a wait for the baseline, which lays nothing on the trees.
   const waiting = !load(review.folder, "baseline") && withTrees(review);
-  if (waiting) (await import("./verify/check-plan.ts")).checkPlan(waiting, plan.text);
+  if (waiting) (await import("../jobs/verify/check-plan.ts")).checkPlan(waiting, plan.text);
   await requireBaseline(review, deadline, options.allowRedBaseline);
 
   const input: VerifyInput = {

@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove, replaceFile, setModified } from "../guard/files.ts";
-import { readJson } from "../guard/read.ts";
-import { masked } from "../render/secrets.ts";
-import { lacksOutline, openStarted, withTrees } from "../review/folder.ts";
-import { asStop } from "../stop.ts";
+import { remove, replaceFile, setModified } from "../base/files.ts";
+import { readJson } from "../base/read.ts";
+import { masked } from "../base/secrets.ts";
+import { asStop } from "../base/stop.ts";
+import { lacksOutline, openStarted, withTrees } from "../store/folder.ts";
 import { undoLeftovers } from "../trees/overlay.ts";
 import { endGroups } from "../worker/groups.ts";
 import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile } from "../worker/job.ts";
@@ -20,8 +20,8 @@ const HEARTBEAT_MS = 500;
 const OUTLINE_POLL_MS = 5;
 
 const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<unknown>>> = {
-  baseline: async () => (await import("./baseline.ts")).baselineJob,
-  verify: async () => (await import("./verify/job.ts")).verifyJob,
+  baseline: async () => (await import("../jobs/baseline.ts")).baselineJob,
+  verify: async () => (await import("../jobs/verify.ts")).verifyJob,
   probe: async () => (await import("./probe.ts")).probeJob,
   reproduce: async () => (await import("./reproduce.ts")).reproduceJob,
   recheck: async () => (await import("./recheck.ts")).recheckJob,
@@ -30,7 +30,7 @@ const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<un
 
 /** A worker that was started early loads its code, then waits for the outline for as long as its step lives. */
 async function awaitOutline(folder: string, job: Job): Promise<void> {
-  await Promise.all([import("./start/scope.ts"), JOBS[job.kind]()]);
+  await Promise.all([import("../jobs/scope.ts"), JOBS[job.kind]()]);
   while (lacksOutline(folder) && process.ppid === job.starter) await sleep(OUTLINE_POLL_MS);
 }
 
@@ -60,7 +60,7 @@ export async function work(path: string, key: string): Promise<Output> {
     remove(resultFile(folder, job.kind));
     endGroups(folder);
     undoLeftovers(folder);
-    const review = withTrees(started) ?? (await (await import("./start/scope.ts")).settleScope(started));
+    const review = withTrees(started) ?? (await (await import("../jobs/scope.ts")).settleScope(started));
     result = { key, value: await (await JOBS[job.kind]())(new Lab(review, journal), job.input) };
   } catch (error) {
     const { kind, detail } = asStop(error);

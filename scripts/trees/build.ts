@@ -1,13 +1,13 @@
 // Builds scratch trees that are ready to run in: checked out, then given their dependencies.
 
 import { basename, dirname, join } from "node:path";
-import { makeFolder, remove } from "../guard/files.ts";
-import { listIgnored } from "../repo/repository.ts";
-import type { Vault } from "../repo/snapshot.ts";
-import type { Tree } from "../review/state.ts";
-import { cleanEnv } from "../runners/environment.ts";
+import { cleanEnv } from "../base/environment.ts";
+import { makeFolder, remove } from "../base/files.ts";
+import type { PrivateRepository } from "../git/private-repository.ts";
+import { listIgnored } from "../git/repository.ts";
+import type { Tree } from "../model/review.ts";
 import { addWorktree, fillTree, readFileSettings } from "./checkout.ts";
-import { furnish } from "./dependencies.ts";
+import { addDependencies } from "./dependencies.ts";
 
 export interface Order {
   commit: string;
@@ -22,14 +22,14 @@ export interface Built {
 
 /** Builds the trees side by side, and gives the user's ignored files too. `ownInstall` says that `--setup` follows. */
 export async function buildTrees(
-  vault: Vault,
+  privateRepo: PrivateRepository,
   orders: Order[],
   ownInstall: boolean,
 ): Promise<{ built: Built[]; ignored: string[] }> {
-  const { root } = vault.repository;
+  const { root } = privateRepo.repository;
   const addWorktrees = async (): Promise<boolean[]> => {
     const added: boolean[] = [];
-    for (const { commit, path } of orders) added.push(await addWorktree(vault, commit, path));
+    for (const { commit, path } of orders) added.push(await addWorktree(privateRepo, commit, path));
     return added;
   };
   const [areWorktrees, settings, ignored] = await Promise.all([
@@ -39,11 +39,11 @@ export async function buildTrees(
   ]);
   const settled = await Promise.allSettled(
     orders.map(async ({ commit, path }, index): Promise<Built> => {
-      const checkout = await fillTree(vault, commit, path, areWorktrees[index] ?? false, settings);
+      const checkout = await fillTree(privateRepo, commit, path, areWorktrees[index] ?? false, settings);
       const store = join(dirname(path), "stores", basename(path));
       remove(store);
       makeFolder(store);
-      const { env, outputs, notes } = await furnish({
+      const { env, outputs, notes } = await addDependencies({
         repo: root,
         tree: path,
         store,

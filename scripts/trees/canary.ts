@@ -2,7 +2,7 @@
 
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { readBytes } from "../guard/read.ts";
+import { readBytes } from "../base/read.ts";
 import type { Overlay } from "./overlay.ts";
 
 export const CANARY = "JIT_REVIEW_CANARY";

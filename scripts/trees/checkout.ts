@@ -2,11 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { copy, makeFolder, remove } from "../guard/files.ts";
-import { listFiles } from "../repo/contents.ts";
-import { git, gitList } from "../repo/git.ts";
-import { listIgnored, openRepository, readConfig } from "../repo/repository.ts";
-import type { Vault } from "../repo/snapshot.ts";
+import { copy, makeFolder, remove } from "../base/files.ts";
+import { listFiles } from "../git/contents.ts";
+import { git, gitList } from "../git/git.ts";
+import type { PrivateRepository } from "../git/private-repository.ts";
+import { listIgnored, openRepository, readConfig } from "../git/repository.ts";
 
 export interface Checkout {
   tracked: string[];
@@ -33,11 +33,15 @@ export async function checkoutSettings(repo: string): Promise<string[]> {
 }
 
 /** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
-export async function addWorktree(vault: Vault, commit: string, tree: string): Promise<boolean> {
+export async function addWorktree(privateRepo: PrivateRepository, commit: string, tree: string): Promise<boolean> {
   remove(tree);
-  remove(join(vault.path, "worktrees", basename(tree)));
+  remove(join(privateRepo.path, "worktrees", basename(tree)));
   try {
-    await git(vault.path, ["worktree", "add", "--force", "--detach", "--no-checkout", tree, commit], vault.own());
+    await git(
+      privateRepo.path,
+      ["worktree", "add", "--force", "--detach", "--no-checkout", tree, commit],
+      privateRepo.own(),
+    );
     return true;
   } catch {
     return false;
@@ -46,7 +50,7 @@ export async function addWorktree(vault: Vault, commit: string, tree: string): P
 
 /** `settings` is what `readFileSettings` gave. */
 export async function fillTree(
-  vault: Vault,
+  privateRepo: PrivateRepository,
   commit: string,
   tree: string,
   isWorktree: boolean,
@@ -62,12 +66,12 @@ export async function fillTree(
   const fill = async (revision: string, prefix: string): Promise<void> => {
     const folder = join(tree, prefix);
     makeFolder(folder);
-    const index = join(vault.path, `${basename(tree)}-index`);
+    const index = join(privateRepo.path, `${basename(tree)}-index`);
     remove(index);
     remove(`${index}.lock`);
-    const exported = vault.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
+    const exported = privateRepo.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
     const [paths] = await Promise.all([
-      listFiles(vault, revision),
+      listFiles(privateRepo, revision),
       git(
         folder,
         ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision],
@@ -75,7 +79,7 @@ export async function fillTree(
       ),
     ]);
     const submodules = paths.includes(".gitmodules")
-      ? await listSubmodules(vault, revision)
+      ? await listSubmodules(privateRepo, revision)
       : new Map<string, string>();
     for (const path of paths) {
       const pinned = submodules.get(path);
@@ -85,10 +89,10 @@ export async function fillTree(
   };
 
   const fillSubmodule = async (revision: string, path: string): Promise<void> => {
-    const theirs = join(vault.repository.root, path);
+    const theirs = join(privateRepo.repository.root, path);
     if (existsSync(join(theirs, ".git"))) {
-      vault.borrow((await openRepository(theirs)).objects);
-      if (await git(vault.path, ["cat-file", "-t", revision], vault.own({ accept: [128] }))) {
+      privateRepo.borrow((await openRepository(theirs)).objects);
+      if (await git(privateRepo.path, ["cat-file", "-t", revision], privateRepo.own({ accept: [128] }))) {
         for (const each of await listIgnored(theirs)) checkout.ignored.push(`${path}/${each}`);
         return fill(revision, `${path}/`);
       }
@@ -100,24 +104,29 @@ export async function fillTree(
 
   await fill(commit, "");
   const filters = new Set(settings.flatMap((setting) => /^filter\.([\w-]+)\./.exec(setting)?.[1] ?? []));
-  if (filters.size > 0) checkout.notes.push(...(await copyFiltered(vault, commit, tree, [...filters])));
+  if (filters.size > 0) checkout.notes.push(...(await copyFiltered(privateRepo, commit, tree, [...filters])));
   return checkout;
 }
 
 /** Each submodule's commit, by its path. */
-async function listSubmodules(vault: Vault, revision: string): Promise<Map<string, string>> {
-  const folders = await gitList(vault.path, ["ls-tree", "-r", "-d", "-z", revision], vault.own());
+async function listSubmodules(privateRepo: PrivateRepository, revision: string): Promise<Map<string, string>> {
+  const folders = await gitList(privateRepo.path, ["ls-tree", "-r", "-d", "-z", revision], privateRepo.own());
   const links = folders.map((entry) => /^160000 commit (\w+)\t(.*)$/s.exec(entry) ?? []);
   return new Map(links.flatMap(([, commit, path]) => (commit && path ? [[path, commit]] : [])));
 }
 
 /** Git stores such files as pointers or ciphertext. The user's copy serves where it is the same revision. */
-async function copyFiltered(vault: Vault, commit: string, tree: string, filters: string[]): Promise<string[]> {
-  const { root } = vault.repository;
+async function copyFiltered(
+  privateRepo: PrivateRepository,
+  commit: string,
+  tree: string,
+  filters: string[],
+): Promise<string[]> {
+  const { root } = privateRepo.repository;
   const pathspecs = filters.map((name) => `:(attr:filter=${name})`);
-  const filtered = await gitList(root, ["ls-files", "-z", "--", ...pathspecs], vault.aside());
+  const filtered = await gitList(root, ["ls-files", "-z", "--", ...pathspecs], privateRepo.aside());
   if (filtered.length === 0) return [];
-  const differing = new Set(await gitList(root, ["diff-index", "-z", "--name-only", commit], vault.aside()));
+  const differing = new Set(await gitList(root, ["diff-index", "-z", "--name-only", commit], privateRepo.aside()));
   const raw: string[] = [];
   for (const path of filtered.filter((each) => existsSync(join(tree, each)))) {
     if (differing.has(path) || !existsSync(join(root, path))) raw.push(path);

@@ -1,41 +1,41 @@
 // Gives a fresh checkout what git does not track, so that it runs its own code and writes only to itself.
 
 import { join } from "node:path";
-import { isFolder } from "../guard/disk.ts";
-import type { Env } from "../runners/runner.ts";
-import { furnishCompilers } from "./dependencies/compilers.ts";
-import type { EnvChanges, Furnished, Furnishing } from "./dependencies/furnishing.ts";
-import { carryInputs } from "./dependencies/inputs.ts";
-import { lendModules } from "./dependencies/node-modules.ts";
-import { findEnvironments, furnishPython } from "./dependencies/python.ts";
-import { type Moves, moveVariables } from "./dependencies/relocation.ts";
-import { linkSiblings } from "./dependencies/siblings.ts";
-import { type Survey, survey } from "./dependencies/survey.ts";
-import { sitePackagesOf } from "./dependencies/virtual-environments.ts";
+import type { Env } from "../base/command.ts";
+import { isFolder } from "../base/disk.ts";
+import { lendModules } from "../languages/javascript/dependencies/node-modules.ts";
+import type { Dependencies, EnvChanges, NewTree } from "../languages/lending.ts";
+import { findEnvironments, lendEnvironments } from "../languages/python/dependencies/lend.ts";
+import { sitePackagesOf } from "../languages/python/dependencies/virtual-environments.ts";
+import { type Moves, moveVariables } from "../languages/relocation.ts";
+import { furnishCompilers } from "./compilers.ts";
+import { carryInputs } from "./inputs.ts";
+import { linkSiblings } from "./siblings.ts";
+import { type Survey, survey } from "./survey.ts";
 
-export type { Furnished, Furnishing } from "./dependencies/furnishing.ts";
-export { dependencyStamp } from "./dependencies/stamp.ts";
+export type { Dependencies, NewTree } from "../languages/lending.ts";
+export { dependencyStamp } from "./stamp.ts";
 
-export async function furnish(furnishing: Furnishing): Promise<Furnished> {
-  const { repo, ignored, env } = furnishing;
+export async function addDependencies(newTree: NewTree): Promise<Dependencies> {
+  const { repo, ignored, env } = newTree;
   const found = survey(repo, ignored);
-  const moves = movesFor(furnishing, found);
-  const notes = [...carryInputs(furnishing, found, moves), ...linkSiblings(furnishing)];
-  const environments = findEnvironments(furnishing, found.environments);
+  const moves = movesFor(newTree, found);
+  const notes = [...carryInputs(newTree, found, moves), ...linkSiblings(newTree)];
+  const environments = findEnvironments(newTree, found.environments);
   const packages = environments.flatMap(([from]) => sitePackagesOf(from));
   const moved = moveVariables([...environments, ...staying(packages), ...moves], env);
   const changes: EnvChanges = {
     ...moved,
-    ...lendModules(furnishing, found.modules),
-    ...furnishPython(furnishing, environments, moves, moved),
-    ...furnishCompilers(furnishing, { ...env, ...moved } as Env),
+    ...lendModules(newTree, found.modules),
+    ...lendEnvironments(newTree, environments, moves, moved),
+    ...furnishCompilers(newTree, { ...env, ...moved } as Env),
   };
   const differences = Object.entries(changes).filter(([name, value]) => value !== (env[name] ?? null));
   return { env: Object.fromEntries(differences), outputs: found.outputs.sort(), notes };
 }
 
 /** The checkout becomes the tree, except for folders with no counterpart there, such as an installed toolchain. */
-function movesFor({ repo, tree, store }: Furnishing, found: Survey): Moves {
+function movesFor({ repo, tree, store }: NewTree, found: Survey): Moves {
   const absent = [...found.unrelated, ...found.tooLarge].filter((path) => !path.endsWith("__pycache__"));
   return [[repo, tree], ...staying([tree, store, ...absent.map((path) => join(repo, path)).filter(isFolder)])];
 }

@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { remove } from "../guard/files.ts";
-import { git, gitList } from "../repo/git.ts";
+import { remove } from "../base/files.ts";
+import { git, gitList } from "../git/git.ts";
 import { checkoutSettings } from "./checkout.ts";
 
 /** Compilers check these against the sources themselves, and making them again is slow. */

@@ -1,8 +1,8 @@
 // Works out what a mutant's files would hold in one tree. All of its edits apply, or none.
 
 import { join, relative } from "node:path";
-import { realPath } from "../guard/authority.ts";
-import { readBytes } from "../guard/read.ts";
+import { realPath } from "../base/authority.ts";
+import { readBytes } from "../base/read.ts";
 import { applyEdit, type Edit } from "./edit.ts";
 import type { Overlay } from "./overlay.ts";
 import { pathProblem } from "./paths.ts";

@@ -2,8 +2,8 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { remove, replaceFile, writeFile } from "../guard/files.ts";
-import { readBytes, readJson } from "../guard/read.ts";
+import { remove, replaceFile, writeFile } from "../base/files.ts";
+import { readBytes, readJson } from "../base/read.ts";
 
 /** Contents by path from the tree's root. */
 export type Overlay = Map<string, Buffer>;

@@ -1,16 +1,23 @@
 // The names under which a project's own code can be imported.
 
 import { basename, join } from "node:path";
-import { readJson, readText } from "../guard/read.ts";
-import { gitList } from "../repo/git.ts";
-import type { Vault } from "../repo/snapshot.ts";
-import type { Tree } from "../review/state.ts";
+import { readJson, readText } from "../base/read.ts";
+import { gitList } from "../git/git.ts";
+import type { PrivateRepository } from "../git/private-repository.ts";
+import type { Tree } from "../model/review.ts";
 
 /** Returns a test for whether an import's specifier names something in one of these trees. */
-export async function ownModules(vault: Vault, trees: Tree[]): Promise<(specifier: string) => boolean> {
+export async function ownModules(
+  privateRepo: PrivateRepository,
+  trees: Tree[],
+): Promise<(specifier: string) => boolean> {
   const names = new Set<string>();
   for (const tree of trees) {
-    for (const path of await gitList(vault.path, ["ls-tree", "-r", "-z", "--name-only", tree.commit], vault.own())) {
+    for (const path of await gitList(
+      privateRepo.path,
+      ["ls-tree", "-r", "-z", "--name-only", tree.commit],
+      privateRepo.own(),
+    )) {
       for (const name of importNames(tree.path, path)) if (name) names.add(name);
     }
   }

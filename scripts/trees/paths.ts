@@ -2,7 +2,7 @@
 
 import { lstatSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, win32 } from "node:path";
-import { isInside, realPath } from "../guard/authority.ts";
+import { isInside, realPath } from "../base/authority.ts";
 
 const OFF_LIMITS = /(^|[\\/])(\.git|node_modules)([\\/]|$)/i;
 const MAX_NAME_BYTES = 200;

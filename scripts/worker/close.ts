@@ -2,8 +2,8 @@
 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove } from "../guard/files.ts";
-import { removeFolder, retire } from "../review/folder.ts";
+import { remove } from "../base/files.ts";
+import { removeFolder, retire } from "../store/folder.ts";
 import { endStrays, endWorker } from "./groups.ts";
 import { lockHolder } from "./lock.ts";
 

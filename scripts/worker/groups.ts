@@ -3,9 +3,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove, writeFile } from "../guard/files.ts";
-import { type Identity, identify, isRunning, killGroup, marked, signal } from "../guard/processes.ts";
-import { readJson } from "../guard/read.ts";
+import { remove, writeFile } from "../base/files.ts";
+import { type Identity, identify, isRunning, killGroup, marked, signal } from "../base/processes.ts";
+import { readJson } from "../base/read.ts";
 import { lockHolder, NAMESPACE } from "./lock.ts";
 
 const GRACE_MS = 2000;

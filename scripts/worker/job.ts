@@ -1,7 +1,7 @@
 // A job is the part of a step that runs the user's code. These are the files through which step and worker talk.
 
 import { join } from "node:path";
-import type { StopDetail, StopKind } from "../stop.ts";
+import type { StopDetail, StopKind } from "../base/stop.ts";
 
 export type JobKind = "baseline" | "verify" | "probe" | "reproduce" | "recheck" | "try-save";
 

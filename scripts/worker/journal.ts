@@ -1,7 +1,7 @@
 // Remembers each finished run of a job until the job ends, so that a killed worker's successor skips them.
 
-import { remove, replaceFile } from "../guard/files.ts";
-import { readJson } from "../guard/read.ts";
+import { remove, replaceFile } from "../base/files.ts";
+import { readJson } from "../base/read.ts";
 import { type Job, journalFile } from "./job.ts";
 
 interface Entries {

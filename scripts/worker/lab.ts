@@ -1,22 +1,24 @@
 // Runs generated tests in a tree for a job: in batches, and apart when one spoils the others' results.
 
 import { basename, join } from "node:path";
-import { replaceFile } from "../guard/files.ts";
-import { masked } from "../render/secrets.ts";
-import { clip, count } from "../render/text.ts";
-import type { Review } from "../review/folder.ts";
-import { hash } from "../review/hash.ts";
-import type { TestFile } from "../review/plan.ts";
-import { type Cost, load, type Tree } from "../review/state.ts";
-import { cleanEnv } from "../runners/environment.ts";
-import { batches, type Declared, runTests } from "../runners/index.ts";
-import type { Coverage, Env, Outcome, Site } from "../runners/runner.ts";
-import { createSite } from "../runners/site.ts";
+import type { Env } from "../base/command.ts";
+import { cleanEnv } from "../base/environment.ts";
+import { replaceFile } from "../base/files.ts";
+import { hash } from "../base/hash.ts";
+import { masked } from "../base/secrets.ts";
+import { clip, count } from "../base/text.ts";
+import type { RunContext } from "../languages/runner.ts";
+import type { Coverage, Outcome } from "../model/outcome.ts";
+import type { TestFile } from "../model/plan.ts";
+import type { Cost, Declared, Review, Tree } from "../model/review.ts";
+import { createContext } from "../runs/context.ts";
+import { batches, runTests } from "../runs/run-files.ts";
+import { TimeLimits } from "../runs/time-limits.ts";
+import { load } from "../store/state.ts";
 import { type Overlay, withOverlay } from "../trees/overlay.ts";
 import { trackGroup } from "./groups.ts";
 import { progressFile } from "./job.ts";
 import type { Journal } from "./journal.ts";
-import { TimeLimits } from "./time-limits.ts";
 
 const MAX_MESSAGE = 2000;
 const MAX_DETAIL = 8000;
@@ -86,10 +88,10 @@ export class Lab {
     replaceFile(progressFile(this.review.folder), text);
   }
 
-  site(tree: Tree, options: { limitMs?: number; onCall?(): void } = {}): Site {
+  context(tree: Tree, options: { limitMs?: number; onCall?(): void } = {}): RunContext {
     const { folder } = this.review;
     const variables = Object.entries({ ...cleanEnv(), ...tree.env }).filter(([, value]) => value !== null);
-    return createSite({
+    return createContext({
       tree: tree.path,
       env: Object.fromEntries(variables) as Env,
       folder,
@@ -150,11 +152,11 @@ export class Lab {
       isNew = true;
       this.progress(`${this.stageName}: ${count(batch.length, "test")} on the ${sideName(tree)}`);
       let calls = 0;
-      const site = this.site(tree, { onCall: () => calls++ });
+      const context = this.context(tree, { onCall: () => calls++ });
       const files = batch.map((test) => test.path);
       const began = performance.now();
       const { outcomes, exit, coverage, notes, tookShortcut } = await withOverlay(tree.path, overlay, () =>
-        runTests(site, this.declared, files, { cover: cover?.files, apart, shortcut: Boolean(shortcut) }),
+        runTests(context, this.declared, files, { cover: cover?.files, apart, shortcut: Boolean(shortcut) }),
       );
       const tidied = [...outcomes].map(([path, outcome]): [string, Outcome] => [path, tidy(outcome, tree.path)]);
       return {

@@ -2,10 +2,10 @@
 
 import { existsSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { move, remove, writeFile } from "../guard/files.ts";
-import { type Identity, identify, isRunning } from "../guard/processes.ts";
-import { readJson } from "../guard/read.ts";
-import { errnoOf } from "../stop.ts";
+import { move, remove, writeFile } from "../base/files.ts";
+import { type Identity, identify, isRunning } from "../base/processes.ts";
+import { readJson } from "../base/read.ts";
+import { errnoOf } from "../base/stop.ts";
 
 export interface Holder extends Identity {
   /** Process ids mean something only within one namespace, and a sandbox gives each command its own. */

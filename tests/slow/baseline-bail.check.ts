@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { runBaseline } from "../../scripts/runners/index.ts";
+import { runBaseline } from "../../scripts/runs/baseline.ts";
+import { contextOver } from "../support/context.ts";
 import { DIALECTS, install, needsInstall } from "../support/js-runners.ts";
 import { Repo } from "../support/repo.ts";
-import { siteOver } from "../support/site.ts";
 import { needs } from "../support/toolchains.ts";
 
 /** Whichever file runs first fails once. The other counts its runs, and fails for as long as the file `red` exists. */
@@ -65,7 +65,7 @@ for (const [runner, { command, files, runs = 1 }] of Object.entries(RUNNERS)) {
     const baseline = async (written) => {
       for (const name of ["first", "red"]) rmSync(join(repo.dir, name), { force: true });
       repo.write({ runs: "", ...written });
-      return (await runBaseline(siteOver(repo.dir), { command, cwd: "", outputs: [] }, [])).status;
+      return (await runBaseline(contextOver(repo.dir), { command, cwd: "", outputs: [] }, [])).status;
     };
     assert.equal(await baseline({ ...files(true), red: "" }), "red");
     assert.equal(await baseline(files(true)), "green");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { shipped } from "../../scripts/home.ts";
+import { shipped } from "../../scripts/base/home.ts";
 import { countsOf, probeBoth } from "../support/probe.ts";
 import { needs } from "../support/toolchains.ts";
 

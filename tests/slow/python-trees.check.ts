@@ -5,10 +5,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
-import { furnished } from "../support/furnished.ts";
 import { PYTEST, UNITTEST } from "../support/other-languages.ts";
 import { agentsMd, fingerprint, Repo, tempFolder } from "../support/repo.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+import { withDependencies } from "../support/with-dependencies.ts";
 
 const WHEELS = join(TOOLCHAINS, "wheels");
 const withWheels = (program) => (existsSync(WHEELS) ? needs(program) : needs("the wheels of .ci/toolchains-other"));
@@ -87,7 +87,7 @@ for (const [name, folder, manifest, what, more] of INSTALLS) {
     const repo = project("", folder, manifest, more);
     const prefix = tempFolder();
     repo.sh(`uv venv -q ${prefix} && uv pip install -q --python ${prefix} ${what}`);
-    const { tree, sh } = await furnished(repo, { env: { PATH: `${prefix}/bin:${repo.env.PATH}` } });
+    const { tree, sh } = await withDependencies(repo, { env: { PATH: `${prefix}/bin:${repo.env.PATH}` } });
     assert.equal(sh("cd / && python -c 'import shop; print(shop.__file__)'"), join(tree, folder, "__init__.py"));
   });
 }
@@ -100,7 +100,7 @@ test(
       "src/json.py": "1 / 0",
       "start/sitecustomize.py": "print('theirs')",
     });
-    const { sh } = await furnished(repo, { env: { PYTHONPATH: join(repo.dir, "start") } });
+    const { sh } = await withDependencies(repo, { env: { PYTHONPATH: join(repo.dir, "start") } });
     assert.equal(sh("python3 -c 'import json, shop'"), "theirs");
   },
 );
@@ -117,7 +117,7 @@ test("an installer that runs in a tree leaves the user's packages alone", withWh
   const repo = project("", "src/shop", UV_PROJECT);
   repo.sh("uv venv -q && uv pip install -q pytest -e .");
   const before = fingerprint(repo.dir);
-  const { sh } = await furnished(repo);
+  const { sh } = await withDependencies(repo);
   sh("uv pip uninstall -q pytest shop; uv pip install -q --reinstall pytest -e .");
   assert.deepEqual(fingerprint(repo.dir), before);
 });

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { runTests } from "../../scripts/runners/index.ts";
+import { runTests } from "../../scripts/runs/run-files.ts";
+import { contextOver } from "../support/context.ts";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { Repo } from "../support/repo.ts";
-import { siteOver } from "../support/site.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
 const INSTALLS = [
@@ -32,9 +32,9 @@ for (const [runner, folder] of INSTALLS) {
     for (const [name, [code]] of Object.entries(cases)) repo.write({ [fixture.path(name)]: code });
     fixture.prepare(repo);
     const PATH = [join(TOOLCHAINS, "js", folder, "bin"), process.env.PATH].join(delimiter);
-    const site = siteOver(repo.dir, { env: { PATH }, limitMs: 300_000 });
+    const context = contextOver(repo.dir, { env: { PATH }, limitMs: 300_000 });
     const run = async (files) =>
-      (await runTests(site, { command: fixture.command, cwd: "", outputs: [] }, files)).outcomes;
+      (await runTests(context, { command: fixture.command, cwd: "", outputs: [] }, files)).outcomes;
     const together = await run(Object.keys(cases).map(fixture.path));
     for (const [name, [, expected]] of Object.entries(cases)) {
       const path = fixture.path(name);

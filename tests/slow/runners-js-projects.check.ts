@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { runBaseline, runTests } from "../../scripts/runners/index.ts";
+import { runBaseline } from "../../scripts/runs/baseline.ts";
+import { runTests } from "../../scripts/runs/run-files.ts";
+import { contextOver } from "../support/context.ts";
 import { fixtureFor, install, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, fingerprint, planOf, Repo } from "../support/repo.ts";
-import { siteOver } from "../support/site.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
 const json = JSON.stringify;
@@ -119,8 +120,8 @@ test(
     });
     repo.env.PATH = [join(TOOLCHAINS, "js/yarn-berry/node_modules/.bin"), repo.env.PATH].join(delimiter);
     repo.sh("yarn install");
-    const site = siteOver(repo.dir, { env: { PATH: repo.env.PATH } });
-    const { outcomes } = await runTests(site, { command: "yarn test", cwd: "", outputs: [] }, ["a.test.mjs"]);
+    const context = contextOver(repo.dir, { env: { PATH: repo.env.PATH } });
+    const { outcomes } = await runTests(context, { command: "yarn test", cwd: "", outputs: [] }, ["a.test.mjs"]);
     assert.match(outcomes.get("a.test.mjs").failure.message, /expected 90, actual 100/);
   },
 );
@@ -174,12 +175,12 @@ function folderFor(runner, script, files = {}) {
   const manifest = { ...JSON.parse(fixture.files["package.json"]), scripts: { test: script } };
   const repo = new Repo().write({ ...fixture.files, "package.json": json(manifest), ...files });
   fixture.prepare(repo);
-  const [site, declared] = [siteOver(repo.dir), { command: "npm test", cwd: "", outputs: [] }];
+  const [context, declared] = [contextOver(repo.dir), { command: "npm test", cwd: "", outputs: [] }];
   const outcome = async (path, code) => {
     repo.write({ [path]: code });
-    return (await runTests(site, declared, [path])).outcomes.get(path);
+    return (await runTests(context, declared, [path])).outcomes.get(path);
   };
-  return { fixture, repo, outcome, baseline: () => runBaseline(site, declared, ["src/shop.js"]) };
+  return { fixture, repo, outcome, baseline: () => runBaseline(context, declared, ["src/shop.js"]) };
 }
 
 for (const [runner, script, files] of [
@@ -237,7 +238,7 @@ test("a mocha hook that fails in one file gives its neighbour no outcome", needs
     "test/a.js": 'before(() => { throw new Error("hook"); }); it("a", () => {});',
     "test/b.js": 'it("b", () => {});',
   });
-  const { outcomes } = await runTests(siteOver(repo.dir), { command: "npm test", cwd: "", outputs: [] }, [
+  const { outcomes } = await runTests(contextOver(repo.dir), { command: "npm test", cwd: "", outputs: [] }, [
     "test/a.js",
     "test/b.js",
   ]);
@@ -257,6 +258,6 @@ test("tsx's source maps give coverage of the TypeScript lines", hasTypeScript, a
   });
   install(repo, "typescript");
   const declared = { command: "node --import tsx --test a.test.ts", cwd: "", outputs: [] };
-  const { coverage } = await runBaseline(siteOver(repo.dir), declared, ["shop.ts"]);
+  const { coverage } = await runBaseline(contextOver(repo.dir), declared, ["shop.ts"]);
   assert.deepEqual(coverage, { "shop.ts": { hit: [2, 3, 6], missed: [4] } });
 });

@@ -1,11 +1,11 @@
 // Runs a probe on two plain folders, without a whole review.
 
 import { join } from "node:path";
-import { compare } from "../../scripts/probe/compare.ts";
-import { observe } from "../../scripts/probe/run.ts";
-import { readProbe } from "../../scripts/probe/script.ts";
+import { compare } from "../../scripts/evidence/probe.ts";
+import { observe } from "../../scripts/runs/probe.ts";
+import { readProbe } from "../../scripts/runs/probe-script.ts";
+import { contextOver } from "./context.ts";
 import { tempFolder, writeFiles } from "./repo.ts";
-import { siteOver } from "./site.ts";
 
 export async function probeBoth(name, code, parent, changes, { limitMs = 60_000, runs = 1, ...options } = {}) {
   const folder = tempFolder();
@@ -15,8 +15,8 @@ export async function probeBoth(name, code, parent, changes, { limitMs = 60_000,
     writeFiles(tree, files);
     const script = readProbe(join(folder, name), { tree, testCommand: "make test", cwd: "", ...options });
     writeFiles(tree, script.files);
-    const site = siteOver(tree, { limitMs });
-    return Promise.all(Array.from({ length: runs }, () => observe(site, script)));
+    const context = contextOver(tree, { limitMs });
+    return Promise.all(Array.from({ length: runs }, () => observe(context, script)));
   });
   return compare(...(await Promise.all(sides)));
 }

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { RERUNS } from "../../scripts/review/steadiness.ts";
+import { RERUNS } from "../../scripts/model/steadiness.ts";
 import { Sandbox } from "../sandbox.ts";
 import { median, type Row, timed } from "./row.ts";
 

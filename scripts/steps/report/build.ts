@@ -1,12 +1,12 @@
 // Gathers everything that a review has stored into the report's data.
 
-import { reachOf } from "../../review/coverage.ts";
-import type { Review } from "../../review/folder.ts";
-import { REPORT_VERSION, type Report } from "../../review/report-schema.ts";
-import { type Cost, load } from "../../review/state.ts";
-import { isEvidence, type TestResult } from "../../review/verdict.ts";
+import { reachOf } from "../../model/coverage.ts";
+import { REPORT_VERSION, type Report } from "../../model/report-schema.ts";
+import type { Cost, Review } from "../../model/review.ts";
+import { isEvidence, type TestResult } from "../../model/verdict.ts";
+import { load } from "../../store/state.ts";
+import { requireResults, verifiedTests } from "../../store/verified.ts";
 import { currentHistory } from "../status.ts";
-import { requireResults, verifiedTests } from "../verified.ts";
 import { findingsOf, locate } from "./findings.ts";
 import { notesOf } from "./notes.ts";
 

@@ -1,19 +1,19 @@
 // Turns the verified catches and the agent's judgements into ranked findings.
 
 import { join } from "node:path";
-import { countLines } from "../../guard/read.ts";
-import { stepCommand } from "../../render/text.ts";
-import { valuesIn } from "../../review/failure-values.ts";
-import type { Review } from "../../review/folder.ts";
-import { gate, missingViews } from "../../review/gate.ts";
-import { type History, STATES } from "../../review/history.ts";
-import { type JudgementEntry, readJudgements } from "../../review/judgements.ts";
-import type { Location } from "../../review/plan.ts";
-import { groupAndRank } from "../../review/rank.ts";
-import type { Caught, Finding, ReportLocation } from "../../review/report-schema.ts";
-import { signalsOf } from "../../review/signals.ts";
-import type { Failure } from "../../runners/runner.ts";
-import type { VerifiedTest } from "../verified.ts";
+import { countLines } from "../../base/read.ts";
+import { stepCommand } from "../../base/text.ts";
+import { valuesIn } from "../../model/failure-values.ts";
+import { gate, missingViews } from "../../model/gate.ts";
+import { type History, STATES } from "../../model/history.ts";
+import type { Failure } from "../../model/outcome.ts";
+import type { Location } from "../../model/plan.ts";
+import { groupAndRank } from "../../model/rank.ts";
+import type { Caught, Finding, ReportLocation } from "../../model/report-schema.ts";
+import type { Review } from "../../model/review.ts";
+import { signalsOf } from "../../model/signals.ts";
+import { type JudgementEntry, readJudgements } from "../../store/judgements.ts";
+import type { VerifiedTest } from "../../store/verified.ts";
 
 export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
   const entries = readJudgements(

@@ -2,13 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { decode, readBytes } from "../../guard/read.ts";
-import { count } from "../../render/text.ts";
-import { isProductFile } from "../../repo/file-roles.ts";
-import type { Review } from "../../review/folder.ts";
-import { hash, hashFiles } from "../../review/hash.ts";
-import type { Baseline, ProbeRecord, Results } from "../../review/state.ts";
-import type { VerifiedTest } from "../verified.ts";
+import { hash, hashFiles } from "../../base/hash.ts";
+import { decode, readBytes } from "../../base/read.ts";
+import { count } from "../../base/text.ts";
+import { isProductFile } from "../../languages/file-roles.ts";
+import type { Baseline, ProbeRecord, Results, Review } from "../../model/review.ts";
+import type { VerifiedTest } from "../../store/verified.ts";
 
 export interface Facts {
   review: Review;

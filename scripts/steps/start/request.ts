@@ -2,16 +2,16 @@
 
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { isInside, realPath } from "../../guard/authority.ts";
-import type { FileDiff } from "../../repo/change.ts";
-import { chooseCommand } from "../../repo/choose-command.ts";
-import type { Candidate } from "../../repo/declared-command.ts";
-import { readChanges } from "../../repo/diff.ts";
-import { guardSize } from "../../repo/size-guard.ts";
-import type { Vault } from "../../repo/snapshot.ts";
-import { resolveTarget, type Target } from "../../repo/target.ts";
-import { badInput } from "../../stop.ts";
+import { isInside, realPath } from "../../base/authority.ts";
+import { badInput } from "../../base/stop.ts";
+import { chooseCommand } from "../../command/choose-command.ts";
+import type { Candidate } from "../../command/declared-command.ts";
+import { readChanges } from "../../git/diff.ts";
+import type { PrivateRepository } from "../../git/private-repository.ts";
+import { resolveTarget, type Target } from "../../git/target.ts";
+import type { FileDiff } from "../../model/change.ts";
 import type { Waiting } from "../step.ts";
+import { guardSize } from "./size-guard.ts";
 
 export interface StartOptions extends Waiting {
   path?: string[];
@@ -33,11 +33,15 @@ export interface Request {
   command: Candidate;
 }
 
-export async function resolveRequest(vault: Vault, asked: string | undefined, options: StartOptions): Promise<Request> {
-  const { root } = vault.repository;
+export async function resolveRequest(
+  privateRepo: PrivateRepository,
+  asked: string | undefined,
+  options: StartOptions,
+): Promise<Request> {
+  const { root } = privateRepo.repository;
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
-  const target = await resolveTarget(vault, asked, paths);
-  const { files, outside } = await readChanges(vault, target, paths);
+  const target = await resolveTarget(privateRepo, asked, paths);
+  const { files, outside } = await readChanges(privateRepo, target, paths);
   if (files.length === 0) {
     const under = paths.length ? ` under ${paths.join(", ")}` : "";
     const what = asked === undefined ? "There are no staged or unstaged changes" : `${target.name} has no changes`;

@@ -1,8 +1,8 @@
 // Removes reviews that nobody came back to.
 
 import { statSync } from "node:fs";
-import { locate } from "../../guard/authority.ts";
-import { listFolders } from "../../review/folder.ts";
+import { locate } from "../../base/authority.ts";
+import { listFolders } from "../../store/folder.ts";
 import { closeReview } from "../../worker/close.ts";
 import { lockHolder } from "../../worker/lock.ts";
 

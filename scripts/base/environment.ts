@@ -1,0 +1,29 @@
+// The environment that commands in a scratch tree inherit, and the programs that it offers.
+
+import { delimiter, join } from "node:path";
+import { realPath } from "./authority.ts";
+import type { Env } from "./command.ts";
+import { targetAt } from "./disk.ts";
+
+/** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
+const GIT_LOCAL =
+  /^GIT_(ALTERNATE_OBJECT_DIRECTORIES|CONFIG|CONFIG_PARAMETERS|CONFIG_COUNT|OBJECT_DIRECTORY|DIR|WORK_TREE|IMPLICIT_WORK_TREE|GRAFT_FILE|INDEX_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|PREFIX|INTERNAL_SUPER_PREFIX|SHALLOW_FILE|COMMON_DIR)$/;
+/** Ours but for the mark of a review's processes, or those of a test runner or package script that started us. */
+const NOT_THE_USERS =
+  /^(JIT_REVIEW_(?!MARK$).*|TSX_TSCONFIG_PATH|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|JEST_WORKER_ID|VITEST(_.*)?|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(package|lifecycle)_.*|npm_config_(local_)?prefix|npm_command)$/;
+
+/** This process's environment without what would mislead a command in a scratch tree. */
+export function cleanEnv(): Env {
+  const kept = Object.entries(process.env).filter(([name]) => !GIT_LOCAL.test(name) && !NOT_THE_USERS.test(name));
+  return Object.fromEntries(kept) as Env;
+}
+
+/** The real path of the program that this name starts. */
+export function onPath(name: string, env: Env): string | undefined {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  const path = (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, file))
+    .find((each) => targetAt(each)?.isFile());
+  return path && realPath(path);
+}

@@ -1,0 +1,89 @@
+// Starts the worker, and recognises and ends processes that a review started. An id alone may have been reused.
+
+import { spawn, spawnSync } from "node:child_process";
+import { closeSync, readdirSync, readFileSync } from "node:fs";
+import { checkRun } from "./authority.ts";
+import { attempt } from "./disk.ts";
+import { openLog } from "./files.ts";
+import { errnoOf } from "./stop.ts";
+
+export interface Identity {
+  pid: number;
+  /** When it started, in the platform's own terms. */
+  since: string;
+}
+
+/** The identity of a process that is running now, or undefined. */
+export function identify(pid: number): Identity | undefined {
+  const since = process.platform === "linux" ? statOf(pid)?.since : startFromPs(pid);
+  return since === undefined ? undefined : { pid, since };
+}
+
+export function isRunning(identity: Identity): boolean {
+  return identify(identity.pid)?.since === identity.since;
+}
+
+/** Starts a process that outlives this one, and returns its id. */
+export function detach([file = "", ...args]: string[], env: NodeJS.ProcessEnv, log: string): number | undefined {
+  checkRun("worker");
+  const fd = openLog(log);
+  const child = spawn(file, args, { env, stdio: ["ignore", fd, fd], detached: true, windowsHide: true });
+  // The caller sees a failure to start by the missing id.
+  child.on("error", () => {}).unref();
+  closeSync(fd);
+  return child.pid;
+}
+
+/** The variable that names the review in its worker's environment, and so in that of all its descendants. */
+export const MARK = "JIT_REVIEW_MARK";
+
+/**
+ * The living processes that carry this mark. Only Linux shows their environments. A worker's own group is left out: it
+ * holds the worker and what its loader started, such as tsx's compiler.
+ */
+export function marked(review: string): number[] {
+  const carriesMark = (pid: number): boolean =>
+    procFile(pid, "environ")?.split("\0").includes(`${MARK}=${review}`) ?? false;
+  const all = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+  return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
+}
+
+/** It is no error when the process has ended already. */
+export function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (!["ESRCH", "EPERM"].includes(errnoOf(error) ?? "")) throw error;
+  }
+}
+
+/** Kills a process and all in its group. */
+export function killGroup(pid: number): void {
+  if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+  else signal(-pid, "SIGKILL");
+}
+
+function procFile(pid: number, name: string): string | undefined {
+  return attempt(() => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+}
+
+function statOf(pid: number): { group: number; since?: string } | undefined {
+  const stat = procFile(pid, "stat");
+  if (stat === undefined) return undefined;
+  // After the name in brackets, the first field is the state, the third the group and the twentieth the start time.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" || fields[0] === "X" ? undefined : { group: Number(fields[2]), since: fields[19] };
+}
+
+function startFromPs(pid: number): string | undefined {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    return undefined;
+  }
+  if (process.platform === "win32") return "";
+  checkRun("ps");
+  const listed = spawnSync("ps", ["-o", "lstart=", "-p", String(pid)], { encoding: "utf8" });
+  return listed.stdout?.trim() ?? "";
+}

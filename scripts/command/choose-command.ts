@@ -1,0 +1,52 @@
+// Settles on the test command: the one given, or the one declared. It is never guessed.
+
+import { badInput, Stop } from "../base/stop.ts";
+import { shellLine } from "../base/text.ts";
+import { type Candidate, findDeclaredCommand } from "./declared-command.ts";
+
+const NONE = "JIT-review requires a declared test or check command in AGENTS.md Development Commands. Aborting.";
+const LINES_TO_ADD =
+  "Add these lines to AGENTS.md, with the project's own command:\n\n## Development Commands\n\n- Test: `npm test`\n\nOr, if the user gives the command, pass it with --test-command.";
+
+export function chooseCommand(root: string, changed: string[], given: string | undefined): Candidate {
+  if (given !== undefined) return givenCommand(root, changed, given.trim());
+  const declared = findDeclaredCommand(root, changed);
+  if (declared.found === "one") return declared.candidate;
+  if (declared.found === "none")
+    throw new Stop("noCommand", { code: "no-test-command", message: NONE, hint: LINES_TO_ADD });
+  const { candidates } = declared;
+  throw new Stop("needsDecision", {
+    code: "ambiguous-command",
+    message: `The instructions do not clearly give one test command (${[...new Set(candidates.map((each) => each.source))].join(", ")}).`,
+    hint: "Pick the one that runs the tests of the changed code, or ask the user, then run start again with --test-command.",
+    choices: candidates.map((candidate) => choiceFor(candidate, candidates)),
+    candidates,
+  });
+}
+
+/** Two folders may declare the same words, and a choice has to tell them apart. */
+function choiceFor({ command, cwd }: Candidate, all: Candidate[]): string {
+  const isShared = all.some((other) => other.command === command && other.cwd !== cwd);
+  return isShared && cwd ? `cd ${shellLine([cwd])} && ${command}` : command;
+}
+
+/** A listed candidate keeps the folder that it was declared in; any other command runs from the root. */
+function givenCommand(root: string, changed: string[], command: string): Candidate {
+  if (!command) throw badInput("usage", "--test-command is empty.", "Give the command that runs the tests.");
+  const listed = listedCandidates(root, changed);
+  const match = listed.find((candidate) => choiceFor(candidate, listed) === command);
+  return match
+    ? { ...match, source: `--test-command, listed in ${match.source}` }
+    : { command, cwd: "", source: "--test-command" };
+}
+
+function listedCandidates(root: string, changed: string[]): Candidate[] {
+  try {
+    const declared = findDeclaredCommand(root, changed);
+    return declared.found === "several" ? declared.candidates : declared.found === "one" ? [declared.candidate] : [];
+  } catch (error) {
+    // Instructions that cannot be read must not stand in the way of a command that the user gave.
+    if (error instanceof Stop) return [];
+    throw error;
+  }
+}

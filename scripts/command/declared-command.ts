@@ -1,0 +1,104 @@
+// Finds the test command that a repository's instruction files declare. Any doubt is left to the user.
+
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { isProse } from "../languages/file-roles.ts";
+import { instructionsIn, type SourcedMention } from "./instructions/files.ts";
+import { isCommandSection, STANDINGS, type Weighed, weigh } from "./instructions/standing.ts";
+
+export interface Candidate {
+  command: string;
+  /** The instruction file's folder from the repository's root; "" for the root. */
+  cwd: string;
+  /** Such as `AGENTS.md:12`. */
+  source: string;
+}
+
+export type Declaration =
+  { found: "one"; candidate: Candidate } | { found: "several"; candidates: Candidate[] } | { found: "none" };
+
+type Entry = SourcedMention & Weighed;
+
+const MAX_CANDIDATES = 12;
+const NONE: Declaration = { found: "none" };
+
+export function findDeclaredCommand(root: string, changedPaths: string[]): Declaration {
+  const realRoot = realpathSync(root);
+  const known = new Map<string, Declaration>();
+  const nearest = (folder: string): Declaration => {
+    let answer = known.get(folder);
+    if (!answer) {
+      answer = declaredIn(realRoot, folder);
+      if (folder && answer.found === "none") answer = nearest(parentOf(folder));
+      known.set(folder, answer);
+    }
+    return answer;
+  };
+
+  const code = changedPaths.filter((path) => !isProse(path));
+  const folders = [...new Set((code.length > 0 ? code : changedPaths).map(parentOf))];
+  const answers = [...new Set(folders.map(nearest))];
+  if (answers.length <= 1) return answers[0] ?? nearest("");
+  const shared = nearest(folders.reduce(commonAncestor));
+  return shared.found === "one" ? shared : several([shared, ...answers].flatMap(candidatesOf));
+}
+
+function declaredIn(root: string, cwd: string): Declaration {
+  const candidate = ({ command, source }: Entry): Candidate => ({ command, cwd, source });
+  const doubtful: Entry[] = [];
+  for (const mentions of instructionsIn(root, cwd)) {
+    const entries = mentions.flatMap((mention) => {
+      const weighed = weigh(mention);
+      return weighed ? [{ ...mention, ...weighed }] : [];
+    });
+    const best = bestOf(entries);
+    if (best.length > 1) return several(best.map(candidate));
+    if (best[0]) return { found: "one", candidate: candidate(best[0]) };
+    doubtful.push(...entries);
+  }
+  return several(doubtful.map(candidate));
+}
+
+/** The distinct commands that share the best claim in one file. */
+function bestOf(entries: Entry[]): Entry[] {
+  const clear = entries.filter((entry) => entry.standing !== "doubtful");
+  const tests = preferring(clear, (entry) => entry.standing !== "check" && entry.standing !== "subset");
+  const placed = preferring(tests, (entry) => entry.headings.some(isCommandSection));
+  const declared = preferring(placed, (entry) => entry.declared);
+  const top = STANDINGS.find((standing) => declared.some((entry) => entry.standing === standing));
+  const best = declared.filter((entry) => entry.standing === top);
+  const lines = new Set(best.map((entry) => entry.source));
+  // A command that the text labels as the tests' is a rival even when another looks plainer, as is one offered alongside.
+  const rivals = placed.filter((entry) => {
+    if (entry.standing === "labelled") return !entry.partial;
+    return entry.standing === top && lines.has(entry.source);
+  });
+  return distinct([...best, ...rivals], (entry) => entry.key);
+}
+
+function preferring<T>(items: T[], wanted: (item: T) => boolean): T[] {
+  return items.some(wanted) ? items.filter(wanted) : items;
+}
+
+function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+}
+
+function several(all: Candidate[]): Declaration {
+  const candidates = distinct(all, ({ cwd, command }) => `${cwd}\n${command}`).slice(0, MAX_CANDIDATES);
+  return candidates.length > 0 ? { found: "several", candidates } : NONE;
+}
+
+function candidatesOf(declaration: Declaration): Candidate[] {
+  if (declaration.found === "none") return [];
+  return declaration.found === "one" ? [declaration.candidate] : declaration.candidates;
+}
+
+function parentOf(path: string): string {
+  return posix.dirname(path).replace(/^[./]$/, "");
+}
+
+function commonAncestor(one: string, other: string): string {
+  return !one || `${other}/`.startsWith(`${one}/`) ? one : commonAncestor(parentOf(one), other);
+}

@@ -1,0 +1,53 @@
+// Follows a command through shells, scripts and wrappers to the plain steps that it runs. Nothing is run here.
+
+import type { Command, Env } from "../../base/command.ts";
+import { quote } from "../../base/text.ts";
+import { ORCHESTRATORS } from "../../languages/javascript/scripts/orchestrators.ts";
+import { SCRIPT_RUNNERS } from "../../languages/javascript/scripts/package-managers.ts";
+import { just } from "./just.ts";
+import { make } from "./make.ts";
+import { followShell } from "./shell.ts";
+import { type CommandWrapper, type Follower, type Step, textOf, UNKNOWN, valuesIn } from "./step.ts";
+import { WRAPPERS } from "./wrappers.ts";
+
+const ALL_WRAPPERS: CommandWrapper[] = [...WRAPPERS, ...SCRIPT_RUNNERS, ...ORCHESTRATORS, make, just];
+
+export interface Start {
+  tree: string;
+  /** Absolute. */
+  cwd: string;
+  base: Env;
+  env: Env;
+  isRunner(step: Step): boolean;
+}
+
+export function followCommand(command: string, { isRunner, ...start }: Start): Step[] {
+  const follow: Follower = {
+    isRunner,
+    line: (text, scope) => followShell(text, scope, follow),
+    words(words, scope) {
+      if (words.length === 0) return [];
+      for (const unwrap of ALL_WRAPPERS) {
+        const steps = unwrap(words, scope, follow);
+        if (steps) return steps;
+      }
+      return [{ argv: valuesIn(words), shell: textOf(words), scope }];
+    },
+  };
+  return follow.line(command, { ...start, env: { ...start.env }, vars: {}, args: [], prefix: [], trail: [] });
+}
+
+/** Whether a step can be run apart from the command around it. */
+export function standsAlone({ scope, shell, background }: Step): boolean {
+  const used = Object.entries(scope.vars).filter(([name]) => new RegExp(`\\$\\{?${name}\\b`).test(shell));
+  const values = [scope.cwd, ...scope.prefix, ...Object.values(scope.env), ...used.map(([, value]) => value)];
+  return !background && !values.some((value) => value.includes(UNKNOWN));
+}
+
+/** The command that runs one step. */
+export function commandOf({ shell, scope }: Step): Command {
+  const line = [...scope.prefix.map(quote), shell].join(" ");
+  const where = { cwd: scope.cwd, env: { ...scope.env, ...scope.vars }, role: "support" as const };
+  if (!scope.bash && scope.args.length === 0) return { shell: line, ...where };
+  return { argv: [scope.bash ? "bash" : "sh", "-c", line, ...scope.args], ...where };
+}

@@ -1,0 +1,70 @@
+// Lists, reads and searches the files of a commit, with no checkout.
+
+import { randomUUID } from "node:crypto";
+import type { Side } from "../model/change.ts";
+import { git, gitList } from "./git.ts";
+import type { PrivateRepository } from "./private-repository.ts";
+
+const MAX_MATCHES = 2000;
+const MAX_MATCH_LENGTH = 300;
+const MAX_SOURCE_BYTES = 500_000;
+const MAX_TOTAL_BYTES = 10_000_000;
+
+export interface Source {
+  side: Side;
+  path: string;
+}
+
+export function listFiles(privateRepo: PrivateRepository, commit: string): Promise<string[]> {
+  return gitList(privateRepo.path, ["ls-tree", "-r", "-z", "--name-only", commit], privateRepo.own());
+}
+
+/** The text of each source, or undefined for one that is absent or too large. */
+export async function readSources(
+  privateRepo: PrivateRepository,
+  commits: Record<Side, string>,
+  sources: Source[],
+): Promise<(string | undefined)[]> {
+  const catFile = async (flag: string, names: string[]): Promise<string> =>
+    names.length > 0
+      ? git(privateRepo.path, ["cat-file", flag], privateRepo.own({ input: `${names.join("\n")}\n` }))
+      : "";
+  // Git takes one name a line. In place of one with a line end goes the commit, which is no blob.
+  const names = sources.map(({ side, path }) => (/[\r\n]/.test(path) ? commits[side] : `${commits[side]}:${path}`));
+  const listed = (await catFile("--batch-check", names)).split("\n");
+  let room = MAX_TOTAL_BYTES;
+  const ids = sources.map((_, index) => {
+    const [, id, size] = /^(\w+) blob (\d+)$/.exec(listed[index] ?? "") ?? [];
+    if (!id || Number(size) > Math.min(MAX_SOURCE_BYTES, room)) return undefined;
+    room -= Number(size);
+    return id;
+  });
+  const wanted = ids.flatMap((id) => id ?? []);
+  const heading = randomUUID();
+  const [, ...texts] = (await catFile(`--batch=${heading}`, wanted)).split(`${heading}\n`);
+  return ids.map((id) => id && texts[wanted.indexOf(id)]?.slice(0, -1).replace(/^\ufeff/, ""));
+}
+
+/** Whole-word matches in a commit's text files, or undefined when the deadline came first. */
+export async function grepWords(
+  privateRepo: PrivateRepository,
+  commit: string,
+  words: string[],
+  deadline: number,
+): Promise<{ path: string; line: number; text: string }[] | undefined> {
+  const left = Math.max(0, Math.ceil(deadline - performance.now()));
+  const abort = Number.isFinite(left) ? AbortSignal.timeout(left) : undefined;
+  const args = ["grep", "-z", "-n", "-I", "-w", "-F", "--no-color", "--no-column", "-f", "-", commit, "--"];
+  const found = await git(
+    privateRepo.path,
+    args,
+    privateRepo.own({ input: words.join("\n"), accept: [1, 128], abort }),
+  ).catch((error: unknown) => {
+    if (!abort?.aborted) throw error;
+  });
+  return found?.split("\n", MAX_MATCHES).flatMap((entry) => {
+    const [name = "", line, text] = entry.split("\0");
+    const path = name.slice(commit.length + 1);
+    return text === undefined ? [] : [{ path, line: Number(line), text: text.slice(0, MAX_MATCH_LENGTH) }];
+  });
+}

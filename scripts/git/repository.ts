@@ -1,0 +1,43 @@
+// Finds the user's repository and its parts. Nothing here writes.
+
+import { realpathSync } from "node:fs";
+import { resolve, sep } from "node:path";
+import { isInside, realPath } from "../base/authority.ts";
+import { badInput, Stop } from "../base/stop.ts";
+import type { Repository } from "../model/review.ts";
+import { git, gitList } from "./git.ts";
+
+export async function openRepository(cwd: string): Promise<Repository> {
+  const paths = ["objects", "index", "shallow"].flatMap((name) => ["--git-path", name]);
+  const asked = ["--path-format=absolute", "--show-toplevel", "--git-dir", ...paths, "--show-object-format"];
+  const answer = await git(cwd, ["rev-parse", ...asked]).catch((error: unknown) => {
+    if (!(error instanceof Stop && /not a git repository|must be run in a work tree/.test(error.message))) throw error;
+    throw badInput(
+      "no-repository",
+      `${cwd} is not in a git working tree.`,
+      "Run this from inside the repository to review.",
+    );
+  });
+  const [top = "", gitFolder = "", objects = "", index = "", shallow = "", objectFormat = ""] = answer.split("\n");
+  const root = realpathSync(top);
+  return { root, objects, index: hookIndex(root, gitFolder) ?? index, shallow, objectFormat };
+}
+
+/** An inherited index counts unless it is another repository's. */
+function hookIndex(root: string, gitFolder: string): string | undefined {
+  const named = process.env.GIT_INDEX_FILE;
+  if (!named) return undefined;
+  const path = realPath(resolve(root, named));
+  return isInside(realPath(gitFolder), path) || !path.includes(`${sep}.git${sep}`) ? path : undefined;
+}
+
+/** Ignored files, with a wholly ignored folder as one entry that ends in a slash. */
+export function listIgnored(root: string): Promise<string[]> {
+  return gitList(root, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+}
+
+/** The settings that match a pattern, as `key=value`. */
+export async function readConfig(root: string, pattern: string): Promise<string[]> {
+  const entries = await gitList(root, ["config", "-z", "--get-regexp", pattern], { accept: [1] });
+  return entries.map((entry) => (entry.includes("\n") ? entry.replace("\n", "=") : `${entry}=true`));
+}

@@ -1,0 +1,94 @@
+// Turns what the user asked to review into two commits: the parent and the diff.
+
+import { existsSync } from "node:fs";
+import { readText } from "../base/read.ts";
+import { badInput, Stop } from "../base/stop.ts";
+import type { Side } from "../model/change.ts";
+import type { Repository } from "../model/review.ts";
+import { changedPaths, unstagedPaths } from "./diff.ts";
+import { gitLine } from "./git.ts";
+import type { PrivateRepository } from "./private-repository.ts";
+
+export interface Target extends Record<Side, string> {
+  name: string;
+  /** Whether both are commits of the user's, as opposed to snapshots. */
+  committed: boolean;
+}
+
+const DEEPEN = "This is a shallow clone: run git fetch --deepen=50 (or --unshallow), then start again.";
+const FORMS = "Give staged, unstaged, working, one commit, or a range such as main..HEAD.";
+
+export async function resolveTarget(
+  privateRepo: PrivateRepository,
+  asked: string | undefined,
+  scope: string[],
+): Promise<Target> {
+  const { repository } = privateRepo;
+  const head = await findCommit(repository, "HEAD");
+  if (!head) {
+    throw badInput(
+      "no-commits",
+      "This repository has no commits, so there is no parent.",
+      "Make a first commit, then review the changes after it.",
+    );
+  }
+  const name = asked === "current" ? "unstaged" : asked;
+  privateRepo.copyIndex();
+  if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
+    return { name, committed: true, ...(await resolveRevisions(repository, name)) };
+  }
+  const index = await privateRepo.indexTree();
+  const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope));
+  const parent = chosen === "unstaged" ? await privateRepo.commit(index, head) : head;
+  const tree = chosen === "staged" ? index : await privateRepo.workingTree();
+  return { name: chosen, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
+}
+
+async function whicheverHasChanges(
+  privateRepo: PrivateRepository,
+  head: string,
+  index: string,
+  scope: string[],
+): Promise<string> {
+  if ((await changedPaths(privateRepo, head, index, scope)).length === 0) return "unstaged";
+  if ((await unstagedPaths(privateRepo, scope)).length === 0) return "staged";
+  throw new Stop("needsDecision", {
+    code: "ambiguous-target",
+    message: "There are both staged and unstaged changes.",
+    hint: "Ask the user which to review (working is both together), then run start with that target.",
+    choices: ["staged", "unstaged", "working"],
+  });
+}
+
+async function resolveRevisions(repository: Repository, text: string): Promise<Record<Side, string>> {
+  const range = /^(.*?)\.{2,3}(.*)$/.exec(text);
+  if (!range) {
+    const diff = await requireCommit(repository, text);
+    const parent = await findCommit(repository, `${diff}^1`);
+    if (parent) return { parent, diff };
+    if (readText(repository.shallow)?.includes(diff)) {
+      throw badInput("shallow-clone", `The parent of ${text} is not in this clone.`, DEEPEN);
+    }
+    throw badInput("no-parent", `${text} is the first commit, so it has no parent.`, "Review a later commit.");
+  }
+  const from = await requireCommit(repository, range[1] || "HEAD");
+  const diff = await requireCommit(repository, range[2] || "HEAD");
+  const parent = await gitLine(repository.root, ["merge-base", from, diff], { accept: [1] });
+  if (parent) return { parent, diff };
+  const message = `The two ends of ${text} have no common ancestor here.`;
+  if (existsSync(repository.shallow)) throw badInput("shallow-clone", message, DEEPEN);
+  throw badInput("no-merge-base", message, "Give two revisions of the same history.");
+}
+
+async function requireCommit(repository: Repository, revision: string): Promise<string> {
+  const commit = await findCommit(repository, revision);
+  if (commit) return commit;
+  const hint = existsSync(repository.shallow) ? `${FORMS} ${DEEPEN}` : FORMS;
+  throw badInput("unknown-revision", `git knows no commit called ${JSON.stringify(revision)}.`, hint);
+}
+
+async function findCommit({ root }: Repository, revision: string): Promise<string | undefined> {
+  if (/^[-^]/.test(revision)) return undefined;
+  const args = ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`];
+  return (await gitLine(root, args, { accept: [1, 128] })) || undefined;
+}

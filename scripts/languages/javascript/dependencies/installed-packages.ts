@@ -1,0 +1,82 @@
+// Reads the layout of `node_modules`, to find the third-party packages that lead back to the project's own code.
+
+import type { Dirent } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { entriesOf } from "../../../base/disk.ts";
+import { readJson } from "../../../base/read.ts";
+
+export interface Manifest {
+  name?: string;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
+}
+
+export interface Installed {
+  /** The name it is imported by. */
+  name: string;
+  path: string;
+  isLink: boolean;
+}
+
+/** Where pnpm, bun, deno and Yarn's pnpm mode keep one folder for each version of each package. */
+export const STORE: RegExp = /^\.(pnpm|bun|deno|store)$/;
+/** What tools write into `node_modules` as they run. */
+export const CACHE: RegExp = /^\.(cache|vite.*|tmp|temp|astro|mf|nx|ignored.*|.*-cache)$/;
+
+export function manifestIn(folder: string): Manifest {
+  return readJson<Manifest>(join(folder, "package.json")) ?? {};
+}
+
+export function nameAt(path: string): string {
+  const scope = basename(dirname(path));
+  return scope.startsWith("@") ? `${scope}/${basename(path)}` : basename(path);
+}
+
+/** The packages directly in one `node_modules`, or in a scope of it. */
+export function packagesIn(folder: string): Installed[] {
+  return entriesOf(folder).flatMap((entry: Dirent): Installed[] => {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith(".") || entry.isFile()) return [];
+    if (entry.name.startsWith("@") && entry.isDirectory()) return packagesIn(path);
+    return [{ name: nameAt(path), path, isLink: entry.isSymbolicLink() }];
+  });
+}
+
+/** The packages at every depth, those in a store included. Links are not followed. */
+export function packagesBelow(folder: string): Installed[] {
+  const direct = packagesIn(folder);
+  const nested = direct.filter(({ isLink }) => !isLink).map(({ path }) => join(path, "node_modules"));
+  const stored = entriesOf(folder)
+    .filter((entry) => STORE.test(entry.name))
+    .flatMap((store) => entriesOf(join(folder, store.name)).map(({ name }) => join(folder, store.name, name)));
+  const yarnStored = stored
+    .filter((path) => basename(dirname(path)) === ".store")
+    .map((path) => join(path, "package"))
+    .map((path) => ({ name: manifestIn(path).name ?? "", path, isLink: false }));
+  const inner = stored.map((path) => (basename(path) === "node_modules" ? path : join(path, "node_modules")));
+  return [...direct, ...yarnStored, ...[...nested, ...inner].flatMap(packagesBelow)];
+}
+
+/** The folders of the packages that need one of these names, directly or through others. */
+export function dependentsOf(names: Iterable<string>, installed: Installed[]): Set<string> {
+  const neededBy = new Map<string, Installed[]>();
+  for (const each of installed.filter(({ isLink }) => !isLink)) {
+    const { dependencies, peerDependencies, optionalDependencies } = manifestIn(each.path);
+    for (const name of Object.keys({ ...dependencies, ...peerDependencies, ...optionalDependencies })) {
+      const dependents = neededBy.get(name) ?? [];
+      dependents.push(each);
+      neededBy.set(name, dependents);
+    }
+  }
+  const folders = new Set<string>();
+  const reached = new Set(names);
+  for (const name of reached) {
+    for (const dependent of neededBy.get(name) ?? []) {
+      folders.add(dependent.path);
+      reached.add(dependent.name);
+    }
+  }
+  return folders;
+}

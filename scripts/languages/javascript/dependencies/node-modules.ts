@@ -1,0 +1,137 @@
+// Lends the user's `node_modules` to a tree: real folders of links, with the project's own packages re-pointed.
+
+import { existsSync } from "node:fs";
+import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
+import { isInside, realPath } from "../../../base/authority.ts";
+import { ancestorsOf, entriesOf, entryAt, isFolder } from "../../../base/disk.ts";
+import { copy, link, makeFolder, remove } from "../../../base/files.ts";
+import type { EnvChanges, NewTree } from "../../lending.ts";
+import { copyMoved, type Moves, movePath } from "../../relocation.ts";
+import { CACHE, dependentsOf, manifestIn, nameAt, packagesBelow, packagesIn, STORE } from "./installed-packages.ts";
+
+/** One of the user's `node_modules`, by its real path, and where it goes. */
+interface Loan {
+  from: string;
+  to: string;
+  /** The folder that it was installed for, when that is another checkout than the user's. */
+  home?: string;
+}
+
+interface Layout {
+  moves: Moves;
+  /** Packages of the project that the installer copied rather than linked: their folders in the tree, by name. */
+  local: Map<string, string>;
+  /** Packages that must be copies, since Node resolves a package's imports from where it really is. */
+  copied: Set<string>;
+  /** The folders above those. */
+  opened: Set<string>;
+}
+
+const SCRIPT = /\.[cm]?[jt]sx?$|(^|\/)package\.json$/;
+
+export function lendModules(newTree: NewTree, ignoredModules: string[]): EnvChanges {
+  const { repo, tree, tracked, ownInstall } = newTree;
+  const projects = tracked
+    .filter((path) => /(^|\/)package\.json$/.test(path) && !path.includes("node_modules/"))
+    .map(posix.dirname);
+  // A `node_modules` that is a link escapes the usual ignore rule, and may have been checked out as that link.
+  const paths = new Set([...ignoredModules, ...[".", ...projects].map((path) => posix.join(path, "node_modules"))]);
+  for (const path of paths) if (entryAt(join(tree, path))?.isSymbolicLink()) remove(join(tree, path));
+  if (ownInstall) return {};
+
+  const above = tracked.some((path) => SCRIPT.test(path)) ? ancestorsOf(repo) : [];
+  const loans = [
+    ...[...paths].map((path) => loanOf(newTree, join(repo, path), path)),
+    ...above.map((folder) => loanOf(newTree, join(folder, "node_modules"), "node_modules")),
+  ].filter(({ from }) => isFolder(from));
+  const layout = layOut(newTree, loans, projects);
+  for (const { from, to } of loans) mirror(from, to, layout);
+  // pnpm would see that the folder has moved, and install again before it runs a script.
+  return loans.some(({ from }) => existsSync(join(from, ".modules.yaml")))
+    ? { npm_config_verify_deps_before_run: "false", pnpm_config_verify_deps_before_run: "false" }
+    : {};
+}
+
+function loanOf({ repo, tree }: NewTree, folder: string, path: string): Loan {
+  const from = realPath(folder);
+  const home = resolve(from, "../".repeat(path.split("/").length));
+  return { from, to: join(tree, path), home: home === repo ? undefined : home };
+}
+
+function layOut({ repo, tree }: NewTree, loans: Loan[], projects: string[]): Layout {
+  const moves: Moves = [[repo, tree], ...loans.filter(({ home }) => home).map(({ from, to }): Moves[0] => [from, to])];
+  const local = copiedProjects(tree, projects);
+  const own = new Set(local.keys());
+  for (const { from, home } of loans) {
+    for (const { name, path } of visibleLinks(from)) {
+      const target = realPath(path);
+      if (relative(repo, target).split(sep).includes("node_modules")) continue;
+      const twin = home && isInside(home, target) ? join(tree, relative(home, target)) : undefined;
+      if (isInside(repo, target)) own.add(name);
+      else if (twin && manifestIn(twin).name && manifestIn(twin).name === manifestIn(target).name) {
+        moves.push([target, twin]);
+        own.add(name);
+      }
+    }
+  }
+  const installed = own.size > 0 ? loans.flatMap(({ from }) => packagesBelow(from)) : [];
+  const copied = dependentsOf(own, installed);
+  const replaced = installed.filter(({ name, isLink }) => !isLink && local.has(name)).map(({ path }) => path);
+  return { moves, local, copied, opened: new Set([...copied, ...replaced].flatMap(ancestorsOf)) };
+}
+
+/** The links that any package can import through: the folder's own, and those that a store hoists. */
+function visibleLinks(folder: string): { name: string; path: string }[] {
+  const stores = entriesOf(folder).filter(({ name }) => STORE.test(name));
+  const folders = [folder, ...stores.map(({ name }) => join(folder, name, "node_modules"))];
+  return folders.flatMap(packagesIn).filter(({ isLink }) => isLink);
+}
+
+/** `file:` dependencies on folders of the tree. pnpm, Yarn and bun install a snapshot of those. */
+function copiedProjects(tree: string, projects: string[]): Map<string, string> {
+  const local = new Map<string, string>();
+  for (const project of projects) {
+    const { dependencies, devDependencies, optionalDependencies } = manifestIn(join(tree, project));
+    for (const [name, range] of Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies })) {
+      if (!String(range).startsWith("file:")) continue;
+      const folder = resolve(tree, project, range.slice("file:".length));
+      if (isInside(tree, folder) && manifestIn(folder).name === name) local.set(name, folder);
+    }
+  }
+  return local;
+}
+
+/** What is there already stays: tracked files, and packages from a nearer `node_modules`. */
+function mirror(from: string, to: string, layout: Layout): void {
+  const present = new Map(entriesOf(to).map((entry) => [entry.name, entry]));
+  const inStore = STORE.test(basename(from));
+  makeFolder(to);
+  for (const entry of entriesOf(from)) {
+    const { name } = entry;
+    const [source, destination] = [join(from, name), join(to, name)];
+    const holdsPackages =
+      name === ".bin" || name === "node_modules" || STORE.test(name) || (!inStore && name[0] === "@");
+    if (CACHE.test(name) || (present.has(name) && !(holdsPackages && present.get(name)?.isDirectory()))) continue;
+    const project = layout.local.get(nameAt(source));
+    if (entry.isSymbolicLink()) link(movePath(layout.moves, targetOf(source, layout)), destination);
+    else if (entry.isFile()) copyMoved(basename(from) === ".bin" ? layout.moves : [], source, destination);
+    else if (!entry.isDirectory()) continue;
+    else if (holdsPackages || (layout.opened.has(source) && !existsSync(join(source, "package.json")))) {
+      mirror(source, destination, layout);
+    } else if (project) link(project, destination);
+    else if (layout.copied.has(source) || layout.opened.has(source) || name[0] === ".") {
+      copyPackage(source, destination, layout);
+    } else link(source, destination);
+  }
+}
+
+/** A link to a snapshot of one of the project's packages goes to that package instead. */
+function targetOf(path: string, { local }: Layout): string {
+  return (basename(dirname(path)) !== ".bin" && local.get(nameAt(path))) || realPath(path);
+}
+
+function copyPackage(from: string, to: string, layout: Layout): void {
+  const nested = join(from, "node_modules");
+  copy(from, to, (source) => source !== nested);
+  if (isFolder(nested)) mirror(nested, join(to, "node_modules"), layout);
+}

@@ -1,0 +1,92 @@
+// jest, also behind react-scripts, craco and vue-cli-service.
+
+import { dirname, join } from "node:path";
+import { names, programName, sift } from "../../../command/arguments.ts";
+import { outcomesByFile } from "../../../formats/events.ts";
+import { notCollected } from "../../../formats/failure.ts";
+import { readLcov } from "../../../formats/lcov.ts";
+import type { Request, Runner } from "../../runner.ts";
+import { asset, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
+
+const WRAPPED = /^((react-scripts|react-app-rewired|craco) test|vue-cli-service test:unit)$/;
+
+const RULES = {
+  valued: names(
+    "-c --config --rootDir --env --testEnvironment --preset --testRunner --resolver --globalSetup --globalTeardown",
+  ),
+  lists: names(`--projects --selectProjects --ignoreProjects --roots --setupFiles --setupFilesAfterEnv --testMatch
+    --testRegex --testPathIgnorePatterns --modulePaths --moduleDirectories`),
+  drop: names(`--watch --watchAll --no-watch* --ci --json -i --runInBand -u --updateSnapshot -o --onlyChanged -f
+    --onlyFailures --lastCommit --findRelatedTests --runTestsByPath --coverage --no-coverage --collectCoverage
+    --passWithNoTests --randomize --forceExit --detectOpenHandles --watchman`),
+  dropValued:
+    names(`-b --bail -t --testNamePattern --testPathPattern* --shard -w --maxWorkers --max-workers --outputFile
+    --reporters --changedSince --coverage* --collectCoverageFrom --testResultsProcessor --cacheDirectory --filter`),
+};
+
+function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
+  const files = (request.cover ?? [])
+    .filter(isJavaScript)
+    .map((file) => `--collectCoverageFrom=${localPath(request, file)}`);
+  if (files.length === 0) return [];
+  const output = ["--coverageReporters=lcovonly", `--coverageDirectory=${folder}`, "--coverageThreshold={}"];
+  // V8 leaves the code as it is, but about doubles the time of a small test file.
+  return ["--coverage", `--coverageProvider=${request.shortcut ? "babel" : "v8"}`, ...output, ...files];
+}
+
+/** One cache for the whole review, which goes when the review does. Its entries are keyed by content. */
+const cacheFlag = (scratch: string): string => `--cacheDirectory=${join(dirname(scratch), "jest-cache")}`;
+
+export const jest: Runner = {
+  name: "jest",
+  claims: ([program, verb]) => programName(program) === "jest" || WRAPPED.test(`${programName(program)} ${verb}`),
+  accepts: isJavaScript,
+  async run(request) {
+    const { context, invocation, files } = request;
+    const { prefix, argv, cwd, env } = invocation;
+    const start = argv.slice(0, programName(argv[0]) === "jest" ? 1 : 2);
+    const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) });
+    const folder = context.scratch();
+    const events = join(folder, "events");
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names("--runInBand --ci --bail=0 --watchAll=false --watchman=false --forceExit --passWithNoTests"),
+      ...(measuring.length > 0 ? measuring : ["--coverage=false"]),
+      `--reporters=${asset("jest-reporter.cjs")}`,
+      "--reporters=default",
+      cacheFlag(folder),
+      "--runTestsByPath",
+    ];
+    const exit = await context.exec({
+      argv: [...prefix, ...start, ...options, ...ours, ...files.map((file) => join(context.tree, file))],
+      cwd,
+      env: { ...env, JIT_REVIEW_EVENTS: events },
+    });
+    const outcomes = outcomesByFile(events, request, notCollected("jest"));
+    const tookShortcut = request.shortcut && measuring.length > 0;
+    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
+  },
+  failures(output, invocation, tree) {
+    const sections = output.split(/^ ?(?=(?:FAIL|PASS) )/m).filter((section) => section.startsWith("FAIL "));
+    return sections.flatMap((section) => {
+      const [heading = ""] = section.split("\n", 1);
+      const printed = heading
+        .slice("FAIL ".length)
+        .replace(/ \(.*\)$/, "")
+        .trim();
+      const file = treePath(tree, invocation, printed) ?? treePath(tree, invocation, printed.split(" ").at(-1));
+      const titles = [...section.matchAll(/^ {2}● (?!Console$)(.+)$/gm)].map(([, title]) => `${printed} › ${title}`);
+      return (titles.length > 0 ? titles : [printed]).map((name) => ({ name, file }));
+    });
+  },
+  // After a bail the line ends in "1 of 3 total".
+  ranToEnd: (output) => /^Test Suites: .*, \d+ total$/m.test(output),
+  foundNothing: ({ output }) => /^No tests found, exiting with code 1/m.test(output),
+  async observeSuite(request) {
+    const folder = request.context.scratch();
+    return {
+      env: withArguments(request, "jest", [cacheFlag(folder), ...coverageFlags(request, folder)]),
+      read: () => readLcov(folder, request),
+    };
+  },
+};

@@ -1,0 +1,96 @@
+// node:test. Each file runs as `node FILE`, which is faster than `node --test` and needs no pipe between processes.
+
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { globSync } from "tinyglobby";
+import type { Env, Exit } from "../../../base/command.ts";
+import { readText } from "../../../base/read.ts";
+import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
+import { finishedOutcome, interruption, readEvents } from "../../../formats/events.ts";
+import { endedEarly, failureInOutput, NO_TESTS } from "../../../formats/failure.ts";
+import { tapFailures } from "../../../formats/tap.ts";
+import type { Outcome } from "../../../model/outcome.ts";
+import type { Request, Runner } from "../../runner.ts";
+import { asset, installedMajor, isJavaScript, localPath, runEachFile, treePath, witnessing } from "./common.ts";
+import { observeV8 } from "./v8-coverage.ts";
+
+const RULES = {
+  valued: names(`-r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists
+    --disable-warning --experimental-default-type --unhandled-rejections --test-timeout --experimental-config-file`),
+  drop: names(
+    "--test --test-only --test-update-snapshots --experimental-test-coverage --watch --watch-preserve-output",
+  ),
+  dropValued: names(`--test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-shard
+    --test-concurrency --test-coverage-* --test-isolation --experimental-test-isolation --test-rerun-failures
+    --watch-path --tsconfig`),
+};
+
+/** Whether the words run scripts with Node, and one of those scripts imports the module. */
+export function runsScriptUsing([program, ...args]: string[], cwd: string | undefined, module: string): boolean {
+  if (!cwd || !/^(node|tsx|ts-node|babel-node)$/.test(programName(program))) return false;
+  const [script] = sift(args, RULES).positionals;
+  const patterns = script ? [script, `${script}.js`, `${script}/index.js`] : [];
+  const files = globSync(patterns, { cwd, absolute: true, expandDirectories: false }).slice(0, 5);
+  const imports = new RegExp(`(from|require\\(|import\\(?)\\s*["']${module}["']`);
+  return files.some((file) => imports.test(readText(file) ?? ""));
+}
+
+/** The words that run a script as the declared ones do, and what they need in the environment. */
+export function nodeCommand(request: Request): { argv: string[]; env: Env } {
+  const [program = "node", ...args] = request.invocation.argv;
+  const { options } = sift(args, RULES);
+  const [tsconfig] = valuesOf(args, "--tsconfig");
+  const env: Env = tsconfig ? { TSX_TSCONFIG_PATH: tsconfig } : {};
+  // The tsx command opens a socket, which some sandboxes refuse. Its loader does not.
+  const viaLoader = programName(program) === "tsx" && (installedMajor(request, "tsx") ?? 0) >= 4;
+  const start = viaLoader ? ["node", "--import", "tsx"] : [program];
+  return { argv: [...start, ...options.filter((word) => word !== "--no-cache")], env };
+}
+
+function read(path: string, exit: Exit): Outcome {
+  const events = readEvents(path);
+  const finished = finishedOutcome(events);
+  if (finished?.status === "failed" || (finished && exit.code === 0)) return finished;
+  const started = events.some(({ event }) => event === "case");
+  const interrupted = interruption(events, started);
+  if (interrupted) return interrupted;
+  if (exit.code === 0) return started ? endedEarly(0) : NO_TESTS;
+  return { status: "failed", failure: failureInOutput(exit, started ? "error" : "load") };
+}
+
+export const nodeTest: Runner = {
+  name: "node:test",
+  claims: (argv, cwd) =>
+    (/^(node|tsx)$/.test(programName(argv[0])) && argv.includes("--test")) || runsScriptUsing(argv, cwd, "node:test"),
+  accepts: isJavaScript,
+  isolates: true,
+  async run(request) {
+    const { argv, env } = nodeCommand(request);
+    const observer = await observeV8(request);
+    const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
+    const viaFlag = /^(node|tsx)$/.test(programName(argv[0]));
+    // A global set-up module runs only under `--test`.
+    const parent = argv.some((word) => word.startsWith("--test-global-setup"))
+      ? ["--test", "--test-isolation=none"]
+      : [];
+    const results = await runEachFile(request, (file, folder) => {
+      const [path, events] = [localPath(request, file), join(folder, "events")];
+      const witness: Env = { ...witnessing(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
+      if (!viaFlag) witness.NODE_OPTIONS += ` ${reporter}`;
+      return {
+        argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],
+        env: { ...env, ...observer?.env, ...witness },
+        read: (exit) => read(events, exit),
+      };
+    });
+    return { ...results, coverage: observer?.read() };
+  },
+  failures(output, invocation, tree) {
+    const listed = [...output.matchAll(/^test at (.+):\d+:\d+\n✖ (.+?)( \([\d.]+ms\))?$/gm)];
+    const found = listed.length > 0 ? listed.map(([, file, name = ""]) => ({ name, file })) : tapFailures(output);
+    return found.map(({ name, file }) => ({ name, file: treePath(tree, invocation, file ?? name) }));
+  },
+  ranToEnd: () => true,
+  foundNothing: ({ output }) => /^Could not find '/m.test(output),
+  observeSuite: observeV8,
+};

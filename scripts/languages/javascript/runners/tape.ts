@@ -1,0 +1,68 @@
+// tape. Each file runs as a script of its own, since one that throws would end the others.
+
+import { join } from "node:path";
+import type { Exit } from "../../../base/command.ts";
+import { programName, valuesOf } from "../../../command/arguments.ts";
+import { interruption, readEvents } from "../../../formats/events.ts";
+import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
+import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
+import type { Outcome } from "../../../model/outcome.ts";
+import type { Runner } from "../../runner.ts";
+import { isJavaScript, localPath, runEachFile, witnessing } from "./common.ts";
+import { nodeCommand, runsScriptUsing } from "./node.ts";
+import { observeV8 } from "./v8-coverage.ts";
+
+const isTape = (program: string | undefined): boolean => /^(tape|tape-es|ts-tape)$/.test(programName(program));
+
+/** tape's diagnostics only look like YAML, so their fields are read as text. */
+function thrownIn(output: string, { name }: Point): Thrown {
+  const block = output.slice(output.search(/^not ok (?!.*# TODO)/im)).split(/^ {2}\.\.\.$/m, 1)[0] ?? "";
+  const field = (key: string): string | undefined =>
+    new RegExp(`^ {4}${key}: +(?:\\|-\\n)?(.*(?:\\n {6}.*)*)`, "m").exec(block)?.[1]?.trim();
+  const stack = field("stack");
+  if (/timed out after \d+ms/.test(name)) return { message: name, stack, kind: "timeout" };
+  const raised = field("operator") === "error" || /^\w*Error\b|^test exited without ending/.test(name);
+  if (raised) return { message: name, stack };
+  return { message: name, stack, expected: field("expected"), actual: field("actual"), kind: "assertion" };
+}
+
+function read(path: string, exit: Exit): Outcome {
+  const { output } = exit;
+  const { points, complete } = parseTap(output);
+  const outcome = outcomeOf(casesOf(points, (point) => thrownIn(output, point)));
+  const started = /^TAP version/m.test(output);
+  const events = readEvents(path);
+  const cutShort = outcome.status === "failed" && /^test exited without ending/.test(outcome.failure.message);
+  if (outcome.status === "failed" && !cutShort) return outcome;
+  const interrupted = interruption(events, started);
+  if (interrupted || cutShort) return interrupted ?? outcome;
+  if (exit.code !== 0) return { status: "failed", failure: failureInOutput(exit, started ? "error" : "load") };
+  if (started && !complete) return endedEarly(0);
+  return outcome === NO_TESTS && /^# SKIP /m.test(output) ? { status: "skipped" } : outcome;
+}
+
+export const tape: Runner = {
+  name: "tape",
+  claims: (argv, cwd) => isTape(argv[0]) || runsScriptUsing(argv, cwd, "tape"),
+  accepts: isJavaScript,
+  isolates: true,
+  async run(request) {
+    const declared = request.invocation.argv;
+    const required = valuesOf(declared, "-r", "--require").flatMap((name) => ["--require", name]);
+    const { argv, env } = isTape(declared[0])
+      ? { argv: [declared[0] ?? "", ...required], env: {} }
+      : nodeCommand(request);
+    const observer = await observeV8(request);
+    const results = await runEachFile(request, (file, folder) => {
+      const [path, events] = [localPath(request, file), join(folder, "events")];
+      return {
+        argv: [...argv, path],
+        env: { ...env, ...observer?.env, ...witnessing(request, { [path]: events }) },
+        read: (exit) => read(events, exit),
+      };
+    });
+    return { ...results, coverage: observer?.read() };
+  },
+  failures: (output) => tapFailures(output),
+  observeSuite: observeV8,
+};

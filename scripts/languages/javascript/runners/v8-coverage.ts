@@ -1,0 +1,92 @@
+// Reads line coverage from the files that Node writes under NODE_V8_COVERAGE.
+
+import { readdirSync } from "node:fs";
+import { SourceMap, type SourceMapPayload } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Env } from "../../../base/command.ts";
+import { readBytes, readJson } from "../../../base/read.ts";
+import type { Coverage } from "../../../model/outcome.ts";
+import type { Request } from "../../runner.ts";
+
+interface Range {
+  startOffset: number;
+  endOffset: number;
+  count: number;
+}
+
+interface Dump {
+  result?: { url: string; functions: { ranges: Range[] }[] }[];
+  "source-map-cache"?: Record<string, { data?: SourceMapPayload; lineLengths?: number[] }>;
+}
+
+const NO_CODE = /^\s*($|\/\/|\/\*|\*|[\])};,\s]+$)/;
+
+/** Whether each character of a script ran. Inner ranges come later and override outer ones. */
+function paint(ranges: Range[], length: number): Uint8Array {
+  const ran = new Uint8Array(length);
+  const widestFirst = ranges.toSorted((a, b) => b.endOffset - b.startOffset - (a.endOffset - a.startOffset));
+  for (const { startOffset, endOffset, count } of widestFirst) ran.fill(count > 0 ? 1 : 0, startOffset, endOffset);
+  return ran;
+}
+
+export function readV8Coverage(folder: string, tree: string, cover: string[]): Coverage {
+  const sources = new Map(
+    cover.map((file) => {
+      const text = readBytes(join(tree, file))?.toString() ?? "";
+      return [
+        pathToFileURL(join(tree, file)).href,
+        { file, text, lines: text.split("\n"), ran: new Map<number, boolean>() },
+      ];
+    }),
+  );
+  const mark = (url: string, line: number, ran: boolean): void => {
+    const source = sources.get(url);
+    if (source && !NO_CODE.test(source.lines[line] ?? "")) source.ran.set(line + 1, source.ran.get(line + 1) || ran);
+  };
+  for (const name of readdirSync(folder)) {
+    const dump = readJson<Dump>(join(folder, name));
+    for (const { url, functions } of dump?.result ?? []) {
+      const { data, lineLengths } = dump?.["source-map-cache"]?.[url] ?? {};
+      const ranges = functions.flatMap((each) => each.ranges);
+      const length = ranges[0]?.endOffset ?? 0;
+      const source = sources.get(url);
+      let offset = 0;
+      if (data && lineLengths && data.sources.some((each) => sources.has(each))) {
+        const [ran, map] = [paint(ranges, length), new SourceMap(data)];
+        for (const [line, width] of lineLengths.entries()) {
+          for (let column = 0; column < width; column++) {
+            const entry = map.findEntry(line, column);
+            if (!("originalLine" in entry) || entry.generatedLine !== line || entry.generatedColumn !== column)
+              continue;
+            mark(entry.originalSource, entry.originalLine, ran[offset + column] === 1);
+          }
+          offset += width + 1;
+        }
+      } else if (source && source.text.length === length) {
+        // With another length, a loader changed the text and the offsets mean nothing.
+        const ran = paint(ranges, length);
+        for (const [line, text] of source.lines.entries()) {
+          mark(url, line, ran[offset + text.search(/\S|$/)] === 1);
+          offset += text.length + 1;
+        }
+      }
+    }
+  }
+  const measured = [...sources.values()].filter(({ ran }) => ran.size > 0);
+  const linesThat = (ran: Map<number, boolean>, did: boolean): number[] =>
+    [...ran.keys()].filter((line) => ran.get(line) === did).sort((a, b) => a - b);
+  return Object.fromEntries(
+    measured.map(({ file, ran }) => [file, { hit: linesThat(ran, true), missed: linesThat(ran, false) }]),
+  );
+}
+
+/** Records coverage for any runner that lets Node load the project's files. */
+export async function observeV8({
+  context,
+  cover,
+}: Omit<Request, "files">): Promise<{ env: Env; read(): Coverage } | undefined> {
+  if (!cover?.length) return undefined;
+  const folder = context.scratch();
+  return { env: { NODE_V8_COVERAGE: folder }, read: () => readV8Coverage(folder, context.tree, cover) };
+}

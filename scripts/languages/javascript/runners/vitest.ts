@@ -1,0 +1,96 @@
+// vitest.
+
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { writeFile } from "../../../base/files.ts";
+import { names, programName, sift } from "../../../command/arguments.ts";
+import { outcomesByFile } from "../../../formats/events.ts";
+import { notCollected } from "../../../formats/failure.ts";
+import { readLcov } from "../../../formats/lcov.ts";
+import type { Request, Runner } from "../../runner.ts";
+import { asset, installedMajor, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
+
+const VERB = /^(run|watch|dev|related)$/;
+
+const RULES = {
+  valued: names(
+    "-c --config -r --root --dir --project --workspace --exclude --mode --environment --pool --configLoader",
+  ),
+  drop: names(`-w --watch --no-watch --run --ui --open -u --update --coverage --no-coverage --passWithNoTests
+    --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only --isolate --no-isolate`),
+  dropValued: names(`-t --testNamePattern --shard --bail --retry* --reporter* --outputFile* --changed --coverage.*
+    --maxWorkers --minWorkers --max-workers --min-workers --tags-filter --tagsFilter`),
+};
+
+function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
+  const files = (request.cover ?? []).filter(isJavaScript);
+  const provider = ["v8", "istanbul"].find((name) => installedMajor(request, `@vitest/coverage-${name}`));
+  if (!provider || files.length === 0) return [];
+  const settings = [
+    ...["enabled", `provider=${provider}`, "reporter=lcovonly", "reportOnFailure", `reportsDirectory=${folder}`],
+    ...names("lines functions branches statements").map((measure) => `thresholds.${measure}=0`),
+    ...files.map((file) => `include=${localPath(request, file)}`),
+  ];
+  return settings.map((setting) => `--coverage.${setting}`);
+}
+
+/** Vite 6 transforms no file outside the project. A reporter under `node_modules` is left for Node to load. */
+function reporterIn(folder: string): string {
+  const path = join(folder, "node_modules", "jit-review", "reporter.mjs");
+  writeFile(path, `export { default } from ${JSON.stringify(pathToFileURL(asset("vitest-reporter.mjs")).href)};\n`);
+  return path;
+}
+
+export const vitest: Runner = {
+  name: "vitest",
+  claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
+  accepts: isJavaScript,
+  isolates: true,
+  async run(request) {
+    const { context, invocation, files } = request;
+    const { prefix, argv, cwd, env } = invocation;
+    const [program = "vitest", ...args] = argv;
+    const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
+    // A context for each file in place of a process: a quarter of the time, but built-in classes differ between files.
+    const tookShortcut = request.shortcut && !request.cover && files.length > 1;
+    const dropValued = [...RULES.dropValued, ...(tookShortcut ? ["--pool"] : [])];
+    const { options } = sift(args, { ...RULES, dropValued, isValue });
+    const events = join(context.scratch(), "events");
+    const folder = context.scratch();
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names(
+        "--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot",
+      ),
+      ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
+      ...(tookShortcut ? ["--pool=vmForks"] : []),
+      `--reporter=${reporterIn(context.scratch())}`,
+    ];
+    const exit = await context.exec({
+      argv: [...prefix, program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
+      cwd,
+      // With CI set, vitest writes no snapshot.
+      env: { ...env, CI: "true", JIT_REVIEW_EVENTS: events },
+    });
+    const outcomes = outcomesByFile(events, request, notCollected("vitest"));
+    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
+  },
+  failures: (output, invocation, tree) =>
+    [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({
+      name,
+      file: treePath(tree, invocation, file),
+    })),
+  // What a bail cuts off is counted as skipped, or in the total alone.
+  ranToEnd: (output) =>
+    [...output.matchAll(/^ +(?:Test Files|Tests) {2}(\d+) failed(?: \| (\d+) passed)? \((\d+)\)$/gm)].filter(
+      ([, failed, passed = 0, total]) => Number(failed) + Number(passed) === Number(total),
+    ).length === 2,
+  foundNothing: ({ output }) => /^No test files found/m.test(output),
+  async observeSuite(request) {
+    const folder = request.context.scratch();
+    const flags = coverageFlags(request, folder);
+    // Vitest refuses `--coverage` beside `--coverage.*`.
+    if (flags.length === 0 || request.invocation.argv.includes("--coverage")) return undefined;
+    return { env: withArguments(request, "vitest", flags), read: () => readLcov(folder, request) };
+  },
+};

@@ -1,0 +1,89 @@
+// Makes Python in a tree import that tree's code, and keeps installers away from the user's environments.
+
+import { delimiter, isAbsolute, join, relative } from "node:path";
+import { isInside, realPath } from "../../../base/authority.ts";
+import { entryAt } from "../../../base/disk.ts";
+import { copy, remove, writeFile } from "../../../base/files.ts";
+import { shipped } from "../../../base/home.ts";
+import type { EnvChanges, NewTree } from "../../lending.ts";
+import type { Moves } from "../../relocation.ts";
+import { pythonProjects, sourcesOf } from "./projects.ts";
+import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-environments.ts";
+
+const USUAL_NAMES = [".venv", "venv", "env"];
+
+/** `moved` is the variables that have been pointed at the tree and at the stand-ins. */
+export function lendEnvironments(
+  newTree: NewTree,
+  environments: Moves,
+  treeMoves: Moves,
+  moved: EnvChanges,
+): EnvChanges {
+  const { tree, store, tracked, env, ownInstall } = newTree;
+  if (environments.length === 0 && !hasPython(tracked)) return {};
+  const hook = join(store, "python-hook");
+  // An environment may hold checkouts of its own, which are installed from where they are.
+  writeHook(newTree, hook, [...treeMoves, ...environments.map(([from]): Moves[0] => [from, from])]);
+  for (const [from, to] of environments) {
+    // An environment that git does not ignore may have been checked out, with the user's paths in its scripts.
+    if (entryAt(to)) remove(to);
+    standIn({ from, to, moves: treeMoves, hook, empty: ownInstall });
+  }
+
+  const current = (name: string): string | undefined => moved[name] ?? env[name];
+  const hasProjectEnvironment = environments.some(
+    ([, to]) => isInside(tree, to) || to === moved.UV_PROJECT_ENVIRONMENT,
+  );
+  const changes: EnvChanges = {
+    PYTHONDONTWRITEBYTECODE: "1",
+    PYTHONPATH: [hook, current("PYTHONPATH")].filter(Boolean).join(delimiter),
+    PYTHONPYCACHEPREFIX: null,
+    PIP_REQUIRE_VIRTUALENV: "1",
+    UV_SYSTEM_PYTHON: null,
+    UV_NO_SYNC: hasProjectEnvironment && !ownInstall ? "1" : (env.UV_NO_SYNC ?? null),
+    POETRY_VIRTUALENVS_IN_PROJECT: "true",
+    PIPENV_VENV_IN_PROJECT: "1",
+  };
+  if (isAbsolute(env.UV_PROJECT_ENVIRONMENT ?? "") && !moved.UV_PROJECT_ENVIRONMENT) {
+    // It is no virtual environment, as in an image that installs into the system's Python.
+    Object.assign(changes, ownInstall ? { UV_PROJECT_ENVIRONMENT: null } : { UV_NO_SYNC: "1" });
+  }
+  if (!ownInstall) return changes;
+  return {
+    ...changes,
+    PATH: [env.VIRTUAL_ENV ? "" : join(tree, ".venv", SCRIPTS), current("PATH")].filter(Boolean).join(delimiter),
+    CONDA_PREFIX: null,
+    POETRY_VIRTUALENVS_CREATE: "true",
+    UV_VENV_CLEAR: "1",
+  };
+}
+
+/** Each of the user's environments, with the place of its stand-in. */
+export function findEnvironments({ repo, tree, store, tracked, env }: NewTree, ignored: string[]): Moves {
+  const projects = pythonProjects(tracked);
+  const places = new Map<string, string>();
+  const add = (from: string | undefined, to: string): void => {
+    if (from && isEnvironment(from) && from !== repo && ![...places.values()].includes(to)) places.set(from, to);
+  };
+  const usual = projects.flatMap((project) => USUAL_NAMES.map((name) => join(project, name)));
+  for (const path of [...ignored, ...usual]) add(join(repo, path), join(tree, path));
+  for (const project of projects) add(managedEnvironment(join(repo, project), env), join(tree, project, ".venv"));
+  for (const name of hasPython(tracked) ? ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"] : []) {
+    const from = env[name];
+    if (!from || !isAbsolute(from) || [...places.keys()].some((known) => realPath(known) === realPath(from))) continue;
+    add(from, isInside(repo, from) ? join(tree, relative(repo, from)) : join(store, name.toLowerCase()));
+  }
+  return [...places];
+}
+
+function hasPython(tracked: string[]): boolean {
+  return tracked.some((path) => path.endsWith(".py"));
+}
+
+function writeHook({ tree, tracked }: NewTree, hook: string, moves: Moves): void {
+  const { roots, renamed } = sourcesOf(tree, pythonProjects(tracked));
+  const settings = [moves.toSorted(([a], [b]) => b.length - a.length), roots, renamed];
+  const call = `jit_review_tree.enter(${settings.map((each) => JSON.stringify(each)).join(", ")})`;
+  copy(shipped("scripts/languages/python/assets/jit_review_tree.py"), join(hook, "jit_review_tree.py"));
+  writeFile(join(hook, "sitecustomize.py"), `# coding: utf-8\nimport jit_review_tree\n${call}\n`);
+}

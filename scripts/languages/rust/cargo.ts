@@ -1,0 +1,131 @@
+// `cargo test`, which also stands in for `cargo nextest run`. Each generated file is an integration test of a crate.
+
+import { basename, dirname, join, resolve } from "node:path";
+import { parseJson, readText } from "../../base/read.ts";
+import { firstPositional, names, programName, sift, valuesOf } from "../../command/arguments.ts";
+import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
+import type { Outcome } from "../../model/outcome.ts";
+import type { Invocation, Request, Runner, RunResults } from "../runner.ts";
+import { fromRoot, nearestWith, runByUnit } from "../units.ts";
+import { libtestOutcome } from "./libtest.ts";
+
+const GLOBAL_VALUED = names("--config -Z --color");
+const KEPT_VALUED = names("--features -F --profile --target --config -Z --jobs -j");
+const KEPT_FLAGS =
+  /^(--(all-features|no-default-features|release|locked|frozen|offline|ignore-rust-version)|-r|-[FZ].+)$/;
+
+interface Message {
+  reason?: string;
+  executable?: string | null;
+  target?: { src_path: string; kind: string[] };
+  message?: { level: string; message: string; rendered?: string; spans: { is_primary: boolean; label?: string }[] };
+}
+
+/** The words up to the subcommand, and the arguments for cargo after it. */
+function cargoTest(argv: string[]): { cargo: string[]; args: string[]; nextest: boolean } | undefined {
+  if (programName(argv[0]) !== "cargo") return undefined;
+  const at = firstPositional(argv, GLOBAL_VALUED, argv[1]?.startsWith("+") ? 2 : 1);
+  const nextest = argv[at] === "nextest" && /^r(un)?$/.test(argv[at + 1] ?? "");
+  if (!nextest && !/^t(est)?$/.test(argv[at] ?? "")) return undefined;
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const args = argv.slice(at + (nextest ? 2 : 1), end);
+  const cargo = argv.slice(0, at).filter((word) => !/^(-q|--quiet|-v+|--verbose)$/.test(word));
+  return args.includes("--no-run") ? undefined : { cargo, args, nextest };
+}
+
+/** Cargo has many ways to select tests and few to configure a build, so the latter are listed. */
+function commandFor({ argv, cwd }: Invocation, crate: string): string[] {
+  const { cargo = ["cargo"], args = [], nextest } = cargoTest(argv) ?? {};
+  const valued = KEPT_VALUED.flatMap((name) => {
+    if (nextest && (name === "-j" || name === "--jobs")) return [];
+    const values = valuesOf(args, nextest && name === "--profile" ? "--cargo-profile" : name);
+    return values.flatMap((value) => [name, value]);
+  });
+  const flags = sift(args, {}).options.filter((word) => KEPT_FLAGS.test(word));
+  // Features are unified over the selected packages. The declared selection is also the one already built.
+  const root = readText(resolve(cwd, valuesOf(args, "--manifest-path")[0] ?? "Cargo.toml")) ?? "";
+  const selectsAll =
+    /^\[workspace\]/m.test(root) && !/^\[package\]/m.test(root) && valuesOf(args, "-p", "--package").length === 0;
+  const workspace = selectsAll || args.includes("--workspace") || args.includes("--all") ? ["--workspace"] : [];
+  return [...cargo, "test", "--manifest-path", join(crate, "Cargo.toml"), ...workspace, ...valued, ...flags];
+}
+
+/** The target that Cargo finds for a file by its place, or undefined. */
+function targetOf(crate: string, path: string): string | undefined {
+  return /^tests\/([^/]+?)(?:\.rs|\/main\.rs)$/.exec(fromRoot(crate, path))?.[1];
+}
+
+export function cargoMessages(output: string): Message[] {
+  return output
+    .split("\n")
+    .filter((line) => line.startsWith('{"reason":'))
+    .flatMap((line) => parseJson<Message>(line) ?? []);
+}
+
+function compileErrors(messages: Message[], tree: string): CompileError[] {
+  return messages.flatMap(({ target, message }) => {
+    if (!target || message?.level !== "error") return [];
+    const labels = message.spans.flatMap(({ label, is_primary }) =>
+      is_primary && label && !message.message.includes(label) ? label : [],
+    );
+    const text = [message.message, ...labels.slice(0, 1)].join(": ");
+    return [{ file: fromRoot(tree, target.src_path), message: text, inTest: target.kind.includes("test") }];
+  });
+}
+
+async function runCrate(request: Request, crate: string, requested: string[]): Promise<RunResults> {
+  const { context, invocation } = request;
+  const outcomes = new Map<string, Outcome>();
+  const misplaced = "Cargo finds a new test only in the tests folder of a crate, as tests/NAME.rs.";
+  const files = requested.filter((file) => targetOf(crate, join(context.tree, file)));
+  for (const file of requested) if (!files.includes(file)) outcomes.set(file, { status: "absent", reason: misplaced });
+  if (files.length === 0) return { outcomes, exit: { code: 0, timedOut: false, output: "", log: "", ms: 0 } };
+  const targets = files.map((file) => `--test=${targetOf(crate, join(context.tree, file))}`);
+  const ours = names("--no-fail-fast --message-format=json --color=never -- --test-threads=1");
+  const exit = await context.exec({
+    argv: [...invocation.prefix, ...commandFor(invocation, crate), ...targets, ...ours],
+    cwd: invocation.cwd,
+    env: { ...invocation.env, RUST_BACKTRACE: "0", RUST_TEST_NOCAPTURE: undefined, CARGO_TERM_QUIET: "false" },
+  });
+
+  const messages = cargoMessages(exit.output);
+  const errors = compileErrors(messages, context.tree);
+  if (errors.length > 0) {
+    const detail = messages.map(({ message }) => (message?.level === "error" ? message.rendered : "")).join("");
+    return { outcomes: new Map([...outcomes, ...blame(errors, files, request.files, detail)]), exit };
+  }
+  const sections = exit.output.split(/^(?= +Running )/m).slice(1);
+  for (const file of files) {
+    const built = messages.find(
+      ({ target, executable }) => executable && target?.src_path === join(context.tree, file),
+    );
+    const section = built?.executable ? sections.find((each) => isOf(each, built.executable ?? "")) : undefined;
+    const timedOut = exit.timedOut && section === sections.at(-1);
+    if (section !== undefined && !(timedOut && files.length > 1)) {
+      outcomes.set(file, libtestOutcome(section, fromRoot(crate, join(context.tree, file)), { ...exit, timedOut }));
+    } else if (files.length === 1) outcomes.set(file, neverRan(exit, /^error\b.*(\n+Caused by:\n.*)?/m));
+  }
+  return { outcomes, exit };
+}
+
+function isOf(section: string, executable: string): boolean {
+  return section.slice(0, section.indexOf("\n")).includes(basename(executable));
+}
+
+export const cargo: Runner = {
+  name: "cargo test",
+  claims: (argv) => cargoTest(argv) !== undefined,
+  accepts: (path) => path.endsWith(".rs"),
+  run(request) {
+    const crateOf = (folder: string): string =>
+      nearestWith(request.context.tree, folder, "Cargo.toml") ?? dirname(folder);
+    return runByUnit(request, crateOf, (crate, files) => runCrate(request, crate, files));
+  },
+  failures(output) {
+    const found = output.matchAll(
+      /^(?:---- (.*) stdout ----|test (.*) \.\.\. FAILED| +FAIL \[.*?\] (?:\(.*?\) )?(.*))$/gm,
+    );
+    return [...new Set([...found].map((match) => match.slice(1).join("")))].map((name) => ({ name }));
+  },
+  foundNothing: ({ output }) => /^error: no tests to run/m.test(output),
+};

@@ -1,0 +1,50 @@
+// Splits a batch by the unit that a compiler builds (a Go package, a crate, a Java module), and runs each in turn.
+
+import { existsSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { isInside } from "../base/authority.ts";
+import type { Coverage } from "../model/outcome.ts";
+import type { Request, RunResults } from "./runner.ts";
+
+export function fromRoot(tree: string, path: string): string {
+  return relative(tree, path).split(sep).join("/");
+}
+
+/** The nearest folder of the tree, from this one upwards, that holds one of these files. */
+export function nearestWith(tree: string, folder: string, ...manifests: string[]): string | undefined {
+  for (let at = folder; isInside(tree, at); at = dirname(at)) {
+    if (manifests.some((name) => existsSync(join(at, name)))) return at;
+    if (at === tree) break;
+  }
+  return undefined;
+}
+
+/** `unitOf` is given a file's absolute folder. */
+export async function runByUnit(
+  request: Request,
+  unitOf: (folder: string) => string,
+  run: (unit: string, files: string[]) => Promise<RunResults>,
+): Promise<RunResults> {
+  const units = new Map<string, string[]>();
+  for (const file of request.files) {
+    const unit = unitOf(dirname(join(request.context.tree, file)));
+    units.set(unit, [...(units.get(unit) ?? []), file]);
+  }
+  const all: RunResults[] = [];
+  for (const [unit, files] of units) all.push(await run(unit, files));
+  return all.reduce((total, { outcomes, exit, coverage }) => ({
+    outcomes: new Map([...total.outcomes, ...outcomes]),
+    exit: { ...(total.exit.code === 0 ? exit : total.exit), ms: total.exit.ms + exit.ms },
+    coverage: total.coverage && coverage ? mergeCoverage(total.coverage, coverage) : (total.coverage ?? coverage),
+  }));
+}
+
+function mergeCoverage(first: Coverage, second: Coverage): Coverage {
+  const merged = { ...first };
+  for (const [path, lines] of Object.entries(second)) {
+    const hit = new Set([...(first[path]?.hit ?? []), ...lines.hit]);
+    const missed = new Set([...(first[path]?.missed ?? []), ...lines.missed]);
+    merged[path] = { hit: [...hit], missed: [...missed].filter((line) => !hit.has(line)) };
+  }
+  return merged;
+}

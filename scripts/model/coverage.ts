@@ -1,0 +1,39 @@
+// Which changed lines the generated tests never ran. No I/O.
+
+import { isProductFile } from "../languages/file-roles.ts";
+import type { Coverage } from "./outcome.ts";
+import type { ReviewedFile } from "./review.ts";
+
+/** A line is missed only if no run hit it. */
+export function mergeCoverage(runs: Coverage[]): Coverage | undefined {
+  const merged: Coverage = {};
+  for (const [path, lines] of runs.flatMap((run) => Object.entries(run))) {
+    const hit = new Set([...(merged[path]?.hit ?? []), ...lines.hit]);
+    const missed = new Set([...(merged[path]?.missed ?? []), ...lines.missed]);
+    merged[path] = { hit: [...hit], missed: [...missed].filter((line) => !hit.has(line)) };
+  }
+  return Object.keys(merged).length > 0 ? merged : undefined;
+}
+
+/** The source files in which the diff has new lines. */
+export function measurable(files: ReviewedFile[]): ReviewedFile[] {
+  return files.filter((file) => file.added > 0 && isProductFile(file.path));
+}
+
+export interface Reach {
+  unreached: { file: string; lines: number[] }[];
+  /** Changed source files for which the runner gave no coverage. */
+  notMeasured: string[];
+}
+
+export function reachOf(files: ReviewedFile[], coverage: Coverage = {}): Reach {
+  const sources = measurable(files);
+  const unreached = sources.flatMap(({ path, spans }) => {
+    const missed =
+      coverage[path]?.missed.filter((line) =>
+        spans.some(({ diff: [from, length] }) => line >= from && line < from + length),
+      ) ?? [];
+    return missed.length > 0 ? [{ file: path, lines: missed.sort((a, b) => a - b) }] : [];
+  });
+  return { unreached, notMeasured: sources.map((file) => file.path).filter((path) => !coverage[path]) };
+}

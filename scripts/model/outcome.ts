@@ -1,0 +1,26 @@
+// What a run says of one test file.
+
+export interface Failure {
+  kind: "assertion" | "error" | "load" | "timeout";
+  /** One line, with expected and actual where there are such. */
+  message: string;
+  /** The runner's fuller text, with the stack. */
+  detail?: string;
+}
+
+/** What became of one test file. It has passed when a test in it really ran and none failed. */
+export type Outcome =
+  | { status: "passed"; cases: number; ms?: number }
+  | { status: "failed"; failure: Failure }
+  | { status: "skipped" }
+  | { status: "absent"; reason: string };
+
+/** Line numbers that did and did not run, by path from the tree's root. A file not listed was not measured. */
+export type Coverage = Record<string, { hit: number[]; missed: number[] }>;
+
+/** A test of the user's own suite that failed. */
+export interface SuiteFailure {
+  name: string;
+  /** From the tree's root, where the output says. It lets the retry run the failures alone. */
+  file?: string;
+}

@@ -1,0 +1,45 @@
+// Builds the `RunContext` that commands run in: a tree, a clean environment, and a log for each command.
+
+import { randomBytes } from "node:crypto";
+import { basename, join } from "node:path";
+import type { Command, Env, Exit } from "../base/command.ts";
+import { makeFolder } from "../base/files.ts";
+import { requireRoom } from "../base/room.ts";
+import { type Supervision, supervise } from "../base/supervisor.ts";
+import type { RunContext } from "../languages/runner.ts";
+
+/** Keeps this job from meeting the records of an earlier one's daemons. */
+const JOB = randomBytes(4).toString("hex");
+
+export interface ContextOptions extends Pick<Supervision, "limitMs" | "track"> {
+  tree: string;
+  env: Env;
+  /** Holds `logs/` and `scratch/`. */
+  folder: string;
+  /** Starts the name of each log. */
+  label: string;
+  onExit?(command: Command, exit: Exit): void;
+}
+
+export function createContext(options: ContextOptions): RunContext {
+  const { tree, folder, label, limitMs, track } = options;
+  const env = { ...options.env, NO_COLOR: "1" };
+  const uniqueName = (): string => `${label}-${randomBytes(4).toString("hex")}`;
+  return {
+    tree,
+    env,
+    daemons: track && { folder: join(folder, "scratch", `daemons-${JOB}-${basename(tree)}`), adopt: track },
+    scratch(): string {
+      const path = join(folder, "scratch", uniqueName());
+      makeFolder(path);
+      return path;
+    },
+    async exec(command: Command): Promise<Exit> {
+      const log = join(folder, "logs", `${uniqueName()}.log`);
+      const exit = await supervise(command, { program: "project", env, log, limitMs, track });
+      requireRoom(folder);
+      options.onExit?.(command, exit);
+      return exit;
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// Runs one test through a command whose runner is unknown, going by exit codes and by proof that it ran.
+
+import { extname, join, relative, resolve } from "node:path";
+import type { Exit } from "../base/command.ts";
+import { remove, writeFile } from "../base/files.ts";
+import { readBytes, readText } from "../base/read.ts";
+import { quote } from "../base/text.ts";
+import { commandOf, standsAlone } from "../command/follow/index.ts";
+import { failureInOutput } from "../formats/failure.ts";
+import type { RunContext } from "../languages/runner.ts";
+import type { Outcome } from "../model/outcome.ts";
+import type { Declared } from "../model/review.ts";
+import { runDeclared } from "./baseline.ts";
+import { runSteps } from "./builds.ts";
+import { followDeclared, prepares } from "./routes.ts";
+
+export const FALLBACK_NOTE =
+  "The test command's runner is not one that jit-review knows, so each test ran alone and was judged by exit code, " +
+  "after proof that the command picks it up. A skipped or empty test, or one that exits early with 0, looks like a pass.";
+
+/** Valid in no language, and a failing command in a shell. */
+const BROKEN = ")]} this file is broken on purpose {[(\n";
+
+/** A script that looks for test files is a harness, which a test cannot stand in for. */
+const FINDS_TESTS = /readdir|listdir|scandir|glob|\bfind |Dir\[|\*\.\w+/i;
+
+interface Way {
+  run(): Promise<Exit>;
+  /** The same run with the test emptied or gone. */
+  control(): Promise<Exit>;
+}
+
+/** For each tree, command and test path, the index of the way that is proven to pick the test up. */
+const proven = new Map<string, number>();
+
+const passes = (exit: Exit): boolean => exit.code === 0 && !exit.timedOut;
+
+function waysToRun(context: RunContext, declared: Declared, file: string, holding: Holding): Way[] {
+  const path = join(context.tree, file);
+  const whole = (): Promise<Exit> => runDeclared(context, declared);
+  const { steps } = followDeclared(context.tree, declared, context.env);
+  const last = steps.findLast((step) => step.endsSuite) ?? steps.at(-1);
+  const ways: Way[] = [{ run: whole, control: () => holding(undefined, whole) }];
+  if (!last || last.argv.length === 0 || !steps.every(standsAlone)) return ways;
+  const { argv, scope } = last;
+  const builds = steps.slice(0, steps.indexOf(last)).filter(prepares);
+  const isOwnTest = (word: string, at: number): boolean => {
+    if (at === 0 || extname(word) !== extname(file)) return false;
+    const text = readText(resolve(scope.cwd, word));
+    return text === undefined ? word.includes("*") : !FINDS_TESTS.test(text);
+  };
+  const through = (words: string[]): Way => {
+    const shell = [...words, relative(scope.cwd, path)].map(quote).join(" ");
+    const run = async (): Promise<Exit> =>
+      (await runSteps(context, builds)) ?? context.exec({ ...commandOf({ ...last, shell }), role: "runner" });
+    return { run, control: () => holding("", run) };
+  };
+  const instead = argv.some(isOwnTest) ? [through(argv.filter((word, at) => !isOwnTest(word, at)))] : [];
+  return [through(argv), ...instead, ...ways];
+}
+
+/** Does something while the test file has other content, or is gone. */
+type Holding = (content: string | undefined, action: () => Promise<Exit>) => Promise<Exit>;
+
+export async function runUnknown(
+  context: RunContext,
+  declared: Declared,
+  file: string,
+): Promise<{ outcome: Outcome; exit: Exit }> {
+  const path = join(context.tree, file);
+  const code = readBytes(path) ?? "";
+  const holding: Holding = async (content, action) => {
+    try {
+      if (content === undefined) remove(path);
+      else writeFile(path, content);
+      return await action();
+    } finally {
+      writeFile(path, code);
+    }
+  };
+  const key = JSON.stringify([context.tree, declared.command, file]);
+  const ways = waysToRun(context, declared, file, holding);
+  const known = ways[proven.get(key) ?? -1];
+  let last: Exit | undefined;
+  let reason = `The test command still passes when ${file} is broken, so it does not run that file. Name and place the test like the project's own.`;
+  for (const way of new Set(known ? [known, ...ways] : ways)) {
+    const exit = await way.run();
+    last = exit;
+    if (passes(exit)) {
+      if (way !== known && passes(await holding(BROKEN, way.run))) continue;
+      proven.set(key, ways.indexOf(way));
+      return { outcome: { status: "passed", cases: 1, ms: exit.ms }, exit };
+    }
+    // The control differs in the test alone, so when it passes, the failure is the test's and the test was picked up.
+    if (passes(await way.control())) {
+      proven.set(key, ways.indexOf(way));
+      return { outcome: { status: "failed", failure: failureInOutput(exit) }, exit };
+    }
+    reason = `The test command fails here without ${file} too, so its exit code says nothing about that test. Pass a --test-command that takes one test file.`;
+  }
+  return { outcome: { status: "absent", reason }, exit: last as Exit };
+}

@@ -1,0 +1,69 @@
+// Runs a probe once on one tree, and collects what it observed.
+
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { remove, writeFile } from "../base/files.ts";
+import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
+import type { RunContext } from "../languages/runner.ts";
+import type { ProbeScript } from "./probe-script.ts";
+
+export const MAX_OBSERVED_BYTES: number = 64 * 1024 * 1024;
+
+export interface Observed extends Lines {
+  /** `full`: the observations passed their size limit. */
+  ending: "finished" | "crashed" | "hung" | "full";
+  /** The most telling part of the script's other output. */
+  output: string;
+  log: string;
+}
+
+export async function observe(context: RunContext, script: ProbeScript): Promise<Observed> {
+  const file = join(context.scratch(), "observations");
+  writeFile(file, "");
+  const command = script.command(context);
+  const env = { ...command.env, JIT_PROBE_OUT: file, JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES) };
+  try {
+    const exit = await context.exec({ ...command, env });
+    const written = readStart(file);
+    const portable = (text: string): string =>
+      text.replaceAll(pathToFileURL(context.tree).pathname, "<tree>").replaceAll(context.tree, "<tree>");
+    const named = basename(context.tree);
+    // A tree's own name shows in relative paths too, but only a generated name is safe to replace.
+    const normal = (text: string): string =>
+      named.startsWith("jit-") ? portable(text).replaceAll(named, "<tree>") : portable(text);
+    const complete = exit.code === 0 && written.length > 0 && written.length < MAX_OBSERVED_BYTES;
+    const text = complete ? `${written}\n` : written.toString("utf8", 0, written.lastIndexOf("\n") + 1);
+    const full =
+      written.length >= MAX_OBSERVED_BYTES || (exit.output.includes(MARK) && exit.output.includes("\n[output cut"));
+    return {
+      ...parseLines(normal(text + markedLines(exit.output.split("\n[output cut")[0] ?? ""))),
+      ending: full ? "full" : exit.timedOut ? "hung" : exit.code === 0 ? "finished" : "crashed",
+      output: normal(telling(exit.output)),
+      log: exit.log,
+    };
+  } finally {
+    remove(dirname(file));
+  }
+}
+
+function readStart(file: string): Buffer {
+  const fd = openSync(file, "r");
+  try {
+    const buffer = Buffer.alloc(Math.min(fstatSync(fd).size, MAX_OBSERVED_BYTES));
+    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, 0));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function telling(output: string): string {
+  const lines = output
+    .slice(-20_000)
+    .split("\n")
+    .filter((line) => line.trim() && !line.includes(MARK));
+  const errors = lines.filter((line) =>
+    /^[\w.]*(Error|Exception)\b|^(fatal )?(error|panic)\b|\.go:\d+:\d+: |ERROR: /.test(line),
+  );
+  return (errors.length > 0 ? errors : lines).slice(-3).join(" | ").slice(0, 500);
+}

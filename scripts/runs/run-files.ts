@@ -1,0 +1,126 @@
+// The one way in to the runners: which ones a declared command uses, its baseline, and runs of chosen test files.
+
+import { basename } from "node:path";
+import type { Env, Exit } from "../base/command.ts";
+import { cleanEnv } from "../base/environment.ts";
+import { standsAlone } from "../command/follow/index.ts";
+import type { Step } from "../command/follow/step.ts";
+import { failureInOutput } from "../formats/failure.ts";
+import { compiledCopy, runsCopy } from "../languages/javascript/compiled.ts";
+import type { RunContext, RunOptions, RunResults } from "../languages/runner.ts";
+import type { Outcome } from "../model/outcome.ts";
+import type { Declared } from "../model/review.ts";
+import { buildFailure, runSteps } from "./builds.ts";
+import { FALLBACK_NOTE, runUnknown } from "./fallback.ts";
+import { followDeclared, prepares, type Route, routesFor } from "./routes.ts";
+
+/** Runs nothing. An empty list means that the fallback is used. */
+export function runnerNames(tree: string, declared: Declared): string[] {
+  return [...new Set(followDeclared(tree, declared, cleanEnv()).routes.map(({ runner }) => runner.name))];
+}
+
+/** Groups the files that can share one runner call. */
+export function batches(tree: string, declared: Declared, files: string[]): string[][] {
+  const { routes } = followDeclared(tree, declared, cleanEnv());
+  const groups = new Map<Route | string, string[]>();
+  for (const file of files) {
+    const key = routesFor(tree, routes, file)[0] ?? file;
+    groups.set(key, [...(groups.get(key) ?? []), file]);
+  }
+  return [...groups.values()];
+}
+
+/** Whether this file's runner can keep it from the other files of a call. */
+export function isIsolated(tree: string, declared: Declared, file: string): boolean {
+  const { routes } = followDeclared(tree, declared, cleanEnv());
+  return routesFor(tree, routes, file)[0]?.runner.isolates ?? false;
+}
+
+function buildSteps(tree: string, declared: Declared, env: Env): Step[] {
+  const { routes, steps, added } = followDeclared(tree, declared, env);
+  const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));
+  return routes.at(-1)?.builds ?? [...added, ...beforeLast];
+}
+
+export function hasBuilds(tree: string, declared: Declared): boolean {
+  return buildSteps(tree, declared, cleanEnv()).length > 0;
+}
+
+/** Runs every build step, and returns the exit of one that fails. */
+export async function runBuilds(context: RunContext, declared: Declared): Promise<Exit | undefined> {
+  return runSteps(context, buildSteps(context.tree, declared, context.env));
+}
+
+/** Builds, then runs one batch that is already in the tree. A batch of one file always gets an outcome. */
+export async function runTests(
+  context: RunContext,
+  declared: Declared,
+  files: string[],
+  options: RunOptions = {},
+): Promise<RunResults & { notes: string[] }> {
+  const { routes, added } = followDeclared(context.tree, declared, context.env);
+  const [first = ""] = files;
+  const [route, ...others] = routesFor(context.tree, routes, first);
+  if (!route) {
+    const failed = await runSteps(context, added);
+    if (failed) return { ...afterFailedBuild(failed, files), notes: [FALLBACK_NOTE] };
+    const { outcome, exit } = await runUnknown(context, declared, first);
+    return { outcomes: new Map([[first, outcome]]), exit, notes: [FALLBACK_NOTE] };
+  }
+  const results = await runRoute(context, route, files, options);
+  const isAbsent = ({ outcomes }: RunResults, file: string): boolean => outcomes.get(file)?.status === "absent";
+  if (files.length > 1) {
+    for (const file of files) if (others.length > 0 && isAbsent(results, file)) results.outcomes.delete(file);
+    return { ...results, notes: [] };
+  }
+  if (!results.outcomes.has(first)) results.outcomes.set(first, withoutResult(results.exit));
+  for (const other of isAbsent(results, first) ? others : []) {
+    const again = await runRoute(context, other, files, options);
+    if (again.outcomes.has(first) && !isAbsent(again, first)) return { ...again, notes: [] };
+  }
+  return { ...results, notes: [] };
+}
+
+async function runRoute(context: RunContext, route: Route, files: string[], options: RunOptions): Promise<RunResults> {
+  const { tree } = context;
+  const failed = await runSteps(context, route.builds);
+  if (failed) return afterFailedBuild(failed, files);
+  const { runner, invocation } = route;
+  const run = async (paths: string[]): Promise<RunResults> => {
+    const results = await runner.run({ context, invocation, files: paths, ...options });
+    const pairs = files.map((file, at) => [file, results.outcomes.get(paths[at] ?? file)] as const);
+    return { ...results, outcomes: new Map(pairs.flatMap(([file, outcome]) => (outcome ? [[file, outcome]] : []))) };
+  };
+  const copies = files.map((file) => compiledCopy(tree, route, file));
+  const paths = files.map((file, at) => (copies[at] && runsCopy(tree, route, file, copies[at]) ? copies[at] : file));
+  const results = await run(paths);
+  const missed = files.every(
+    (file, at) => copies[at] && paths[at] === file && results.outcomes.get(file)?.status === "absent",
+  );
+  return missed ? run(copies as string[]) : results;
+}
+
+function afterFailedBuild(exit: Exit, files: string[]): RunResults {
+  const mentions = (text: string, file: string): boolean => text.split(/[\s/\\:()'"`,]/).includes(basename(file));
+  const blamed = files.filter((file) => mentions(exit.output, file));
+  const outcomes = new Map<string, Outcome>();
+  for (const file of blamed.length > 0 ? blamed : files) {
+    const own = exit.output.split("\n").filter((line) => mentions(line, file) && /error/i.test(line));
+    const failure = buildFailure(own.length > 0 ? { ...exit, output: own.join("\n") } : exit);
+    outcomes.set(file, { status: "failed", failure });
+  }
+  return { outcomes, exit };
+}
+
+/** The outcome of a lone file about which the runner said nothing. */
+function withoutResult(exit: Exit): Outcome {
+  if (exit.code === 127)
+    return { status: "absent", reason: `The runner did not start: ${exit.output.trim().slice(0, 300)}` };
+  if (exit.timedOut) return { status: "failed", failure: failureInOutput(exit) };
+  const { message, detail } = failureInOutput(exit);
+  const ended = `The process ended with exit code ${exit.code} before the test finished`;
+  return {
+    status: "failed",
+    failure: { kind: "error", message: exit.code === 0 ? ended : `${ended}: ${message}`, detail },
+  };
+}

@@ -1,0 +1,49 @@
+// Keeps green baselines, and the logs of reviews that stopped, in the user's cache folder for a week.
+
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isInside, locate, realPath } from "../base/authority.ts";
+import { makeFolder, remove, replaceFile } from "../base/files.ts";
+import { findCached, writableCache } from "../base/places.mjs";
+import { readJson, readText } from "../base/read.ts";
+import { masked } from "../base/secrets.ts";
+import type { Baseline } from "../model/review.ts";
+import { FORMAT } from "../model/review.ts";
+
+const KEEP_MS = 7 * 24 * 60 * 60_000;
+
+const entryName = (key: string): string => join("baselines", `${FORMAT}-${key}.json`);
+const isExpired = (path: string): boolean =>
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEEP_MS;
+
+export function cachedBaseline(key: string): Baseline | undefined {
+  const path = findCached(entryName(key));
+  const baseline = path && !isExpired(path) && readJson<Baseline>(path);
+  return baseline ? { ...baseline, cached: true, cost: { calls: 0, ms: 0 } } : undefined;
+}
+
+export function cacheBaseline(key: string, repo: string, baseline: Baseline): void {
+  keep(entryName(key), repo, JSON.stringify({ ...baseline, log: "" }));
+}
+
+/** Copies a log out of a review that is about to be removed, and returns where it now is. */
+export function keepLog(log: string, repo: string): string | undefined {
+  return keep(join("logs", basename(log)), repo, readText(log) ?? "");
+}
+
+/** A cache is a convenience, so a failure to write it is no error. */
+function keep(name: string, repo: string, content: string): string | undefined {
+  const cache = writableCache();
+  if (!cache || isInside(repo, realPath(cache))) return undefined;
+  const path = join(realPath(cache), name);
+  const folder = dirname(path);
+  locate("cache", folder);
+  try {
+    makeFolder(folder);
+    for (const each of readdirSync(folder)) if (isExpired(join(folder, each))) remove(join(folder, each));
+    replaceFile(path, masked(content));
+    return path;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+// Reads and writes what a review stores, one JSON file a concern.
+
+import { join } from "node:path";
+import { replaceFile } from "../base/files.ts";
+import { readJson } from "../base/read.ts";
+import type { History } from "../model/history.ts";
+import type { Baseline, Marker, Outline, ProbeRecord, Results, Scope } from "../model/review.ts";
+
+interface Stored {
+  review: Marker;
+  outline: Outline;
+  scope: Scope;
+  baseline: Baseline;
+  results: Results;
+  probes: ProbeRecord[];
+  history: History;
+}
+
+export function load<K extends keyof Stored>(folder: string, name: K): Stored[K] | undefined {
+  return readJson<Stored[K]>(join(folder, `${name}.json`));
+}
+
+export function store<K extends keyof Stored>(folder: string, name: K, value: Stored[K]): void {
+  replaceFile(join(folder, `${name}.json`), JSON.stringify(value));
+}

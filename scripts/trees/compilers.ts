@@ -1,0 +1,67 @@
+// Keeps the workspaces, caches and daemons of Go, Cargo, Maven and Gradle apart for each tree.
+
+import { accessSync, closeSync, constants, existsSync, openSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isInside, realPath } from "../base/authority.ts";
+import type { Env } from "../base/command.ts";
+import { ancestorsOf } from "../base/disk.ts";
+import { copy, writeFile } from "../base/files.ts";
+import { readText } from "../base/read.ts";
+import type { EnvChanges, NewTree } from "../languages/lending.ts";
+import { movePath } from "../languages/relocation.ts";
+
+/** A folder in `go.work`: after `use` or `=>`, or alone on a line of a block. */
+const WORK_PATH = /(^[ \t]*(?:use[ \t]+)?|=>[ \t]*)(?:"([./][^"\n]*)"|(\.[^\s)]*|\/[^/\s][^\s)]*))/gm;
+
+export function furnishCompilers(newTree: NewTree, env: Env): EnvChanges {
+  const { store, tracked } = newTree;
+  const has = (manifest: RegExp): boolean => tracked.some((path) => manifest.test(path));
+  const withOption = (name: string, option: string): EnvChanges => ({ [name]: `${env[name] ?? ""} ${option}`.trim() });
+  // The variables outrank every `.cargo/config.toml`, which may name a folder that all projects share.
+  const target = join(store, "cargo-target");
+  return {
+    ...(has(/(^|\/)go\.mod$/) && { ...goCache(newTree), ...outerGoWorkspace(newTree) }),
+    ...(has(/(^|\/)Cargo\.toml$/) && { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target }),
+    // `mvn install` would put this tree's code into the local repository, where the user's other builds find it.
+    ...(has(/(^|\/)pom\.xml$/) && withOption("MAVEN_OPTS", "-Dmaven.install.skip=true")),
+    ...(has(/\.gradle(\.kts)?$/) && withOption("GRADLE_OPTS", "-Dorg.gradle.daemon=false")),
+  };
+}
+
+/** Go's build cache is keyed by content, so it is shared wherever it can be written. */
+function goCache({ repo, store, env }: NewTree): EnvChanges {
+  const home = env.HOME ?? homedir();
+  const caches = process.platform === "darwin" ? join(home, "Library/Caches") : join(home, ".cache");
+  const cache = env.GOCACHE || join(env.LOCALAPPDATA ?? env.XDG_CACHE_HOME ?? caches, "go-build");
+  return isWritable(cache) && !isInside(repo, cache) ? {} : { GOCACHE: join(store, "go-build") };
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync([path, ...ancestorsOf(path)].find((each) => existsSync(each)) ?? path, constants.W_OK | constants.X_OK);
+    // Landlock sandboxes answer yes above, and refuse only when a file is opened. Nothing is written.
+    if (existsSync(join(path, "README"))) closeSync(openSync(join(path, "README"), "r+"));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A `go.work` outside the repository names the user's checkout, so the tree gets a copy that names the tree. */
+function outerGoWorkspace({ repo, tree, store, env }: NewTree): EnvChanges {
+  const above = [repo, ...ancestorsOf(repo)].map((folder) => join(folder, "go.work"));
+  const file = env.GOWORK || above.find((path) => existsSync(path));
+  if (!file || !isAbsolute(file) || isInside(repo, realPath(file))) return {};
+  let usesRepo = false;
+  const text = (readText(file) ?? "").replace(WORK_PATH, (_, before: string, quoted?: string, bare?: string) => {
+    const path = realPath(resolve(dirname(file), quoted ?? bare ?? ""));
+    usesRepo ||= isInside(repo, path);
+    return before + JSON.stringify(movePath([[repo, tree]], path));
+  });
+  if (!usesRepo) return {};
+  const own = join(store, "go.work");
+  writeFile(own, text);
+  if (existsSync(`${file}.sum`)) copy(`${file}.sum`, `${own}.sum`);
+  return { GOWORK: own };
+}

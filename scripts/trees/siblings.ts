@@ -1,0 +1,53 @@
+// Makes path dependencies that leave the repository, such as `../common`, resolve from a tree too.
+
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { isInside, realPath } from "../base/authority.ts";
+import { entryAt } from "../base/disk.ts";
+import { link } from "../base/files.ts";
+import { readText } from "../base/read.ts";
+import { Stop } from "../base/stop.ts";
+import type { NewTree } from "../languages/lending.ts";
+
+/** How each manifest names a folder. These tools only read a path dependency, so a link to it is safe. */
+const PATHS: Record<string, RegExp> = {
+  "go.mod": /=>\s*"?(\.\.[^\s"]*)/g,
+  "go.work": /[\s"](\.\.[^\s")]*)/g,
+  "Cargo.toml": /\bpath\s*=\s*["'](\.\.[^"']*)/g,
+  "pyproject.toml": /\bpath\s*=\s*["'](\.\.[^"']*)/g,
+};
+
+/** Links each such neighbour of the repository beside the tree. Returns notes on those that cannot be. */
+export function linkSiblings({ repo, tree, tracked }: NewTree): string[] {
+  const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+  const manifests = [...tracked, "go.work"].filter((path) => Object.hasOwn(PATHS, nameOf(path)));
+  const outside = new Set(
+    manifests.flatMap((path) => named(join(tree, path), dirname(join(repo, path)), nameOf(path))),
+  );
+  const unreachable: string[] = [];
+  for (const folder of outside) {
+    if (isInside(repo, folder) || !existsSync(folder)) continue;
+    const [name = ".."] = relative(dirname(repo), folder).split(sep);
+    if (name === ".." || !tryLink(join(dirname(repo), name), join(dirname(tree), name))) unreachable.push(folder);
+    for (const manifest of Object.keys(PATHS)) {
+      for (const further of named(join(folder, manifest), folder, manifest)) outside.add(further);
+    }
+  }
+  return unreachable.map((folder) => `The path dependency ${relative(repo, folder)} cannot be reached from the trees.`);
+}
+
+function named(file: string, base: string, manifest: string): string[] {
+  const pattern = PATHS[manifest];
+  return pattern ? [...(readText(file) ?? "").matchAll(pattern)].map(([, path = ""]) => resolve(base, path)) : [];
+}
+
+function tryLink(target: string, path: string): boolean {
+  if (entryAt(path)) return realPath(path) === realPath(target);
+  try {
+    link(target, path);
+    return true;
+  } catch (error) {
+    if (error instanceof Stop) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,151 @@
+// Sorts what git ignores in the user's checkout into dependencies, inputs to carry, build outputs and caches.
+
+import { existsSync, type Stats } from "node:fs";
+import { join, posix } from "node:path";
+import { entriesOf, entryAt, isFolder } from "../base/disk.ts";
+import { readText } from "../base/read.ts";
+
+const MEGABYTE = 1024 * 1024;
+/** The most that one ignored file or folder may hold and still be carried. */
+export const ENTRY_CAP = { files: 2000, bytes: 50 * MEGABYTE };
+/** The most that is carried in all. The smallest entries go first. */
+export const TOTAL_CAP = { files: 5000, bytes: 200 * MEGABYTE };
+
+export interface Input {
+  path: string;
+  stats: Stats;
+}
+
+/** Every path is from the repository's root, with forward slashes and no trailing one. */
+export interface Survey {
+  modules: string[];
+  environments: string[];
+  /** Other ecosystems' dependency folders. Those within the caps are among the inputs too. */
+  vendored: string[];
+  inputs: Input[];
+  outputs: string[];
+  /** Caches, editors' folders, nested worktrees and installed tools. They stay where they are. */
+  unrelated: string[];
+  tooLarge: string[];
+}
+
+type Role = "modules" | "environments" | "outputs" | "unrelated" | "input";
+
+const CACHE_FOLDER =
+  /^(__pycache__|\.(git|cache|(pytest|mypy|ruff)_cache|hypothesis|tox|nox|eggs|pixi|gradle|kotlin|turbo|nx|parcel-cache|vite|vitest|swc|wireit|tap|nyc_output|npm|pnpm-store|terraform|direnv|devenv|idea|vscode|vs|history|claude|codex|cursor|agents|worktrees|ipynb_checkpoints|stryker-tmp)|htmlcov|test-results|playwright-report|mutants\.out.*)$/;
+const CACHE_FILE = /\.(py[co]|log|swp|orig|rej|pid)$|^(\.git|\.DS_Store|Thumbs\.db|\.\w+cache|\.coverage(\..*)?)$|~$/;
+const YARN_ARCHIVES = /(^|\/)\.yarn\/(cache|unplugged)$/;
+const OUTPUT_FOLDER = /^(dist([-_.].*)?|_?build|out|target|obj|cmake-build-.*|\.(next|output|build|tshy.*))$/;
+/** These names mean compiled code only beside a source folder. */
+const OUTPUT_BESIDE_SOURCE = /^(lib([-_].*)?|es[m\d]*|cjs|mjs|umd|commonjs|types|typings|compiled|classes)$/;
+const OUTPUT_FILE = /\.(tsbuildinfo|o|obj|class)$/;
+const COMPILED_SCRIPT = /\.(d\.[cm]?ts|[cm]?jsx?)(\.map)?$/;
+const SCRIPT_SOURCES = [".ts", ".tsx", ".mts", ".cts", ".coffee"];
+const VENDOR_FOLDER = /^(vendor|deps|third_party|bower_components|Pods|lua_modules)$/;
+
+export function survey(repo: string, ignored: string[]): Survey {
+  const found: Survey = {
+    modules: [],
+    environments: [],
+    vendored: [],
+    inputs: [],
+    outputs: [],
+    unrelated: [],
+    tooLarge: [],
+  };
+  const candidates = outermost(ignored).map((path) => gather(repo, path, found));
+  const total = { files: 0, bytes: 0 };
+  for (const { path, inputs, bytes, over } of candidates.sort((a, b) => a.bytes - b.bytes)) {
+    if (VENDOR_FOLDER.test(posix.basename(path)) && isFolder(join(repo, path))) found.vendored.push(path);
+    if (over || total.files + inputs.length > TOTAL_CAP.files || total.bytes + bytes > TOTAL_CAP.bytes) {
+      found.tooLarge.push(path);
+      continue;
+    }
+    total.files += inputs.length;
+    total.bytes += bytes;
+    found.inputs.push(...inputs);
+  }
+  return found;
+}
+
+/** Whether a path is one of these, or lies below one. */
+export function isUnder(folders: ReadonlySet<string>, path: string): boolean {
+  for (let rest = path; rest !== "." && rest !== "/"; rest = posix.dirname(rest)) if (folders.has(rest)) return true;
+  return false;
+}
+
+/** Git lists a folder that holds only ignored files, and then those files as well. */
+function outermost(ignored: string[]): string[] {
+  const paths = new Set(ignored.map((path) => path.replace(/\/$/, "")));
+  return [...paths].filter((path) => !isUnder(paths, posix.dirname(path)));
+}
+
+/** Walks one ignored entry until it ends or passes the cap. What is no input goes straight into `found`. */
+function gather(
+  repo: string,
+  path: string,
+  found: Survey,
+): { path: string; inputs: Input[]; bytes: number; over: boolean } {
+  const entry = { path, inputs: [] as Input[], bytes: 0, over: false };
+  const visit = (current: string, vendored: boolean): void => {
+    const stats = entryAt(join(repo, current));
+    if (!stats || entry.over) return;
+    const name = posix.basename(current);
+    // A dependency's own `dist` or `lib` is part of it, and nothing here would build it again.
+    const role = vendored ? (name === ".git" ? "unrelated" : "input") : roleOf(repo, current);
+    if (role !== "input") found[role].push(current);
+    else if (stats.isDirectory()) {
+      const below = vendored || VENDOR_FOLDER.test(name);
+      for (const child of entriesOf(join(repo, current))) visit(`${current}/${child.name}`, below);
+    } else if (stats.isFile() || stats.isSymbolicLink()) {
+      entry.inputs.push({ path: current, stats });
+      entry.bytes += stats.size;
+      entry.over = entry.inputs.length > ENTRY_CAP.files || entry.bytes > ENTRY_CAP.bytes;
+    }
+  };
+  if (isInInstalledSkill(repo, path)) found.unrelated.push(path);
+  else visit(path, false);
+  return entry;
+}
+
+function roleOf(repo: string, path: string): Role {
+  const full = join(repo, path);
+  const name = posix.basename(path);
+  if (!isFolder(full)) {
+    if (CACHE_FILE.test(name)) return "unrelated";
+    return OUTPUT_FILE.test(name) || isCompiledScript(full) ? "outputs" : "input";
+  }
+  const holds = (child: string): boolean => existsSync(join(full, child));
+  if (name === "node_modules") return "modules";
+  if (holds("pyvenv.cfg")) return "environments";
+  if (CACHE_FOLDER.test(name) || YARN_ARCHIVES.test(path)) return "unrelated";
+  if (entryAt(join(full, ".git"))?.isFile() || holds("conda-meta") || isSkill(full)) return "unrelated";
+  if (isOutputFolder(repo, path)) return "outputs";
+  const isReport = name === "coverage" && !holds("__init__.py");
+  return isReport || holds("CACHEDIR.TAG") ? "unrelated" : "input";
+}
+
+function isOutputFolder(repo: string, path: string): boolean {
+  const name = posix.basename(path);
+  const parent = join(repo, posix.dirname(path));
+  if (OUTPUT_FOLDER.test(name)) return true;
+  if (OUTPUT_BESIDE_SOURCE.test(name) && ["src", "source"].some((source) => isFolder(join(parent, source))))
+    return true;
+  const outDir = /"outDir"\s*:\s*"(?:\.\/)?([^"/]+)/.exec(readText(join(parent, "tsconfig.json")) ?? "");
+  return outDir?.[1] === name;
+}
+
+function isCompiledScript(full: string): boolean {
+  if (!COMPILED_SCRIPT.test(full)) return false;
+  const stem = full.replace(COMPILED_SCRIPT, "");
+  return SCRIPT_SOURCES.some((extension) => existsSync(stem + extension));
+}
+
+function isSkill(folder: string): boolean {
+  return existsSync(join(folder, "SKILL.md")) && existsSync(join(folder, "scripts/jit.mjs"));
+}
+
+function isInInstalledSkill(repo: string, path: string): boolean {
+  const folder = /^(.*\/)?jit-review\//.exec(path)?.[0];
+  return folder !== undefined && isSkill(join(repo, folder));
+}
