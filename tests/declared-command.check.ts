@@ -5,7 +5,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
-import { findDeclaredCommand } from "../scripts/command/declared-command.ts";
+import { findBuildCommand, findDeclaredCommand } from "../scripts/command/declared-command.ts";
 import { agentsMd, tempFolder, writeFiles } from "./support/repo.ts";
 
 function declared(files, changed = ["src/a.js"]) {
@@ -96,6 +96,23 @@ test("the nearest file wins, and folders that disagree go to their common ancest
   assert.equal(declared(all, ["lib/a.js"]).candidate.command, "make test");
   assert.equal(declared(all, ["web/a.js", "api/a.py"]).candidate.command, "make test");
   assert.equal(declared(nested, ["web/a.js", "api/a.py"]).candidates.length, 2);
+});
+
+test("a build command is taken only when one is clearly declared", () => {
+  for (const [text, expected] of [
+    ["- Build: `make web`\n- Test: `make test`", "make web"],
+    [fence("# Build the project", "./b", "# Test", "./t"), "./b"],
+    ["- Build: `make web` or `make all`", undefined],
+    ["- Build: `tsc --watch`", undefined],
+    ["- Build: `docker build .`", undefined],
+    ["- Build the docs: `make docs`", undefined],
+    ["Never build: `make web`", undefined],
+    [`- Build: \`make web\`\n\n${"> ".repeat(50)}a`, undefined],
+  ]) {
+    const root = tempFolder();
+    writeFiles(root, { "AGENTS.md": DEV + text });
+    assert.equal(findBuildCommand(root, ["a.js"])?.command, expected, text);
+  }
 });
 
 test("AGENTS.md comes before CLAUDE.md", () => {

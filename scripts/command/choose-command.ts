@@ -2,7 +2,7 @@
 
 import { badInput, Stop } from "../base/stop.ts";
 import { shellLine } from "../base/text.ts";
-import { type Candidate, findDeclaredCommand } from "./declared-command.ts";
+import { type Candidate, candidatesOf, findDeclaredCommand, findIfReadable } from "./declared-command.ts";
 
 const NONE = "JIT-review requires a declared test or check command in AGENTS.md Development Commands. Aborting.";
 const LINES_TO_ADD =
@@ -33,20 +33,9 @@ function choiceFor({ command, cwd }: Candidate, all: Candidate[]): string {
 /** A listed candidate keeps the folder that it was declared in; any other command runs from the root. */
 function givenCommand(root: string, changed: string[], command: string): Candidate {
   if (!command) throw badInput("usage", "--test-command is empty.", "Give the command that runs the tests.");
-  const listed = listedCandidates(root, changed);
+  const listed = candidatesOf(findIfReadable(root, changed));
   const match = listed.find((candidate) => choiceFor(candidate, listed) === command);
   return match
     ? { ...match, source: `--test-command, listed in ${match.source}` }
     : { command, cwd: "", source: "--test-command" };
-}
-
-function listedCandidates(root: string, changed: string[]): Candidate[] {
-  try {
-    const declared = findDeclaredCommand(root, changed);
-    return declared.found === "several" ? declared.candidates : declared.found === "one" ? [declared.candidate] : [];
-  } catch (error) {
-    // Instructions that cannot be read must not stand in the way of a command that the user gave.
-    if (error instanceof Stop) return [];
-    throw error;
-  }
 }

@@ -1,10 +1,19 @@
-// Finds the test command that a repository's instruction files declare. Any doubt is left to the user.
+// Finds the test and build commands that a repository's instruction files declare. Any doubt is left to the user.
 
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
+import { Stop } from "../base/stop.ts";
 import { isProse } from "../languages/file-roles.ts";
 import { instructionsIn, type SourcedMention } from "./instructions/files.ts";
-import { isCommandSection, STANDINGS, type Weighed, weigh } from "./instructions/standing.ts";
+import {
+  asBuild,
+  asTests,
+  isCommandSection,
+  type Purpose,
+  STANDINGS,
+  type Weighed,
+  weigh,
+} from "./instructions/standing.ts";
 
 export interface Candidate {
   command: string;
@@ -22,13 +31,29 @@ type Entry = SourcedMention & Weighed;
 const MAX_CANDIDATES = 12;
 const NONE: Declaration = { found: "none" };
 
-export function findDeclaredCommand(root: string, changedPaths: string[]): Declaration {
+/** The one clearly declared build command. */
+export function findBuildCommand(root: string, changedPaths: string[]): Candidate | undefined {
+  const declared = findIfReadable(root, changedPaths, asBuild);
+  return declared.found === "one" ? declared.candidate : undefined;
+}
+
+/** For callers that can do without: instructions that cannot be read declare nothing. */
+export function findIfReadable(root: string, changedPaths: string[], purpose?: Purpose): Declaration {
+  try {
+    return findDeclaredCommand(root, changedPaths, purpose);
+  } catch (error) {
+    if (error instanceof Stop) return NONE;
+    throw error;
+  }
+}
+
+export function findDeclaredCommand(root: string, changedPaths: string[], purpose: Purpose = asTests): Declaration {
   const realRoot = realpathSync(root);
   const known = new Map<string, Declaration>();
   const nearest = (folder: string): Declaration => {
     let answer = known.get(folder);
     if (!answer) {
-      answer = declaredIn(realRoot, folder);
+      answer = declaredIn(realRoot, folder, purpose);
       if (folder && answer.found === "none") answer = nearest(parentOf(folder));
       known.set(folder, answer);
     }
@@ -43,12 +68,12 @@ export function findDeclaredCommand(root: string, changedPaths: string[]): Decla
   return shared.found === "one" ? shared : several([shared, ...answers].flatMap(candidatesOf));
 }
 
-function declaredIn(root: string, cwd: string): Declaration {
+function declaredIn(root: string, cwd: string, purpose: Purpose): Declaration {
   const candidate = ({ command, source }: Entry): Candidate => ({ command, cwd, source });
   const doubtful: Entry[] = [];
   for (const mentions of instructionsIn(root, cwd)) {
     const entries = mentions.flatMap((mention) => {
-      const weighed = weigh(mention);
+      const weighed = weigh(mention, purpose);
       return weighed ? [{ ...mention, ...weighed }] : [];
     });
     const best = bestOf(entries);
@@ -90,7 +115,7 @@ function several(all: Candidate[]): Declaration {
   return candidates.length > 0 ? { found: "several", candidates } : NONE;
 }
 
-function candidatesOf(declaration: Declaration): Candidate[] {
+export function candidatesOf(declaration: Declaration): Candidate[] {
   if (declaration.found === "none") return [];
   return declaration.found === "one" ? [declaration.candidate] : declaration.candidates;
 }

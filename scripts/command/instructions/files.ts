@@ -8,9 +8,9 @@ import { readText } from "../../base/read.ts";
 import { badInput } from "../../base/stop.ts";
 import { type Mention, readInstructions } from "./mentions.ts";
 
-export const MAX_BYTES: number = 512 * 1024;
-export const MAX_IMPORT_DEPTH = 5;
-export const MAX_FILES = 50;
+const MAX_BYTES: number = 512 * 1024;
+const MAX_IMPORT_DEPTH = 5;
+const MAX_FILES = 50;
 const NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
 export type SourcedMention = Mention & { source: string };

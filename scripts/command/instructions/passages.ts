@@ -1,14 +1,29 @@
 // Pairs each piece of code in a passage of prose, or in a fence, with the words that belong to it.
 
 import { shapeOf } from "./command-shape.ts";
-import type { Found } from "./mentions.ts";
+
+export interface Found {
+  command: string;
+  /** As the file has it. */
+  written: string;
+  /** The words that describe this command: a label, a comment, the other cells of its row, its clause. */
+  label: string;
+  /** The words directly in front of it, where a prohibition would stand. */
+  before: string;
+  /** Whether it stands on a line or in a cell of its own, rather than in a sentence. */
+  alone: boolean;
+  /** Whether an earlier line of its fence may or may not apply to it. */
+  unsure?: boolean;
+}
 
 const MAX_PASSAGE = 4000;
+const MAX_COLUMNS = 20;
 const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!;](?:\s+|$)|[。；|·]/;
 const ALTERNATIVE = /^,$|^[\s(,]*(or|\/|ou|oder|o|或者?|または|или)[\s:]*$/i;
 const ARROW = /^\s*(?:[-–—:：→#=]|\((?!or\b))/;
 const ASIDE = /\s+(?:#|\/\/\s|[–—→]\s|-\s|->\s)\s*/;
 
+const lastSentence = (text: string): string => text.split(SENTENCE_END).at(-1) ?? "";
 const plain = (text: string): string => text.replace(/\*+|__|^\s*\[[ x]\]/g, "").trim();
 
 /** The code spans of a paragraph, and the values of lines such as `Test: make test`. */
@@ -26,12 +41,9 @@ function spansOfEntry(entry: string): Found[] {
   for (const [index, span] of spans.entries()) {
     const gap = plain(entry.slice(ends[index - 1] ?? 0, span.index));
     const rest = plain(entry.slice(ends[index], spans[index + 1]?.index));
-    const sentence =
-      plain(entry.slice(0, span.index).replace(/`[^`]*`/g, "_"))
-        .split(SENTENCE_END)
-        .at(-1) ?? "";
+    const sentence = lastSentence(plain(entry.slice(0, span.index).replace(/`[^`]*`/g, "_")));
     const previous = ALTERNATIVE.test(gap) ? found.at(-1) : undefined;
-    const front = previous?.label ?? gap.split(SENTENCE_END).at(-1) ?? "";
+    const front = previous?.label ?? lastSentence(gap);
     const last = index === spans.length - 1 || SENTENCE_END.test(rest);
     // Words between two spans describe the first only up to a comma or bracket, unless they lead up to the second.
     const clause = (last ? rest : (rest.split(/,|\(|\b(?:or|and|then)\b/)[0] ?? "")).split(SENTENCE_END)[0] ?? "";
@@ -57,6 +69,21 @@ function labelledText(entry: string): Found[] {
     // Without backticks, nothing marks where a command ends and a sentence begins.
     const unsure = /[.,)]$|[,(]| (and|or|the|with|for|to|is|in|before|after) /.test(command.replace("./...", ""));
     return command && !unsure ? [{ command, written: command, label, before: label, alone: false }] : [];
+  });
+}
+
+/** The code spans of a table's row, each described by the other cells and by its column's title. */
+export function rowSpans(row: string[], titles: string[]): Found[] {
+  const cells = row.slice(0, MAX_COLUMNS);
+  return cells.flatMap((cell, column) => {
+    const title = titles[column] ?? "";
+    const others = cells.filter((other, at) => at !== column && !other.startsWith("`"));
+    const labels = [...others, /command|script|run|usage|how/i.test(title) ? "" : title];
+    return spansOf(/^commands?$/i.test(title) && !cell.includes("`") ? `\`${cell}\`` : cell).map((span) => ({
+      ...span,
+      label: [...labels, span.label].filter(Boolean).join(": "),
+      before: `${title} ${span.before}`,
+    }));
   });
 }
 

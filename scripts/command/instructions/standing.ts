@@ -1,7 +1,8 @@
-// Weighs one mention: how clearly does the text give this command as the way to run the tests?
+// Weighs one mention: how clearly does the text give this command as the way to run the tests, or to build?
 
 import { type Shape, shapeOf } from "./command-shape.ts";
 import type { Mention } from "./mentions.ts";
+import { COSMETIC, FALSE_GATES, FILE_TOOLS, LINTERS } from "./vocabulary.ts";
 
 /** Best first. Only `doubtful` is never taken without asking. */
 export const STANDINGS = ["plain", "whole", "labelled", "check", "subset", "doubtful"] as const;
@@ -9,6 +10,7 @@ export type Standing = (typeof STANDINGS)[number];
 
 export interface Weighed {
   standing: Standing;
+  /** Equal for spellings of one command. */
   key: string;
   /** Whether the text sets it out as a command, rather than naming it in passing. */
   declared: boolean;
@@ -58,29 +60,44 @@ function forbidden({ before, lead, label, headings }: Mention): boolean {
   return forbids(before) || (inherited && forbids(lead)) || (forbids(heading) && !/\band\b|[&/]/.test(heading));
 }
 
-export function weigh(mention: Mention): Weighed | undefined {
+/** How well a command fits one purpose. Undefined when it has nothing to do with it. */
+export type Purpose = (mention: Mention, shape: Shape) => Standing | undefined;
+
+export function weigh(mention: Mention, purpose: Purpose): Weighed | undefined {
   const shape = shapeOf(mention.command);
-  if (shape.kind === "text" || shape.barred || forbidden(mention)) return undefined;
-  const standing = standingOf(mention, shape);
+  if (shape.kind === "text" || forbidden(mention)) return undefined;
+  const standing = purpose(mention, shape);
   if (!standing) return undefined;
   const { label, lead, headings, command, alone } = mention;
   const elsewhere = !/\bcd /.test(command) && [label, lead, ...headings.slice(1)].some((text) => ELSEWHERE.test(text));
   const doubted = mention.unsure || elsewhere || WARNED.test(label) || WATCHING.test(label || lead);
   return {
     standing: doubted ? "doubtful" : standing,
-    key: shape.key,
-    partial: shape.narrowed || shape.variant !== "",
+    key: command
+      .split(/\s+/)
+      .filter((word) => !COSMETIC.test(word))
+      .join(" "),
+    partial: Boolean(shape.narrowed || shape.variant),
     declared: alone || saysTests(label) || WHOLE.test(label),
   };
 }
 
-function standingOf(mention: Mention, shape: Shape): Standing | undefined {
+export function asBuild({ command, label, lead, headings, alone }: Mention, { kind }: Shape): Standing | undefined {
+  const saysBuild = /^(build|compile)( project)?$/.test(bare(label || lead || (headings.at(-1) ?? "")));
+  if (!saysBuild || kind === "test") return undefined;
+  // A lone word may only be a tool's name, and the other commands reach outside the tree.
+  const isName = kind === "unknown" && !headings.some(isCommandSection);
+  return alone && !isName && !/\b(install|deploy|publish|push|docker|sudo)\b/.test(command) ? "labelled" : "doubtful";
+}
+
+export function asTests(mention: Mention, shape: Shape): Standing | undefined {
   const { command, lead, headings, alone } = mention;
   const heading = headings.at(-1) ?? "";
   const label = bare(mention.label) || WHOLE.test(mention.label) ? mention.label : lead || heading;
   const own = label === mention.label;
   const amongCommands = headings.some((text) => /command|script/i.test(text));
   const labelled = saysTests(label);
+  const words = command.split(/[\s:/]+/);
 
   if (!/[\s/]/.test(command) && !amongCommands) {
     // A lone word such as `pytest` may only be the framework's name.
@@ -105,7 +122,7 @@ function standingOf(mention: Mention, shape: Shape): Standing | undefined {
     return /\b(install|build|lint|sync)\b/.test(command) && !command.includes("&&") ? "doubtful" : "labelled";
   }
   if (shape.kind === "unknown") {
-    const task = /^(?!git|cat|ls|mkdir|rm|echo|grep|rg|find|touch)\S+ (run )?test$/.test(command);
+    const task = /^\S+ (run )?test$/.test(command) && !FILE_TOOLS.has(words[0] ?? "");
     return task && alone ? (amongCommands ? "labelled" : "doubtful") : undefined;
   }
   const withTests = ABOUT_TESTS.test(label) && !/\b(no|without|skip\w*|except) (\w+ )?tests?/i.test(label);
@@ -115,7 +132,7 @@ function standingOf(mention: Mention, shape: Shape): Standing | undefined {
     return alone && headings.some(isCommandSection) ? "check" : "doubtful";
   }
   if (own && alone && /^checks?$/.test(bare(label)))
-    return /cargo|lint|tsc|ruff|biome/.test(command) ? "doubtful" : "check";
+    return FALSE_GATES.test(command) || words.some((word) => LINTERS.has(word)) ? "doubtful" : "check";
   if (own && alone && withTests && /\b(lint|types?|format)/i.test(label) && /,|\+|\band\b/.test(label)) return "check";
   const runsTests = labelled || (own && withTests && /^\W*(run|unit|all)/i.test(label));
   return alone && runsTests && !/\b(install|sync|add)\b/.test(command) ? "doubtful" : undefined;
