@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { moveText } from "../scripts/languages/relocation.ts";
-import { dependencyStamp } from "../scripts/trees/dependencies.ts";
+import { dependencyStamp } from "../scripts/trees/stamp.ts";
 import { ENTRY_CAP } from "../scripts/trees/survey.ts";
 import { fingerprint, Repo, tempFolder, writeFiles } from "./support/repo.ts";
 import { ignoredIn, makeLinks, withDependencies } from "./support/with-dependencies.ts";

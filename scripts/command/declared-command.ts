@@ -3,7 +3,7 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { Stop } from "../base/stop.ts";
-import { isProse } from "../languages/file-roles.ts";
+import { isProse } from "../model/file-kinds.ts";
 import { instructionsIn, type SourcedMention } from "./instructions/files.ts";
 import {
   asBuild,

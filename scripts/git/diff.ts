@@ -1,6 +1,5 @@
 // Reads what changed between two trees.
 
-import { looksGenerated } from "../languages/file-roles.ts";
 import type { ChangedFile, FileDiff, Hunk, Side } from "../model/change.ts";
 import { git, gitList } from "./git.ts";
 import { parseHunks } from "./hunks.ts";
@@ -76,8 +75,7 @@ export async function readChanges(
     markedGenerated(privateRepo, files),
   ]);
   const described = files.map((file) => ({ ...file, hunks: hunks.get(file.path) ?? [] }));
-  for (const file of described)
-    file.generated = looksGenerated(file.path) || marked.has(file.path) || saysGenerated(file.hunks);
+  for (const file of described) file.generated = marked.has(file.path) || saysGenerated(file.hunks);
   return { files: described, outside };
 }
 

@@ -1,21 +1,21 @@
 // The worker's part of stage 1: builds both trees, and stores what they tell of the review.
 
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { cleanEnv } from "../base/environment.ts";
 import { replaceFile } from "../base/files.ts";
 import { hash } from "../base/hash.ts";
-import { readJson } from "../base/read.ts";
 import { count } from "../base/text.ts";
 import { gitLine } from "../git/git.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
-import { isLockfile, isManifest } from "../languages/file-roles.ts";
+import { namesDependencies } from "../languages/file-roles.ts";
+import { partsOf } from "../languages/list.ts";
 import { SIDES, type Side } from "../model/change.ts";
 import type { Review, Scope, Started } from "../model/review.ts";
 import { runnerNames } from "../runs/run-files.ts";
 import { treeFolder } from "../store/folder.ts";
 import { store } from "../store/state.ts";
 import { type Built, buildTrees } from "../trees/build.ts";
-import { dependencyStamp } from "../trees/dependencies.ts";
+import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
 import { progressFile } from "../worker/job.ts";
 
@@ -67,14 +67,9 @@ function scopeNotes(built: Record<Side, Built>, { files, outside, setup }: Start
   return notes;
 }
 
-/** A package.json changes with each release, so its fields are compared. Other manifests are taken at their word. */
 function mayChangeDependencies(parent: string, diff: string, path: string): boolean {
-  if (basename(path) !== "package.json") return isManifest(path) || isLockfile(path);
-  const dependenciesIn = (tree: string): string => {
-    const fields = Object.entries(readJson<object>(join(tree, path)) ?? {});
-    return JSON.stringify(
-      fields.filter(([name]) => /ependencies|^(overrides|resolutions|pnpm|workspaces)$/.test(name)),
-    );
-  };
-  return dependenciesIn(parent) !== dependenciesIn(diff);
+  return (
+    namesDependencies(path) &&
+    !partsOf("dependencies").some((rules) => rules.keepsDependencies?.(join(parent, path), join(diff, path)))
+  );
 }

@@ -1,25 +1,33 @@
 // Tells from a path what part a file plays in a project.
 
-const TEST =
-  /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec)\.\w+$|\.(test|spec|check)s?\.\w+$|_tests\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|(Tests?|IT)\.(java|kt)$/;
-const LOCKFILE =
-  /(^|\/)([^/]*\.lock|bun\.lockb|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|[^/]*\.lockfile|packages\.lock\.json)$/;
-const MANIFEST =
-  /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt|Pipfile|go\.(mod|work)|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|Gemfile|composer\.json)$/;
-const GENERATED = /\.min\.(js|css)$|\.(js|css|ts)\.map$|\.snap$|\.pb\.go$|_pb2(_grpc)?\.pyi?$|[._]generated\.\w+$/;
-const PROSE = /\.(md|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|CHANGELOG|CHANGES|AUTHORS|NOTICE|README)(\.txt)?$/i;
-const TOOL_CONFIG =
-  /(^|\/)(\.[^/]+|conftest\.py|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|[jt]sconfig[^/]*\.json|tox\.ini|pytest\.ini|(GNU)?[Mm]akefile|justfile)$|(^|\/)\.(github|ci|husky)\/|\.d\.[cm]?ts$/;
+import { isProse } from "../model/file-kinds.ts";
+import type { Language } from "./language.ts";
+import { partsOf } from "./list.ts";
 
-export const isTestFile = (path: string): boolean => TEST.test(path);
-export const isLockfile = (path: string): boolean => LOCKFILE.test(path);
-export const isManifest = (path: string): boolean => MANIFEST.test(path);
-export const isProse = (path: string): boolean => PROSE.test(path);
-export const looksGenerated = (path: string): boolean => LOCKFILE.test(path) || GENERATED.test(path);
+type Role = keyof Language["files"];
+
+const IN_ANY_LANGUAGE: Language["files"] = {
+  tests:
+    /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec)\.\w+$|\.(test|spec|check)s?\.\w+$|_tests\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+)$/,
+  lockfiles: /[./](lock|lockfile|lock\.json)$/,
+  manifests: /(^|\/)(Gemfile|composer\.json)$/,
+  generated: /\.snap$|[._]generated\.\w+$/,
+  settings:
+    /(^|\/)(\.[^/]+|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|(GNU)?[Mm]akefile|justfile)$|(^|\/)\.(github|ci|husky)\//,
+};
+
+const PATTERNS = [IN_ANY_LANGUAGE, ...partsOf("files")];
+
+const plays = (path: string, ...roles: Role[]): boolean =>
+  PATTERNS.some((patterns) => roles.some((role) => patterns[role]?.test(path)));
+
+export const isTestFile = (path: string): boolean => plays(path, "tests");
+export const namesDependencies = (path: string): boolean => plays(path, "manifests", "lockfiles");
+export const looksGenerated = (path: string): boolean => plays(path, "lockfiles", "generated");
 
 /** Whether this file is code or data, as opposed to what a runner or a package manager reads for itself. */
 export function isSourceFile(path: string): boolean {
-  return ![LOCKFILE, MANIFEST, PROSE, TOOL_CONFIG].some((role) => role.test(path));
+  return !isProse(path) && !plays(path, "lockfiles", "manifests", "settings");
 }
 
 /** Whether the product itself may load this file, as code or as data. */

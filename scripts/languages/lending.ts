@@ -1,6 +1,7 @@
 // What it takes to turn a fresh checkout into a tree that can run tests, and what comes of it.
 
 import type { Env } from "../base/command.ts";
+import type { Moves } from "./relocation.ts";
 
 export interface NewTree {
   /** The user's checkout, as a real path. */
@@ -28,4 +29,43 @@ export interface Dependencies {
   outputs: string[];
   /** Sentences for the report's Degradation notes. */
   notes: string[];
+}
+
+/** What becomes of an ignored file or folder. An `input` is copied, and `installed` packages are lent by their language. */
+export type IgnoredRole = "installed" | "outputs" | "unrelated" | "input";
+
+export interface Lending extends NewTree {
+  /** The ignored folders whose role is `installed`. */
+  installed: string[];
+  /** From the user's checkout to the tree. */
+  moves: Moves;
+  /** The variables that have been pointed at the tree. */
+  moved: EnvChanges;
+}
+
+/** How a language's installed packages, caches and build outputs get into a tree, or stay out of it. */
+export interface DependencyRules {
+  /** For an ignored path of the user's checkout; undefined leaves it to other languages and the general rules. */
+  roleOf?(repo: string, path: string, isFolder: boolean): IgnoredRole | undefined;
+  /** Ignored files that name the checkout by its full path. */
+  localSettings?: RegExp;
+  /** Ignored files that an install makes, and that `--setup` therefore replaces. */
+  installState?: RegExp;
+  /** Copies an ignored file that needs more than a plain copy, and says whether it did. */
+  carry?(repo: string, from: string, to: string): boolean;
+  /** By a manifest's name, a pattern whose first group is a folder outside the project that it depends on. */
+  neighbours?: Record<string, RegExp>;
+  /** Folders that get a stand-in elsewhere than the same place in the tree, for the variables that name them. */
+  moves?(newTree: NewTree, installed: string[]): Moves;
+  lend?(lending: Lending): EnvChanges;
+  /** Whether a change to this manifest leaves the dependencies as they are. */
+  keepsDependencies?(before: string, after: string): boolean;
+  /** What a cached baseline depends on: programs on PATH, variables, and files that an install changes. */
+  programs: string[];
+  variables: RegExp;
+  marks?(repo: string, installed: string[], env: Env): string[];
+}
+
+export function tracks({ tracked }: NewTree, pattern: RegExp): boolean {
+  return tracked.some((path) => pattern.test(path));
 }

@@ -1,15 +1,27 @@
-// Every runner. The first that claims a command gets it.
+// Every language. Where two runners claim a command, the earlier one gets it.
 
-import { ava } from "./javascript/runners/ava.ts";
-import { bun } from "./javascript/runners/bun.ts";
-import { deno } from "./javascript/runners/deno.ts";
-import { jest } from "./javascript/runners/jest.ts";
-import { mocha } from "./javascript/runners/mocha.ts";
-import { nodeTest } from "./javascript/runners/node.ts";
-import { nodeTap } from "./javascript/runners/node-tap.ts";
-import { tape } from "./javascript/runners/tape.ts";
-import { vitest } from "./javascript/runners/vitest.ts";
-import { OTHER_LANGUAGES } from "./other-languages.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
+import { javascript } from "./javascript/index.ts";
+import type { Language } from "./language.ts";
+import { python } from "./python/index.ts";
 import type { Runner } from "./runner.ts";
+import { rust } from "./rust/index.ts";
 
-export const RUNNERS: Runner[] = [nodeTest, vitest, jest, mocha, tape, nodeTap, ava, deno, bun, ...OTHER_LANGUAGES];
+export const LANGUAGES: Language[] = [javascript, python, go, rust, java];
+
+export const RUNNERS: Runner[] = LANGUAGES.flatMap((language) => language.runners);
+
+export function languageOf(path: string): Language | undefined {
+  return LANGUAGES.find((language) => language.source.test(path));
+}
+
+/** One part of every language that has it. */
+export function partsOf<Part extends keyof Language>(part: Part): NonNullable<Language[Part]>[] {
+  return LANGUAGES.flatMap((language) => (language[part] ? [language[part]] : []));
+}
+
+export function hasGrammar(path: string): boolean {
+  const syntax = languageOf(path)?.syntax;
+  return syntax !== undefined && (syntax.source?.test(path) ?? true);
+}

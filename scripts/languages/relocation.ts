@@ -60,3 +60,8 @@ export function moveVariables(moves: Moves, env: Env): EnvChanges {
 function longestFirst(moves: Moves): Moves {
   return [...new Map(moves.toReversed())].sort(([a], [b]) => b.length - a.length);
 }
+
+/** Moves that keep these folders where they are, although a folder above them moves. */
+export function staying(folders: string[]): Moves {
+  return folders.map((path) => [path, path]);
+}

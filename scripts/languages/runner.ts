@@ -61,6 +61,10 @@ export interface Runner {
   accepts(path: string): boolean;
   /** Whether the files of a call can run one after another, each in a process or thread that ends with it. */
   isolates?: boolean;
+  /** Whether this word, besides `--watch`, puts it in a mode that never ends. */
+  isWatchWord?(word: string, argv: string[]): boolean;
+  /** Whether it watches unless `CI` says that nobody is at the terminal. */
+  watchesByDefault?(argv: string[]): boolean;
   run(request: Request): Promise<RunResults>;
   /** The failing tests named in the output of the declared command. */
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];

@@ -1,10 +1,10 @@
 // Splits a batch by the unit that a compiler builds (a Go package, a crate, a Java module), and runs each in turn.
 
 import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../base/authority.ts";
 import type { Coverage } from "../model/outcome.ts";
-import type { Request, RunResults } from "./runner.ts";
+import type { Invocation, Request, RunResults } from "./runner.ts";
 
 export function fromRoot(tree: string, path: string): string {
   return relative(tree, path).split(sep).join("/");
@@ -47,4 +47,13 @@ function mergeCoverage(first: Coverage, second: Coverage): Coverage {
     merged[path] = { hit: [...hit], missed: [...missed].filter((line) => !hit.has(line)) };
   }
   return merged;
+}
+
+/** How deep the deepest folder is that the arguments name and that holds the file; 0 when there is none. */
+export function namedDepth({ argv, cwd }: Invocation, path: string): number {
+  const folders = argv.slice(1).flatMap((word) => {
+    const fixed = resolve(cwd, word.replace(/[^/]*([*?{[]|\.\.\.).*$/s, ""));
+    return word.startsWith("-") ? [] : [/\.\w+$/.test(fixed) ? dirname(fixed) : fixed];
+  });
+  return Math.max(0, ...folders.filter((each) => isInside(each, path)).map((each) => relative(cwd, each).length));
 }

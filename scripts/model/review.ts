@@ -15,6 +15,11 @@ export interface Repository {
   objectFormat: string;
 }
 
+export interface Build {
+  shell: string;
+  cwd: string;
+}
+
 /** The project's test command. Paths are from the tree's root, which is "". */
 export interface Declared {
   command: string;
@@ -22,7 +27,7 @@ export interface Declared {
   /** Ignored build-output folders of the user's checkout. The trees start without them. */
   outputs: string[];
   /** Builds that the command lacks and its tests need, as the baseline found them. */
-  builds?: { shell: string; cwd: string }[];
+  builds?: Build[];
 }
 
 export interface SuiteRun {
@@ -33,7 +38,7 @@ export interface SuiteRun {
   ms: number;
   /** Sentences for the report's degradation notes. */
   notes: string[];
-  builds: NonNullable<Declared["builds"]>;
+  builds: Build[];
   coverage?: Coverage;
 }
 

@@ -8,6 +8,7 @@ import { quote } from "../base/text.ts";
 import { programName } from "../command/arguments.ts";
 import { commandOf, standsAlone } from "../command/follow/index.ts";
 import { type Step, scriptsAround } from "../command/follow/step.ts";
+import { partsOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Coverage, SuiteFailure } from "../model/outcome.ts";
 import type { Declared, SuiteRun } from "../model/review.ts";
@@ -15,14 +16,17 @@ import { buildFailure, buildsFor, isImported, missingOutputs, runSteps } from ".
 import { installs } from "./purpose.ts";
 import { commonEnv, type Followed, followDeclared, prepares, runnerOf } from "./routes.ts";
 
-const NOT_INSTALLED =
-  /npx canceled due to missing packages|Command "[^"]+" not found|No module named '?(pytest|coverage)\b|Failed to spawn: |^Command not found: |(make|just).*(Error|exit code) 127/m;
+const isNotInstalled = ({ code, output }: Exit): boolean =>
+  code === 127 ||
+  /(make|just).*(Error|exit code) 127/.test(output) ||
+  partsOf("commands").some((each) => each.notInstalled?.test(output));
 
 function isWatchWord(word: string, step: Step): boolean {
-  const runner = runnerOf(step)?.name;
-  if (runner === "vitest" && (word === "watch" || word === "dev")) return step.argv[1] === word;
-  if (word === "-w") return ["vitest", "mocha", "ava"].includes(runner ?? "");
-  return runner !== undefined && /^--(watch(All)?(=true)?|ui)$/.test(word);
+  const runner = runnerOf(step);
+  return (
+    runner !== undefined &&
+    (/^--(watch(All)?(=true)?|ui)$/.test(word) || Boolean(runner.isWatchWord?.(word, step.argv)))
+  );
 }
 
 const watches = (step: Step): boolean => step.argv.some((word) => isWatchWord(word, step));
@@ -35,10 +39,7 @@ function needsTaming({ steps }: Followed): boolean {
 /** Runs the declared command. */
 export async function runDeclared(context: RunContext, declared: Declared, env: Env = {}): Promise<Exit> {
   const followed = followDeclared(context.tree, declared, { ...context.env, ...env });
-  // These runners watch unless told that no one is at the terminal.
-  const mayWatch = followed.routes.some(({ runner, invocation: { argv } }) =>
-    runner.name === "vitest" ? !argv.some((word) => /^(--)?run$/.test(word)) : /-scripts$|craco/.test(argv[0] ?? ""),
-  );
+  const mayWatch = followed.routes.some(({ runner, invocation }) => runner.watchesByDefault?.(invocation.argv));
   const added = { ...commonEnv(context.tree, declared, context.env), ...(mayWatch && { CI: "true" }), ...env };
   const steps = followed.steps.filter((step) => !installs(step));
   if (!needsTaming(followed) || steps.length === 0) {
@@ -124,7 +125,7 @@ export async function runBaseline(context: RunContext, declared: Declared, cover
   if (early) return early;
   const failed = failuresIn(first);
   const built = await addBuilds(absent.filter((output) => !imported.includes(output)));
-  if (!built && failed.length === 0 && (first.code === 127 || NOT_INSTALLED.test(first.output))) {
+  if (!built && failed.length === 0 && isNotInstalled(first)) {
     return result("missing", first, [lastLine(first)]);
   }
   const flaky = `The baseline failed once and passed on a retry${failed.length ? `: ${namesOf(failed).slice(0, 5).join("; ")}` : ""}.`;

@@ -1,13 +1,13 @@
 // Finds the runners in the declared command, the builds before each, and the runner that a test file belongs to.
 
-import { existsSync } from "node:fs";
-import { delimiter, dirname, join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { isInside } from "../base/authority.ts";
 import type { Env } from "../base/command.ts";
 import { followCommand, standsAlone } from "../command/follow/index.ts";
-import { binFolders, type Step, UNKNOWN, upwards } from "../command/follow/step.ts";
-import { RUNNERS } from "../languages/list.ts";
+import { type Step, UNKNOWN } from "../command/follow/step.ts";
+import { partsOf, RUNNERS } from "../languages/list.ts";
 import type { Invocation, Runner } from "../languages/runner.ts";
+import { namedDepth } from "../languages/units.ts";
 import type { Declared } from "../model/review.ts";
 import { installs, onlyChecks } from "./purpose.ts";
 
@@ -33,31 +33,26 @@ export function prepares(step: Step): boolean {
   return !runnerOf(step) && !onlyChecks(step) && !installs(step);
 }
 
-/** Keeps package managers from installing, and task runners from answering out of a cache. */
-const HANDS_OFF: Env = {
-  npm_config_yes: "false",
-  npm_config_update_notifier: "false",
-  pnpm_config_verify_deps_before_run: "false",
-  COREPACK_ENABLE_NETWORK: "0",
-  UV_NO_SYNC: "1",
-  TURBO_FORCE: "true",
-  NX_SKIP_NX_CACHE: "true",
-  NX_DAEMON: "false",
-};
-
-/** What every command gets on top of the context's environment. A bare `vitest` is found last, in the project. */
+/** What every command gets on top of the tree's environment. */
 export function commonEnv(tree: string, declared: Declared, base: Env): Env {
   const cwd = resolve(tree, declared.cwd);
-  // pnpm 10 reads only this name, about which npm warns.
-  const pnpm = upwards(tree, cwd).some((folder) => existsSync(join(folder, "pnpm-lock.yaml")));
-  const PATH = [base.PATH, ...binFolders(tree, cwd)].join(delimiter);
-  return { ...HANDS_OFF, ...(pnpm && { npm_config_verify_deps_before_run: "false" }), PATH };
+  const env: Env = {};
+  for (const commands of partsOf("commands")) Object.assign(env, commands.env?.(tree, cwd, { ...base, ...env }));
+  return env;
 }
 
 export function followDeclared(tree: string, declared: Declared, base: Env): Followed {
   const env = commonEnv(tree, declared, base);
+  const wrappers = partsOf("commands").flatMap((commands) => commands.wrappers ?? []);
   const follow = (command: string, cwd: string): Step[] =>
-    followCommand(command, { tree, cwd: resolve(tree, cwd), base, env, isRunner: (step) => Boolean(runnerOf(step)) });
+    followCommand(command, {
+      tree,
+      cwd: resolve(tree, cwd),
+      base,
+      env,
+      wrappers,
+      isRunner: (step) => Boolean(runnerOf(step)),
+    });
   const added = (declared.builds ?? []).flatMap(({ shell, cwd }) => follow(shell, cwd)).filter(prepares);
   const steps = follow(declared.command, declared.cwd);
   const routes: Route[] = [];
@@ -71,15 +66,6 @@ export function followDeclared(tree: string, declared: Declared, base: Env): Fol
     } else if (prepares(step)) builds.push(step);
   }
   return { steps, routes, added };
-}
-
-/** How deep the deepest folder is that the arguments name and that holds the file; 0 when there is none. */
-export function namedDepth({ argv, cwd }: Invocation, path: string): number {
-  const folders = argv.slice(1).flatMap((word) => {
-    const fixed = resolve(cwd, word.replace(/[^/]*([*?{[]|\.\.\.).*$/s, ""));
-    return word.startsWith("-") ? [] : [/\.\w+$/.test(fixed) ? dirname(fixed) : fixed];
-  });
-  return Math.max(0, ...folders.filter((each) => isInside(each, path)).map((each) => relative(cwd, each).length));
 }
 
 /** The routes that could run a file, the likeliest first: by the nearest folder, then by the paths they name. */

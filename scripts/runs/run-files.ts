@@ -6,7 +6,7 @@ import { cleanEnv } from "../base/environment.ts";
 import { standsAlone } from "../command/follow/index.ts";
 import type { Step } from "../command/follow/step.ts";
 import { failureInOutput } from "../formats/failure.ts";
-import { compiledCopy, runsCopy } from "../languages/javascript/compiled.ts";
+import { languageOf } from "../languages/list.ts";
 import type { RunContext, RunOptions, RunResults } from "../languages/runner.ts";
 import type { Outcome } from "../model/outcome.ts";
 import type { Declared } from "../model/review.ts";
@@ -91,13 +91,15 @@ async function runRoute(context: RunContext, route: Route, files: string[], opti
     const pairs = files.map((file, at) => [file, results.outcomes.get(paths[at] ?? file)] as const);
     return { ...results, outcomes: new Map(pairs.flatMap(([file, outcome]) => (outcome ? [[file, outcome]] : []))) };
   };
-  const copies = files.map((file) => compiledCopy(tree, route, file));
-  const paths = files.map((file, at) => (copies[at] && runsCopy(tree, route, file, copies[at]) ? copies[at] : file));
+  const copies = files.map((file) =>
+    route.builds.length > 0 ? languageOf(file)?.builds?.compiledCopy(tree, runner, invocation, file) : undefined,
+  );
+  const paths = files.map((file, at) => (copies[at]?.isRead ? copies[at].path : file));
   const results = await run(paths);
   const missed = files.every(
     (file, at) => copies[at] && paths[at] === file && results.outcomes.get(file)?.status === "absent",
   );
-  return missed ? run(copies as string[]) : results;
+  return missed ? run(copies.map((copy) => copy?.path ?? "")) : results;
 }
 
 function afterFailedBuild(exit: Exit, files: string[]): RunResults {

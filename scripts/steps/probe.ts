@@ -7,7 +7,6 @@ import { readBytes } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import { badInput, noVerdict } from "../base/stop.ts";
 import { clip, stepCommand } from "../base/text.ts";
-import { findTsx } from "../base/tsx.mjs";
 import { compare, type ProbeResult } from "../evidence/probe.ts";
 import { watchFiles } from "../git/watch.ts";
 import { isProductFile } from "../languages/file-roles.ts";
@@ -60,7 +59,7 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
 
 export async function probeJob(lab: Lab, input: ProbeInput): Promise<Summary> {
   const { folder, trees, declared, files, repo } = lab.review;
-  process.env.JIT_REVIEW_TSX ??= findTsx() ?? "";
+
   const script = readProbe(input.file, {
     tree: trees.parent.path,
     run: input.run,

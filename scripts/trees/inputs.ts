@@ -6,14 +6,14 @@ import { realPath } from "../base/authority.ts";
 import { entriesOf, entryAt } from "../base/disk.ts";
 import { copy, link, setModified } from "../base/files.ts";
 import { errnoOf, Stop } from "../base/stop.ts";
-import { carryPlugAndPlay, PLUG_AND_PLAY_MAP } from "../languages/javascript/dependencies/plug-and-play.ts";
 import type { NewTree } from "../languages/lending.ts";
+import { partsOf } from "../languages/list.ts";
 import { copyMoved, type Moves, movePath } from "../languages/relocation.ts";
 import { ENTRY_CAP, type Input, isUnder, type Survey, TOTAL_CAP } from "./survey.ts";
 
-/** Local settings, which may name the checkout by its full path. */
-const SETTINGS = /(^|\/)(\.env[^/]*|go\.work|local\.properties|\.cargo\/config(\.toml)?)$/;
-const INSTALL_STATE = /(^|\/)(\.pnp\.[^/]+|\.yarn\/install-state\.gz)$/;
+const matches = (rule: "localSettings" | "installState", path: string): boolean =>
+  partsOf("dependencies").some((rules) => rules[rule]?.test(path));
+
 const NATIVE_CODE = /\.(so|pyd|dylib|dll|node|wasm)$/;
 /** Composer's loader finds the project from where its own files really are, so they cannot be links. */
 const LOADERS = new Set(["bin", "composer"]);
@@ -23,7 +23,7 @@ const NAMED_IN_A_NOTE = 5;
 export function carryInputs(newTree: NewTree, found: Survey, moves: Moves): string[] {
   const { repo, tree, ownInstall } = newTree;
   const vendored = new Set(found.vendored);
-  const isInstalled = (path: string): boolean => INSTALL_STATE.test(path) || isUnder(vendored, path);
+  const isInstalled = (path: string): boolean => matches("installState", path) || isUnder(vendored, path);
   const inputs = found.inputs.filter(({ path }) => !(ownInstall && isInstalled(path)) && !entryAt(join(tree, path)));
   const failed = inputs.filter((input) => !tryCarry(newTree, input, moves)).map(({ path }) => path);
   for (const path of found.tooLarge) {
@@ -62,9 +62,8 @@ function carry({ repo, tree }: NewTree, { path, stats }: Input, moves: Moves): v
     link(movePath(moves, isAbsolute(target) ? target : realPath(from)), to);
     return;
   }
-  if (PLUG_AND_PLAY_MAP.test(basename(path))) carryPlugAndPlay(repo, from, to);
-  else if (SETTINGS.test(path)) copyMoved(moves, from, to);
-  else copy(from, to);
+  if (matches("localSettings", path) || basename(path).startsWith(".env")) copyMoved(moves, from, to);
+  else if (!partsOf("dependencies").some((rules) => rules.carry?.(repo, from, to))) copy(from, to);
   // Older than the checkout's files, so that make and its like generate it again from this side's sources.
   setModified(to, stats.mtime);
 }

@@ -8,19 +8,15 @@ import { link } from "../base/files.ts";
 import { readText } from "../base/read.ts";
 import { Stop } from "../base/stop.ts";
 import type { NewTree } from "../languages/lending.ts";
+import { partsOf } from "../languages/list.ts";
 
-/** How each manifest names a folder. These tools only read a path dependency, so a link to it is safe. */
-const PATHS: Record<string, RegExp> = {
-  "go.mod": /=>\s*"?(\.\.[^\s"]*)/g,
-  "go.work": /[\s"](\.\.[^\s")]*)/g,
-  "Cargo.toml": /\bpath\s*=\s*["'](\.\.[^"']*)/g,
-  "pyproject.toml": /\bpath\s*=\s*["'](\.\.[^"']*)/g,
-};
+/** The tools only read a path dependency, so a link to it is safe. */
+const PATHS: Record<string, RegExp> = Object.assign({}, ...partsOf("dependencies").map((rules) => rules.neighbours));
 
 /** Links each such neighbour of the repository beside the tree. Returns notes on those that cannot be. */
 export function linkSiblings({ repo, tree, tracked }: NewTree): string[] {
   const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-  const manifests = [...tracked, "go.work"].filter((path) => Object.hasOwn(PATHS, nameOf(path)));
+  const manifests = [...tracked, ...Object.keys(PATHS)].filter((path) => Object.hasOwn(PATHS, nameOf(path)));
   const outside = new Set(
     manifests.flatMap((path) => named(join(tree, path), dirname(join(repo, path)), nameOf(path))),
   );

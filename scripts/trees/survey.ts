@@ -1,9 +1,10 @@
 // Sorts what git ignores in the user's checkout into dependencies, inputs to carry, build outputs and caches.
 
 import { existsSync, type Stats } from "node:fs";
-import { join, posix } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { entriesOf, entryAt, isFolder } from "../base/disk.ts";
-import { readText } from "../base/read.ts";
+import type { IgnoredRole } from "../languages/lending.ts";
+import { partsOf } from "../languages/list.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that one ignored file or folder may hold and still be carried. */
@@ -18,8 +19,7 @@ export interface Input {
 
 /** Every path is from the repository's root, with forward slashes and no trailing one. */
 export interface Survey {
-  modules: string[];
-  environments: string[];
+  installed: string[];
   /** Other ecosystems' dependency folders. Those within the caps are among the inputs too. */
   vendored: string[];
   inputs: Input[];
@@ -29,24 +29,18 @@ export interface Survey {
   tooLarge: string[];
 }
 
-type Role = "modules" | "environments" | "outputs" | "unrelated" | "input";
-
 const CACHE_FOLDER =
-  /^(__pycache__|\.(git|cache|(pytest|mypy|ruff)_cache|hypothesis|tox|nox|eggs|pixi|gradle|kotlin|turbo|nx|parcel-cache|vite|vitest|swc|wireit|tap|nyc_output|npm|pnpm-store|terraform|direnv|devenv|idea|vscode|vs|history|claude|codex|cursor|agents|worktrees|ipynb_checkpoints|stryker-tmp)|htmlcov|test-results|playwright-report|mutants\.out.*)$/;
-const CACHE_FILE = /\.(py[co]|log|swp|orig|rej|pid)$|^(\.git|\.DS_Store|Thumbs\.db|\.\w+cache|\.coverage(\..*)?)$|~$/;
-const YARN_ARCHIVES = /(^|\/)\.yarn\/(cache|unplugged)$/;
-const OUTPUT_FOLDER = /^(dist([-_.].*)?|_?build|out|target|obj|cmake-build-.*|\.(next|output|build|tshy.*))$/;
+  /^(\.(git|cache|terraform|direnv|devenv|idea|vscode|vs|history|claude|codex|cursor|agents|worktrees)|test-results)$/;
+const CACHE_FILE = /\.(log|swp|orig|rej|pid)$|^(\.git|\.DS_Store|Thumbs\.db|\.\w+cache)$|~$/;
+const OUTPUT_FOLDER = /^(dist([-_.].*)?|_?build|out|target|obj|cmake-build-.*|\.(output|build))$/;
 /** These names mean compiled code only beside a source folder. */
 const OUTPUT_BESIDE_SOURCE = /^(lib([-_].*)?|es[m\d]*|cjs|mjs|umd|commonjs|types|typings|compiled|classes)$/;
-const OUTPUT_FILE = /\.(tsbuildinfo|o|obj|class)$/;
-const COMPILED_SCRIPT = /\.(d\.[cm]?ts|[cm]?jsx?)(\.map)?$/;
-const SCRIPT_SOURCES = [".ts", ".tsx", ".mts", ".cts", ".coffee"];
+const OUTPUT_FILE = /\.(o|obj)$/;
 const VENDOR_FOLDER = /^(vendor|deps|third_party|bower_components|Pods|lua_modules)$/;
 
 export function survey(repo: string, ignored: string[]): Survey {
   const found: Survey = {
-    modules: [],
-    environments: [],
+    installed: [],
     vendored: [],
     inputs: [],
     outputs: [],
@@ -108,37 +102,19 @@ function gather(
   return entry;
 }
 
-function roleOf(repo: string, path: string): Role {
+function roleOf(repo: string, path: string): IgnoredRole {
   const full = join(repo, path);
   const name = posix.basename(path);
-  if (!isFolder(full)) {
-    if (CACHE_FILE.test(name)) return "unrelated";
-    return OUTPUT_FILE.test(name) || isCompiledScript(full) ? "outputs" : "input";
-  }
-  const holds = (child: string): boolean => existsSync(join(full, child));
-  if (name === "node_modules") return "modules";
-  if (holds("pyvenv.cfg")) return "environments";
-  if (CACHE_FOLDER.test(name) || YARN_ARCHIVES.test(path)) return "unrelated";
-  if (entryAt(join(full, ".git"))?.isFile() || holds("conda-meta") || isSkill(full)) return "unrelated";
-  if (isOutputFolder(repo, path)) return "outputs";
-  const isReport = name === "coverage" && !holds("__init__.py");
-  return isReport || holds("CACHEDIR.TAG") ? "unrelated" : "input";
-}
-
-function isOutputFolder(repo: string, path: string): boolean {
-  const name = posix.basename(path);
-  const parent = join(repo, posix.dirname(path));
-  if (OUTPUT_FOLDER.test(name)) return true;
-  if (OUTPUT_BESIDE_SOURCE.test(name) && ["src", "source"].some((source) => isFolder(join(parent, source))))
-    return true;
-  const outDir = /"outDir"\s*:\s*"(?:\.\/)?([^"/]+)/.exec(readText(join(parent, "tsconfig.json")) ?? "");
-  return outDir?.[1] === name;
-}
-
-function isCompiledScript(full: string): boolean {
-  if (!COMPILED_SCRIPT.test(full)) return false;
-  const stem = full.replace(COMPILED_SCRIPT, "");
-  return SCRIPT_SOURCES.some((extension) => existsSync(stem + extension));
+  const folder = isFolder(full);
+  const known = partsOf("dependencies")
+    .map((rules) => rules.roleOf?.(repo, path, folder))
+    .find(Boolean);
+  if (known) return known;
+  if (!folder) return CACHE_FILE.test(name) ? "unrelated" : OUTPUT_FILE.test(name) ? "outputs" : "input";
+  if (CACHE_FOLDER.test(name) || entryAt(join(full, ".git"))?.isFile() || isSkill(full)) return "unrelated";
+  const isBesideSource = ["src", "source"].some((source) => isFolder(join(dirname(full), source)));
+  if (OUTPUT_FOLDER.test(name) || (OUTPUT_BESIDE_SOURCE.test(name) && isBesideSource)) return "outputs";
+  return name === "coverage" || existsSync(join(full, "CACHEDIR.TAG")) ? "unrelated" : "input";
 }
 
 function isSkill(folder: string): boolean {

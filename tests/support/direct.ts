@@ -2,7 +2,7 @@
 
 import { locate } from "../../scripts/base/authority.ts";
 import { cleanEnv } from "../../scripts/base/environment.ts";
-import { OTHER_LANGUAGES } from "../../scripts/languages/other-languages.ts";
+import { RUNNERS } from "../../scripts/languages/list.ts";
 import { createContext } from "../../scripts/runs/context.ts";
 import { tempFolder, writeFiles } from "./repo.ts";
 import "./context.ts";
@@ -16,7 +16,7 @@ export function direct(command, files, { limitMs = () => 120_000 } = {}) {
   locate("review", folder);
   const context = createContext({ tree, folder, env: cleanEnv(), label: "check", limitMs });
   const invocation = { prefix: [], argv: command.split(" "), cwd: tree, env: {} };
-  const runner = OTHER_LANGUAGES.find((each) => each.claims(invocation.argv));
+  const runner = RUNNERS.find((each) => each.claims(invocation.argv));
   return {
     tree,
     context,

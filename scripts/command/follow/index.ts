@@ -2,15 +2,11 @@
 
 import type { Command, Env } from "../../base/command.ts";
 import { quote } from "../../base/text.ts";
-import { ORCHESTRATORS } from "../../languages/javascript/scripts/orchestrators.ts";
-import { SCRIPT_RUNNERS } from "../../languages/javascript/scripts/package-managers.ts";
 import { just } from "./just.ts";
 import { make } from "./make.ts";
 import { followShell } from "./shell.ts";
 import { type CommandWrapper, type Follower, type Step, textOf, UNKNOWN, valuesIn } from "./step.ts";
 import { WRAPPERS } from "./wrappers.ts";
-
-const ALL_WRAPPERS: CommandWrapper[] = [...WRAPPERS, ...SCRIPT_RUNNERS, ...ORCHESTRATORS, make, just];
 
 export interface Start {
   tree: string;
@@ -19,15 +15,17 @@ export interface Start {
   base: Env;
   env: Env;
   isRunner(step: Step): boolean;
+  /** Those of the languages. */
+  wrappers: CommandWrapper[];
 }
 
-export function followCommand(command: string, { isRunner, ...start }: Start): Step[] {
+export function followCommand(command: string, { isRunner, wrappers, ...start }: Start): Step[] {
   const follow: Follower = {
     isRunner,
     line: (text, scope) => followShell(text, scope, follow),
     words(words, scope) {
       if (words.length === 0) return [];
-      for (const unwrap of ALL_WRAPPERS) {
+      for (const unwrap of [...WRAPPERS, ...wrappers, make, just]) {
         const steps = unwrap(words, scope, follow);
         if (steps) return steps;
       }

@@ -1,6 +1,6 @@
 // What following a command yields: the plain steps that it comes down to, each with its folder and environment.
 
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { isInside } from "../../base/authority.ts";
 import type { Env } from "../../base/command.ts";
 import { quote } from "../../base/text.ts";
@@ -71,10 +71,6 @@ export function child(scope: Scope, changes: Partial<Scope> = {}): Scope {
 /** A folder and those above it, as far as the tree's root. */
 export function upwards(tree: string, folder: string): string[] {
   return folder === tree || !isInside(tree, folder) ? [folder] : [folder, ...upwards(tree, dirname(folder))];
-}
-
-export function binFolders(tree: string, folder: string): string[] {
-  return upwards(tree, folder).map((each) => join(each, "node_modules", ".bin"));
 }
 
 export function pathWith(scope: Scope, folders: string[]): string {

@@ -1,7 +1,7 @@
 // Maps a file's hunks to the functions that they change.
 
+import { hasGrammar } from "../../languages/list.ts";
 import { type DeclaredFunction, functionsIn } from "../../languages/syntax/functions.ts";
-import { languageOf } from "../../languages/syntax/parse.ts";
 import { type FileDiff, type Hunk, pathOn, type Side } from "../../model/change.ts";
 
 export const TOP_LEVEL = "(top level)";
@@ -109,7 +109,7 @@ function linesOf(hunk: Hunk): { side: Side; line: number }[] {
 }
 
 async function declaredOn(side: Side, file: FileDiff, texts: Texts): Promise<DeclaredFunction[] | undefined> {
-  if (!languageOf(file.path)) return undefined;
+  if (!hasGrammar(file.path)) return undefined;
   const [path, text] = [pathOn(side, file), texts[side]];
   if (!path) return [];
   return text === undefined ? undefined : functionsIn(path, text);

@@ -2,7 +2,7 @@
 
 import type { Source } from "../../git/contents.ts";
 import { isProductFile, isTestFile } from "../../languages/file-roles.ts";
-import { languageOf } from "../../languages/syntax/parse.ts";
+import { languageOf } from "../../languages/list.ts";
 import { type FileDiff, pathOn, SIDES } from "../../model/change.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import { CLUE_KINDS, type Clue, cluesIn } from "./clues.ts";

@@ -1,22 +1,14 @@
 // Picks an existing test to imitate, and a free path for a new one that the runner will collect.
 
 import { posix } from "node:path";
+import { NAMED_AS_TEST, usualTestPath } from "../../languages/conventions.ts";
 import { isTestFile } from "../../languages/file-roles.ts";
-import { languageOf } from "../../languages/syntax/parse.ts";
+import { LANGUAGES, languageOf } from "../../languages/list.ts";
 
-/** What stands before and after the subject in the name of a test file. */
-const NAMED_AS_TEST = /^(test[_-]).+(\.\w+)$|^().+?([._-](?:test|spec|check)s?\.\w+|(?:Tests?|Spec|IT)\.\w+)$/;
 const SUPPORT =
   /(^|\/)(fixtures?|helpers?|support|utils?|mocks?|__mocks__|testdata|node_modules|vendor|e2e|common|setup|conftest|__init__|mod)[/.]|\.d\.ts$/;
-const RUNNER_LANGUAGES: [RegExp, string][] = [
-  [/^(node|vitest|jest|mocha|bun|deno)/, "javascript"],
-  [/pytest|unittest/, "python"],
-  [/^go/, "go"],
-  [/cargo/, "rust"],
-  [/maven|gradle/, "java"],
-];
 
-const familyOf = (path: string): string => languageOf(path) ?? posix.extname(path);
+const familyOf = (path: string): string => languageOf(path)?.name ?? posix.extname(path);
 
 /** A file's name without its ending and without the words that mark a test. */
 export function subjectOf(path: string): string {
@@ -37,8 +29,9 @@ export function placeForTests({ source, tracked, runners, related }: Surrounding
   neighbour?: string;
   testPath: string;
 } {
-  const run = runners.flatMap((runner) => RUNNER_LANGUAGES.find(([name]) => name.test(runner))?.[1] ?? []);
-  const family = run.includes(familyOf(source)) ? familyOf(source) : (run[0] ?? familyOf(source));
+  const run = LANGUAGES.filter((each) => each.runners.some(({ name }) => runners.includes(name)));
+  const language = run.find((each) => each.source.test(source)) ?? run[0] ?? languageOf(source);
+  const family = language?.name ?? familyOf(source);
   const subject = subjectOf(source);
   const folders = source.split("/").slice(0, -1);
   let neighbour: string | undefined;
@@ -59,26 +52,7 @@ export function placeForTests({ source, tracked, runners, related }: Surrounding
 
   const stem = subject.replace(/\W+/g, "_") || "change";
   for (let number = 1; ; number++) {
-    const testPath = pathFor(`${stem}_jit${number > 1 ? number : ""}`, family, source, neighbour);
+    const testPath = (language?.testPath ?? usualTestPath)(`${stem}_jit${number > 1 ? number : ""}`, source, neighbour);
     if (!tracked.includes(testPath)) return { neighbour, testPath };
   }
-}
-
-function pathFor(stem: string, family: string, source: string, neighbour: string | undefined): string {
-  if (family === "go") return posix.join(posix.dirname(source), `${stem}_test.go`);
-  if (family === "rust") return `${/^(.*?\/)??(?=src\/)/.exec(source)?.[0] ?? ""}tests/${stem}.rs`;
-  if (neighbour) {
-    const [, prefix = "", ending, , suffix] = NAMED_AS_TEST.exec(posix.basename(neighbour)) ?? [];
-    const plain = family === "python" ? `test_${stem}.py` : `${stem}.test${posix.extname(neighbour)}`;
-    const inFolder = /(^|\/)(tests?|__tests__|specs?)\//.test(neighbour) && family !== "python";
-    const tail = ending ?? suffix ?? (inFolder ? posix.extname(neighbour) : undefined);
-    const name = tail ? `${prefix}${/^[A-Z]/.test(tail) ? stem.replace("_jit", "Jit") : stem}${tail}` : plain;
-    return posix.join(posix.dirname(neighbour), name);
-  }
-  if (family === "python") return `tests/test_${stem}.py`;
-  if (family === "java") {
-    return posix.join(posix.dirname(source).replace("src/main", "src/test"), `${stem.replace("_jit", "Jit")}Test.java`);
-  }
-  const ending = familyOf(source) === family ? posix.extname(source) : ".js";
-  return `test/${stem}.test${ending}`;
 }

@@ -90,7 +90,7 @@ function readProfile(path: string, sources: Map<string, string>): Coverage | und
   return existsSync(path) ? parseProfile(readText(path) ?? "", sources) : undefined;
 }
 
-export const go: Runner = {
+export const goRunner: Runner = {
   name: "go test",
   claims: (argv) => goTest(argv) !== undefined,
   accepts: (path) => path.endsWith(".go"),

@@ -2,8 +2,10 @@
 
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import { REACH_OF, type Reach, useOf } from "./bindings.ts";
-import { type Language, type Node, parse, textOf } from "./parse.ts";
+import type { Language, Reach } from "../language.ts";
+import type { Node } from "./nodes.ts";
+import { textOf, useOf } from "./nodes.ts";
+import { parse } from "./parse.ts";
 
 const TITLED = /^(?:[xf]?(?:test|it|describe|suite|context|specify)\b|\w+\.(?:test|it|describe|step|Run)$)/;
 const VERBATIM = /String|Template|JSXText|JSXElement|RegExp|TextBlock|FormatReplacement|FormatSpec|Char|Rune/;
@@ -32,7 +34,7 @@ function tokensOf(top: Node, language: Language, code: string, folder: string): 
   const declared = new Map<string, (Reach & { at: number })[]>();
   for (const cursor = top.cursor(); cursor.next(); ) {
     if (cursor.type.isError) return undefined;
-    const reach = REACH_OF[language](cursor.node, code);
+    const reach = language.syntax?.reachOf(cursor.node, code);
     if (!reach) continue;
     const name = textOf(cursor.node, code);
     declared.set(name, [...(declared.get(name) ?? []), { from: reach.from, to: reach.to, at: cursor.from }]);
@@ -51,8 +53,9 @@ function tokensOf(top: Node, language: Language, code: string, folder: string): 
   };
 
   // In these cases the folder decides which code the names refer to.
-  const placed = language === "go" || language === "rust" || (language === "python" && /^\s*from\s+\./m.test(code));
-  const tokens = [language, placed ? folder : ""];
+  const placed =
+    language.name === "go" || language.name === "rust" || (language.name === "python" && /^\s*from\s+\./m.test(code));
+  const tokens = [language.name, placed ? folder : ""];
   const emit = (node: Node): void => {
     const text = textOf(node, code);
     if (isRemark(node, code) || (node.name === ";" && !/^For/.test(node.parent?.name ?? ""))) return;

@@ -1,6 +1,8 @@
 // Lists the named functions of a source file, with their lines and signatures.
 
-import { above, type Node, parse, textOf } from "./parse.ts";
+import type { Node } from "./nodes.ts";
+import { above, textOf } from "./nodes.ts";
+import { parse } from "./parse.ts";
 
 export interface DeclaredFunction {
   /** With its class or receiver, such as `Cart.total`. */

@@ -9,6 +9,7 @@ import type { Candidate } from "../../command/declared-command.ts";
 import { readChanges } from "../../git/diff.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
+import { looksGenerated } from "../../languages/file-roles.ts";
 import type { FileDiff } from "../../model/change.ts";
 import type { Waiting } from "../step.ts";
 import { guardSize } from "./size-guard.ts";
@@ -42,6 +43,7 @@ export async function resolveRequest(
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
   const target = await resolveTarget(privateRepo, asked, paths);
   const { files, outside } = await readChanges(privateRepo, target, paths);
+  for (const file of files) file.generated ||= looksGenerated(file.path);
   if (files.length === 0) {
     const under = paths.length ? ` under ${paths.join(", ")}` : "";
     const what = asked === undefined ? "There are no staged or unstaged changes" : `${target.name} has no changes`;

@@ -5,7 +5,7 @@ import { basename, dirname, join, posix, relative, resolve, sep } from "node:pat
 import { isInside, realPath } from "../../../base/authority.ts";
 import { ancestorsOf, entriesOf, entryAt, isFolder } from "../../../base/disk.ts";
 import { copy, link, makeFolder, remove } from "../../../base/files.ts";
-import type { EnvChanges, NewTree } from "../../lending.ts";
+import type { EnvChanges, Lending, NewTree } from "../../lending.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
 import { CACHE, dependentsOf, manifestIn, nameAt, packagesBelow, packagesIn, STORE } from "./installed-packages.ts";
 
@@ -27,15 +27,20 @@ interface Layout {
   opened: Set<string>;
 }
 
+export const isModules = (path: string): boolean => posix.basename(path) === "node_modules";
+
 const SCRIPT = /\.[cm]?[jt]sx?$|(^|\/)package\.json$/;
 
-export function lendModules(newTree: NewTree, ignoredModules: string[]): EnvChanges {
+export function lendModules(newTree: Lending): EnvChanges {
   const { repo, tree, tracked, ownInstall } = newTree;
   const projects = tracked
     .filter((path) => /(^|\/)package\.json$/.test(path) && !path.includes("node_modules/"))
     .map(posix.dirname);
   // A `node_modules` that is a link escapes the usual ignore rule, and may have been checked out as that link.
-  const paths = new Set([...ignoredModules, ...[".", ...projects].map((path) => posix.join(path, "node_modules"))]);
+  const paths = new Set([
+    ...newTree.installed.filter(isModules),
+    ...[".", ...projects].map((path) => posix.join(path, "node_modules")),
+  ]);
   for (const path of paths) if (entryAt(join(tree, path))?.isSymbolicLink()) remove(join(tree, path));
   if (ownInstall) return {};
 

@@ -1,11 +1,11 @@
 // Carries Yarn's Plug'n'Play map, whose relative paths must still reach the archives from the tree.
 
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../../base/authority.ts";
 import { writeFile } from "../../../base/files.ts";
 import { readText } from "../../../base/read.ts";
 
-export const PLUG_AND_PLAY_MAP: RegExp = /^\.pnp\.(c?js|data\.json)$/;
+const MAP = /^\.pnp\.(c?js|data\.json)$/;
 
 const LOCATION = /(packageLocation"?: ?(?:path\.resolve\(__dirname, )?")([^"]+)"/g;
 /** A package with peers is at `BASE/__virtual__/NAME/N/REST`, which stands for REST, N folders above BASE. */
@@ -13,7 +13,8 @@ const VIRTUAL = /^(.*?)\/__virtual__\/([^/]+)\/(\d+)\/(.*)$/;
 const ARCHIVES = /[\\/]\.yarn[\\/](cache|unplugged)[\\/]/;
 
 /** Workspaces stay relative, and so resolve into the tree. Third-party packages are read where they are. */
-export function carryPlugAndPlay(repo: string, from: string, to: string): void {
+export function carryPlugAndPlay(repo: string, from: string, to: string): boolean {
+  if (!MAP.test(basename(from))) return false;
   const isThirdParty = (path: string): boolean => !isInside(repo, path) || ARCHIVES.test(path);
   const reach = (start: string, path: string): string => `${relative(start, path).split(sep).join("/")}/`;
   const relocate = (location: string): string => {
@@ -30,4 +31,5 @@ export function carryPlugAndPlay(repo: string, from: string, to: string): void {
   };
   const text = (readText(from) ?? "").replace(LOCATION, (_, key: string, path: string) => `${key}${relocate(path)}"`);
   writeFile(to, text);
+  return true;
 }

@@ -61,6 +61,7 @@ export const ava: Runner = {
   name: "ava",
   claims: ([program]) => programName(program) === "ava",
   accepts: isJavaScript,
+  isWatchWord: (word) => word === "-w",
   isolates: true,
   async run(request) {
     const [program = "ava", ...args] = request.invocation.argv;

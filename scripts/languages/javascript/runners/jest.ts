@@ -41,6 +41,7 @@ export const jest: Runner = {
   name: "jest",
   claims: ([program, verb]) => programName(program) === "jest" || WRAPPED.test(`${programName(program)} ${verb}`),
   accepts: isJavaScript,
+  watchesByDefault: ([program = ""]) => /-scripts$|craco/.test(program),
   async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;

@@ -23,6 +23,7 @@ export const mocha: Runner = {
   name: "mocha",
   claims: ([program]) => /^(_|ts-)?mocha$/.test(programName(program)),
   accepts: isJavaScript,
+  isWatchWord: (word) => word === "-w",
   async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;

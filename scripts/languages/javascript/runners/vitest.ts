@@ -45,6 +45,8 @@ export const vitest: Runner = {
   name: "vitest",
   claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
   accepts: isJavaScript,
+  isWatchWord: (word, [, verb]) => word === "-w" || (word === verb && /^(watch|dev)$/.test(word)),
+  watchesByDefault: (argv) => !argv.some((word) => /^(--)?run$/.test(word)),
   isolates: true,
   async run(request) {
     const { context, invocation, files } = request;

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { firstPositional, names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import {
-  binFolders,
   type CommandWrapper,
   child,
   type Follower,
@@ -18,7 +17,7 @@ import {
   type Word,
   within,
 } from "../../../command/follow/step.ts";
-import { members, nearestPackage, type Package, readConfig, select, workspaceRoot } from "./packages.ts";
+import { binFolders, members, nearestPackage, type Package, readConfig, select, workspaceRoot } from "./packages.ts";
 
 const usesPlugAndPlay = ({ tree, cwd }: Scope): boolean =>
   upwards(tree, cwd).some((folder) => existsSync(join(folder, ".pnp.cjs")));

@@ -95,3 +95,7 @@ export function select(all: Package[], filters: string[], cwd: string): Package[
   const excluded = filters.filter((filter) => filter.startsWith("!")).flatMap(matching);
   return all.filter((each) => included.includes(each) && !excluded.includes(each));
 }
+
+export function binFolders(tree: string, folder: string): string[] {
+  return upwards(tree, folder).map((each) => join(each, "node_modules", ".bin"));
+}

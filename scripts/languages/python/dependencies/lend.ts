@@ -5,21 +5,16 @@ import { isInside, realPath } from "../../../base/authority.ts";
 import { entryAt } from "../../../base/disk.ts";
 import { copy, remove, writeFile } from "../../../base/files.ts";
 import { shipped } from "../../../base/home.ts";
-import type { EnvChanges, NewTree } from "../../lending.ts";
+import type { EnvChanges, Lending, NewTree } from "../../lending.ts";
 import type { Moves } from "../../relocation.ts";
 import { pythonProjects, sourcesOf } from "./projects.ts";
 import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-environments.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env"];
 
-/** `moved` is the variables that have been pointed at the tree and at the stand-ins. */
-export function lendEnvironments(
-  newTree: NewTree,
-  environments: Moves,
-  treeMoves: Moves,
-  moved: EnvChanges,
-): EnvChanges {
-  const { tree, store, tracked, env, ownInstall } = newTree;
+export function lendEnvironments(newTree: Lending): EnvChanges {
+  const { tree, store, tracked, env, ownInstall, moves: treeMoves, moved } = newTree;
+  const environments = findEnvironments(newTree, newTree.installed);
   if (environments.length === 0 && !hasPython(tracked)) return {};
   const hook = join(store, "python-hook");
   // An environment may hold checkouts of its own, which are installed from where they are.

@@ -1,33 +1,18 @@
-// Keeps the workspaces, caches and daemons of Go, Cargo, Maven and Gradle apart for each tree.
+// Keeps the build cache usable from a tree, and points a workspace above the repository at it.
 
 import { accessSync, closeSync, constants, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { isInside, realPath } from "../base/authority.ts";
-import type { Env } from "../base/command.ts";
-import { ancestorsOf } from "../base/disk.ts";
-import { copy, writeFile } from "../base/files.ts";
-import { readText } from "../base/read.ts";
-import type { EnvChanges, NewTree } from "../languages/lending.ts";
-import { movePath } from "../languages/relocation.ts";
+import { isInside, realPath } from "../../base/authority.ts";
+import { ancestorsOf } from "../../base/disk.ts";
+import { copy, writeFile } from "../../base/files.ts";
+import { readText } from "../../base/read.ts";
+import type { DependencyRules, EnvChanges, NewTree } from "../lending.ts";
+import { tracks } from "../lending.ts";
+import { movePath } from "../relocation.ts";
 
 /** A folder in `go.work`: after `use` or `=>`, or alone on a line of a block. */
 const WORK_PATH = /(^[ \t]*(?:use[ \t]+)?|=>[ \t]*)(?:"([./][^"\n]*)"|(\.[^\s)]*|\/[^/\s][^\s)]*))/gm;
-
-export function furnishCompilers(newTree: NewTree, env: Env): EnvChanges {
-  const { store, tracked } = newTree;
-  const has = (manifest: RegExp): boolean => tracked.some((path) => manifest.test(path));
-  const withOption = (name: string, option: string): EnvChanges => ({ [name]: `${env[name] ?? ""} ${option}`.trim() });
-  // The variables outrank every `.cargo/config.toml`, which may name a folder that all projects share.
-  const target = join(store, "cargo-target");
-  return {
-    ...(has(/(^|\/)go\.mod$/) && { ...goCache(newTree), ...outerGoWorkspace(newTree) }),
-    ...(has(/(^|\/)Cargo\.toml$/) && { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target }),
-    // `mvn install` would put this tree's code into the local repository, where the user's other builds find it.
-    ...(has(/(^|\/)pom\.xml$/) && withOption("MAVEN_OPTS", "-Dmaven.install.skip=true")),
-    ...(has(/\.gradle(\.kts)?$/) && withOption("GRADLE_OPTS", "-Dorg.gradle.daemon=false")),
-  };
-}
 
 /** Go's build cache is keyed by content, so it is shared wherever it can be written. */
 function goCache({ repo, store, env }: NewTree): EnvChanges {
@@ -65,3 +50,11 @@ function outerGoWorkspace({ repo, tree, store, env }: NewTree): EnvChanges {
   if (existsSync(`${file}.sum`)) copy(`${file}.sum`, `${own}.sum`);
   return { GOWORK: own };
 }
+
+export const dependencies: DependencyRules = {
+  localSettings: /(^|\/)go\.work$/,
+  neighbours: { "go.mod": /=>\s*"?(\.\.[^\s"]*)/g, "go.work": /[\s"](\.\.[^\s")]*)/g },
+  lend: (newTree) => (tracks(newTree, /(^|\/)go\.mod$/) ? { ...goCache(newTree), ...outerGoWorkspace(newTree) } : {}),
+  programs: ["go"],
+  variables: /^(GO[A-Z]+|CGO_.*)$/,
+};

@@ -1,0 +1,34 @@
+// Lays out and starts a probe in JavaScript or TypeScript.
+
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Env } from "../../base/command.ts";
+import { findTsx } from "../../base/tsx.mjs";
+import { probeHelper } from "../conventions.ts";
+import type { ProbeLayout, ProbeSource } from "../language.ts";
+import type { RunContext } from "../runner.ts";
+
+export function probe(source: ProbeSource): ProbeLayout {
+  const { stem, ending, code, testCommand } = source;
+  // The script's own syntax decides its module system, whatever the project's package.json says.
+  const system = /^\s*(import[\s{*"']|export\s)/m.test(code) || !/\brequire\(/.test(code) ? "m" : "c";
+  const name = `${stem}${/^\.[jt]s$/.test(ending) ? `.${system}${ending.slice(1)}` : ending}`;
+  return {
+    name,
+    helper: ["jit-probe.cjs", probeHelper("jit-probe.cjs")],
+    env: (context, cwd) => ({ TSX_DISABLE_CACHE: "1", ...tsconfigFor(context, cwd, source) }),
+    argv() {
+      if (/(^|[\s/])deno /.test(testCommand)) return ["deno", "run", "-A", "--no-check", name];
+      if (/(^|[\s/])bun test\b/.test(testCommand)) return ["bun", "run", `./${name}`];
+      const tsx = findTsx();
+      return [process.execPath, ...(tsx ? ["--import", tsx] : []), name];
+    },
+  };
+}
+
+/** tsx reads path aliases from the tsconfig.json where it starts; a project in a subfolder keeps its own. */
+function tsconfigFor(context: RunContext, cwd: string, source: ProbeSource): Env {
+  const project = resolve(context.tree, source.cwd, "tsconfig.json");
+  const isNeeded = !source.at && !source.run && !existsSync(join(cwd, "tsconfig.json")) && existsSync(project);
+  return isNeeded ? { TSX_TSCONFIG_PATH: project } : {};
+}

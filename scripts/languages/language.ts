@@ -1,0 +1,102 @@
+// What a language tells the general code. A language is one folder that exports a `Language`, and one line in list.ts.
+
+import type { Parser, SyntaxNode } from "@lezer/common";
+import type { Env } from "../base/command.ts";
+import type { CommandWrapper } from "../command/follow/step.ts";
+import type { Build } from "../model/review.ts";
+import type { DependencyRules } from "./lending.ts";
+import type { Invocation, RunContext, Runner } from "./runner.ts";
+
+export interface Language {
+  name: string;
+  /** Matches the paths of its source files. */
+  source: RegExp;
+  runners: Runner[];
+  /** Patterns for paths from the repository's root. `settings` are files that tools read for themselves. */
+  files: Partial<Record<"tests" | "manifests" | "lockfiles" | "generated" | "settings", RegExp>>;
+  /** A path that its runners collect, for a new test named after `stem` of the file `source`. */
+  testPath(stem: string, source: string, neighbour?: string): string;
+  /** A source file's text, changed so that a test that loads it fails and names `mark`. */
+  canary(text: string, mark: string): string;
+  commands?: Commands;
+  dependencies?: DependencyRules;
+  imports?: Imports;
+  builds?: Builds;
+  syntax?: Syntax;
+  probe?(source: ProbeSource): ProbeLayout;
+}
+
+/** The language's tools, as they stand in a declared command. Patterns match a step's words, joined by spaces. */
+export interface Commands {
+  wrappers?: CommandWrapper[];
+  /** Linters and the like, without which tests run the same. */
+  checks?: RegExp;
+  onlyChecks?(words: string[], cwd: string): boolean;
+  installs?: RegExp;
+  /** Matches the output of a command whose runner is not installed. */
+  notInstalled?: RegExp;
+  /** Variables for every command, such as those that keep a package manager from installing. */
+  env?(tree: string, cwd: string, base: Env): Env;
+}
+
+export interface Imports {
+  /** Matches a failure to import. Its first group that matched is the name, and is empty where there is none. */
+  notFound: RegExp;
+  /** The names under which this tracked file lets the project's own code be imported. */
+  namesOf?(tree: string, path: string): (string | undefined)[];
+}
+
+export interface Builds {
+  /** The builds that remake these ignored outputs, dependencies first, and the outputs that none remakes. */
+  forOutputs(tree: string, outputs: string[]): { builds: Build[]; orphans: string[] };
+  /** Whether other parts of the project import this output, so that it is built before the suite is even tried. */
+  isImported(tree: string, output: string): boolean;
+  /** The file that the build made from a test, and whether the runner reads it in place of the source. */
+  compiledCopy(
+    tree: string,
+    runner: Runner,
+    invocation: Invocation,
+    file: string,
+  ): { path: string; isRead: boolean } | undefined;
+}
+
+export interface Syntax {
+  /** The files that the grammar reads, if not all of the language's. */
+  source?: RegExp;
+  parser(path: string): Promise<Parser>;
+  reachOf: BindingRule;
+}
+
+/** The stretch of code in which a declared name refers to its declaration. */
+export interface Reach {
+  from: number;
+  to: number;
+}
+
+/** Undefined unless the node declares a name that could be changed without changing what the test does. */
+export type BindingRule = (node: SyntaxNode, code: string) => Reach | undefined;
+
+export interface ProbeSource {
+  /** The script's name without an ending, and its ending. */
+  stem: string;
+  ending: string;
+  code: string;
+  tree: string;
+  testCommand: string;
+  /** Where the test command runs. */
+  cwd: string;
+  /** The command that runs the script; `{}` stands for its path. */
+  run?: string;
+  /** The folder of the tree that the script is placed and run in. */
+  at?: string;
+}
+
+/** How a language lays out and starts a probe. Paths are from the probe's folder. */
+export interface ProbeLayout {
+  name: string;
+  helper?: [path: string, content: string];
+  /** The folder to use when none was asked for, if not the root. */
+  at?: string;
+  env?(context: RunContext, cwd: string): Env;
+  argv?(context: RunContext): string[];
+}

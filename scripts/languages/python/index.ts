@@ -1,0 +1,33 @@
+// Python.
+
+import { atTop, namedLike } from "../conventions.ts";
+import type { Language } from "../language.ts";
+import { commands } from "./commands.ts";
+import { dependencies } from "./dependencies/index.ts";
+import { probe } from "./probe.ts";
+import { pytest } from "./pytest.ts";
+import { syntax } from "./syntax.ts";
+import { unittest } from "./unittest.ts";
+
+export const python: Language = {
+  name: "python",
+  source: /\.pyi?$/,
+  runners: [pytest, unittest],
+  files: {
+    tests: /(^|\/)conftest\.py$/,
+    manifests: /(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt|Pipfile)$/,
+    generated: /_pb2(_grpc)?\.pyi?$/,
+    settings: /(^|\/)(conftest\.py|tox\.ini|pytest\.ini)$/,
+  },
+  testPath: (stem, _, neighbour) =>
+    neighbour ? namedLike(neighbour, stem, `test_${stem}.py`) : `tests/test_${stem}.py`,
+  canary: (text, mark) => atTop(text, `raise RuntimeError("${mark}")`),
+  imports: {
+    notFound: /No module named '?([\w.]+)/,
+    namesOf: (_, path) => (path.endsWith(".py") ? path.slice(0, -".py".length).split("/") : []),
+  },
+  commands,
+  dependencies,
+  syntax,
+  probe,
+};

@@ -1,0 +1,29 @@
+// The grammar, and which names in a test are its author's free choice.
+
+import type { BindingRule, Syntax } from "../language.ts";
+import type { Node } from "../syntax/nodes.ts";
+import { above, after, textOf } from "../syntax/nodes.ts";
+
+const reachOf: BindingRule = (node, code) => {
+  if (node.name !== "VariableName") return undefined;
+  const parent = node.parent as Node;
+  const name = textOf(node, code);
+  if (/^(Function|Class)Definition$/.test(parent.name)) return /^test|Tests?$|TestCase$/i.test(name) ? node : undefined;
+  const scope = above(node, /^(FunctionDefinition|ClassDefinition|Script|\w*ComprehensionExpression)$/);
+  if (scope?.name === "ClassDefinition" || /^(pytest|__)/.test(name) || parent.name === "ImportStatement")
+    return undefined;
+  // Parameters name fixtures, and an imported name stays what it is when it is assigned to.
+  const parameters = textOf(scope?.getChild("ParamList"), code).split(/\W+/);
+  const imports =
+    scope?.getChild("Body")?.getChildren("ImportStatement") ?? scope?.getChildren("ImportStatement") ?? [];
+  if ([...parameters, ...imports.flatMap((each) => textOf(each, code).split(/\W+/))].includes(name)) return undefined;
+  const assigned = parent.name === "AssignStatement" && node.to <= (parent.getChildren("AssignOp").at(-1)?.from ?? 0);
+  const looped =
+    parent.getChild("for") &&
+    node.from > (parent.getChild("for")?.from ?? 0) &&
+    node.to <= (parent.getChild("in")?.from ?? 0);
+  if (!assigned && !looped && node.prevSibling?.name !== "as") return undefined;
+  return scope?.name === "Script" && assigned ? after(parent, scope) : scope;
+};
+
+export const syntax: Syntax = { parser: async () => (await import("@lezer/python")).parser, reachOf };

@@ -1,0 +1,43 @@
+// Rust.
+
+import { homedir } from "node:os";
+import { join, posix } from "node:path";
+import { pathsIn } from "../../base/disk.ts";
+import { withSyntaxError } from "../conventions.ts";
+import type { Language } from "../language.ts";
+import type { DependencyRules, EnvChanges } from "../lending.ts";
+import { tracks } from "../lending.ts";
+import { cargo } from "./cargo.ts";
+import { syntax } from "./syntax.ts";
+
+const MANIFEST = /(^|\/)Cargo\.toml$/;
+
+const dependencies: DependencyRules = {
+  roleOf: (_, path) => (posix.basename(path).startsWith("mutants.out") ? "unrelated" : undefined),
+  localSettings: /(^|\/)\.cargo\/config(\.toml)?$/,
+  neighbours: { "Cargo.toml": /\bpath\s*=\s*["'](\.\.[^"']*)/g },
+  lend(newTree): EnvChanges {
+    // The variables outrank every `.cargo/config.toml`, which may name a folder that all projects share.
+    const target = join(newTree.store, "cargo-target");
+    return tracks(newTree, MANIFEST) ? { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target } : {};
+  },
+  programs: ["cargo", "rustc"],
+  variables: /^RUST/,
+  marks: (_repo, _installed, env) =>
+    pathsIn(join(env.RUSTUP_HOME ?? join(env.HOME ?? homedir(), ".rustup"), "toolchains")).map((path) =>
+      join(path, "bin/rustc"),
+    ),
+};
+
+export const rust: Language = {
+  name: "rust",
+  source: /\.rs$/,
+  runners: [cargo],
+  files: { manifests: MANIFEST },
+  testPath: (stem, source) => `${/^(.*?\/)??(?=src\/)/.exec(source)?.[0] ?? ""}tests/${stem}.rs`,
+  canary: withSyntaxError,
+  commands: { checks: /^cargo (clippy|fmt|check|audit|deny)\b/, installs: /^cargo (install|fetch)\b/ },
+  imports: { notFound: /(?:no matching package named|failed to download) `([\w-]+)/ },
+  dependencies,
+  syntax,
+};
