@@ -1,16 +1,21 @@
 // Declared commands as people write them, followed down to the runner without running anything.
 
 import assert from "node:assert/strict";
-import { join, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
+import { assume } from "../scripts/base/authority.ts";
 import { quote } from "../scripts/base/text.ts";
 import { sift } from "../scripts/command/arguments.ts";
-import { parseJustfile } from "../scripts/command/follow/just.ts";
 import { followDeclared, routesFor } from "../scripts/runs/routes.ts";
 import { batches, runnerNames } from "../scripts/runs/run-files.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
+import { needs, which } from "./support/toolchains.ts";
 
+assume({ write: [], run: ["just-dump"] });
+
+const PATH = dirname(which("just") ?? "/bin/just");
 const SEEDED = { seed: 20_240_229, numRuns: 200 };
 const scripts = (entries, rest = {}) => JSON.stringify({ scripts: entries, ...rest });
 const declared = (command) => ({ command, cwd: "", outputs: [] });
@@ -24,7 +29,7 @@ function project(files) {
 /** The route of a file as `{ run, cwd, builds, env }`, or undefined for the fallback. */
 function follow(command, files = {}, file = "test/a.test.js") {
   const tree = project(files);
-  const [route] = routesFor(tree, followDeclared(tree, declared(command), { PATH: "/bin" }).routes, file);
+  const [route] = routesFor(tree, followDeclared(tree, declared(command), { PATH }).routes, file);
   if (!route) return undefined;
   const { prefix, argv, cwd, env } = route.invocation;
   const builds = route.builds.map(({ shell, scope }) => `${relative(tree, scope.cwd)}$ ${shell.trim()}`);
@@ -158,10 +163,27 @@ test("tsc is no build when its projects emit nothing", () => {
   assert.deepEqual(follow("tsc -b && vitest", files(false)).builds, ["$ tsc -b"]);
 });
 
-test("just is followed through parameters and dependencies", () => {
+test("just is followed through parameters and dependencies", needs("just"), () => {
   const justfile = 'tool := "vitest"\nbuild:\n  tsc\n\ntest *args="run": build\n  @{{tool}} {{ args }}\n';
   const { run, builds } = follow("just test", { justfile });
   assert.deepEqual([run, builds], ["vitest run", ["$ tsc"]]);
+});
+
+test("just is followed through imports and a dependency's arguments, and evaluates nothing", needs("just"), () => {
+  const { run, builds, tree } = follow("just test", {
+    justfile: `
+import "build.just"
+stamp := \`touch made\`
+test: (build "web")
+  jest \\
+    --ci
+`,
+    "build.just": `
+build project:
+  tsc -p {{project}}
+`,
+  });
+  assert.deepEqual([run, builds, existsSync(join(tree, "made"))], ["jest --ci", ["$ tsc -p web"], false]);
 });
 
 test("a deno task runs after the tasks that it depends on", () => {
@@ -289,9 +311,7 @@ test("no Makefile or justfile makes following throw or loop", () => {
   ];
   const property = fc.property(soup(words), (text) => {
     writeFiles(tree, { Makefile: text, justfile: text });
-    return (
-      Array.isArray(runnerNames(tree, declared("make test; just test"))) && parseJustfile(text).recipes instanceof Map
-    );
+    return Array.isArray(runnerNames(tree, declared("make test; just test")));
   });
   fc.assert(property, SEEDED);
 });

@@ -34,6 +34,13 @@ export function detach([file = "", ...args]: string[], env: NodeJS.ProcessEnv, l
   return child.pid;
 }
 
+/** A justfile's syntax tree as JSON, or "" when just is missing or refuses it. Unlike a dry run, this evaluates nothing. */
+export function dumpJustfile(path: string, env: NodeJS.ProcessEnv): string {
+  checkRun("just-dump");
+  const args = ["--justfile", path, "--unstable", "--dump", "--dump-format", "json"];
+  return spawnSync("just", args, { env, encoding: "utf8", windowsHide: true }).stdout ?? "";
+}
+
 /** The variable that names the review in its worker's environment, and so in that of all its descendants. */
 export const MARK = "JIT_REVIEW_MARK";
 

@@ -28,7 +28,7 @@ export const GRANTS = {
   status: { write: ["review"], run: ["ps"] },
   save: { write: ["review", "saved-test"], run: ["git", "git-stage", "ps", "worker"] },
   discard: { write: ["review"], run: ["ps"] },
-  doctor: { write: [], run: ["git"] },
+  doctor: { write: [], run: ["git", "just-dump"] },
   install: { write: ["install"], run: ["git"] },
-  work: { write: ["review", "cache"], run: ["git", "project", "ps"] },
+  work: { write: ["review", "cache"], run: ["git", "just-dump", "project", "ps"] },
 } as const satisfies Record<string, Grant>;

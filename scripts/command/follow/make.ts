@@ -1,4 +1,6 @@
 // Follows make into the recipes of a target and its prerequisites. Every recipe counts as out of date.
+// make itself cannot be asked: even under -n or -pq it runs `$(shell)` and remakes included files, and `doctor` follows
+// commands in the user's own checkout.
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -8,7 +10,7 @@ import { quote } from "../../base/text.ts";
 import { names, programName, sift, valuesOf } from "../arguments.ts";
 import { type CommandWrapper, child, lookUp, type Scope, type Step, UNKNOWN, valuesIn, within } from "./step.ts";
 
-export interface Makefile {
+interface Makefile {
   variables: Map<string, string>;
   exported: Set<string>;
   rules: Map<string, { needs: string[]; recipe: string[]; variables: Env }>;
@@ -22,7 +24,7 @@ const REFERENCE = /\$(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)|\{([^{}]*)\}|
 const ASSIGNMENT = /^(export\s+|override\s+)?([\w.-]+)\s*(\?|\+|:{1,3}|!)?=\s*(.*)$/;
 
 /** Reads what test targets commonly use. A function that it does not know expands to `UNKNOWN`. */
-export function parseMakefile(text: string, overrides: Env, scope: Scope): Makefile {
+function parseMakefile(text: string, overrides: Env, scope: Scope): Makefile {
   const variables = new Map(Object.entries({ MAKE: "make", RM: "rm -f", CC: "cc", CURDIR: scope.cwd, ...overrides }));
   let budget = MAX_EXPANSIONS;
   const expand = (source: string, automatic: Env = {}, depth: number = 0): string =>
