@@ -3,12 +3,14 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { runBaseline } from "../../scripts/runs/baseline.ts";
 import { contextOver } from "../support/context.ts";
 import { DIALECTS, install, needsInstall } from "../support/js-runners.ts";
 import { Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const oneRunner = sample(1);
 
 /** Whichever file runs first fails once. The other counts its runs, and fails for as long as the file `red` exists. */
 const javascript = (name, { head, commonjs }) => `${head}
@@ -52,7 +54,7 @@ for (const [runner, { command, files, runs = 1 }] of Object.entries(RUNNERS)) {
   const dialect = DIALECTS[runner];
   const isInstalled = dialect && !dialect.standalone;
   const options = isInstalled ? needsInstall(runner, runner) : needs(runner);
-  test(`under ${runner}, a retry of the failures alone is enough only when the rest ran`, options, async () => {
+  oneRunner(`under ${runner}, a retry of the failures alone is enough only when the rest ran`, options, async () => {
     const repo = new Repo().write({
       "package.json": JSON.stringify({ type: dialect?.commonjs ? "commonjs" : "module" }),
     });

@@ -2,10 +2,14 @@
 
 import { conformance } from "../support/conformance.ts";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const oneRunner = sample(1);
 
 conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
 for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava"]) {
-  conformance({ ...fixtureFor(runner), costly: runner === "tap" }, needsInstall(runner, runner));
+  conformance({ ...fixtureFor(runner), costly: runner === "tap" }, needsInstall(runner, runner), oneRunner);
 }
-for (const runner of ["deno", "bun"]) conformance({ ...fixtureFor(runner), timeoutSeconds: 3 }, needs(runner));
+for (const runner of ["deno", "bun"])
+  conformance({ ...fixtureFor(runner), timeoutSeconds: 3 }, needs(runner), oneRunner);

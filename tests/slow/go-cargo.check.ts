@@ -2,38 +2,45 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
 import { conformance } from "../support/conformance.ts";
 import { direct } from "../support/direct.ts";
 import { CARGO, crate, GO, goTest } from "../support/other-languages.ts";
 import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-conformance({ ...GO, timeoutSeconds: 10 }, needs("go"));
-conformance(CARGO, needs("cargo"));
+const oneReview = sample(1);
+const someDetails = sample(2);
 
-test("go keeps the declared tags, and a panic or a clash of names spoils no other file", needs("go"), async () => {
-  const project = direct("go test -tags extra -failfast -run Own ./...", { ...GO.files, "shop.go": GO.changed });
-  const first = await project.run({
-    "a_test.go": `//go:build extra\n\n${GO.equals("a", "twice", 1, 2)}`,
-    "b_test.go": goTest("b", 't.Run("inner", func(t *testing.T) { t.Skip() })'),
-    "c_test.go": `//go:build other\n\n${GO.equals("c", "twice", 1, 2)}`,
-  });
-  assert.deepEqual(first.kinds, ["passed", "skipped", "absent"]);
-  const second = await project.run({
-    "a_test.go": GO.equals("a", "label", 0, 0),
-    "b_test.go": GO.equals("b", "twice", 1, 2),
-  });
-  assert.deepEqual(second.kinds, ["error", "apart"]);
-  const third = await project.run({
-    "a_test.go": GO.equals("a", "twice", 1, 2),
-    "b_test.go": GO.equals("a", "twice", 2, 4),
-  });
-  assert.deepEqual(third.kinds, ["apart", "apart"]);
-});
+conformance({ ...GO, timeoutSeconds: 7 }, needs("go"), oneReview);
+conformance(CARGO, needs("cargo"), oneReview);
 
-test("go's test cache hides no run, and both kinds of run measure lines", needs("go"), async () => {
+someDetails(
+  "go keeps the declared tags, and a panic or a clash of names spoils no other file",
+  needs("go"),
+  async () => {
+    const project = direct("go test -tags extra -failfast -run Own ./...", { ...GO.files, "shop.go": GO.changed });
+    const first = await project.run({
+      "a_test.go": `//go:build extra\n\n${GO.equals("a", "twice", 1, 2)}`,
+      "b_test.go": goTest("b", 't.Run("inner", func(t *testing.T) { t.Skip() })'),
+      "c_test.go": `//go:build other\n\n${GO.equals("c", "twice", 1, 2)}`,
+    });
+    assert.deepEqual(first.kinds, ["passed", "skipped", "absent"]);
+    const second = await project.run({
+      "a_test.go": GO.equals("a", "label", 0, 0),
+      "b_test.go": GO.equals("b", "twice", 1, 2),
+    });
+    assert.deepEqual(second.kinds, ["error", "apart"]);
+    const third = await project.run({
+      "a_test.go": GO.equals("a", "twice", 1, 2),
+      "b_test.go": GO.equals("a", "twice", 2, 4),
+    });
+    assert.deepEqual(third.kinds, ["apart", "apart"]);
+  },
+);
+
+someDetails("go's test cache hides no run, and both kinds of run measure lines", needs("go"), async () => {
   const project = direct("go test ./...", { ...GO.files, "shop.go": GO.changed });
   const flips = { "a_test.go": GO.flaky("a", join(tempFolder(), "counter")) };
   const runs = [await project.run(flips), await project.run(flips, { cover: ["shop.go"] }), await project.run(flips)];
@@ -52,7 +59,7 @@ for (const [fixture, program] of [
   [GO, "go"],
   [CARGO, "cargo"],
 ] as const) {
-  test(
+  someDetails(
     `${fixture.name} names a red suite's failures, and fails every file on broken code`,
     needs(program),
     async () => {
@@ -71,20 +78,27 @@ for (const [fixture, program] of [
   );
 }
 
-test("cargo keeps the declared features, and tells a custom assertion from an unwrap", needs("cargo"), async () => {
-  const manifest = crate("shop", "[features]\nextra = []\n");
-  const project = direct("cargo nextest run --profile ci --features extra", { ...CARGO.files, "Cargo.toml": manifest });
-  const { kinds, messages } = await project.run({
-    "tests/a.rs": `#![cfg(feature = "extra")]\n${CARGO.equals("a", "twice", 1, 2)}`,
-    "tests/b.rs": '#[test] fn b() { assert!(shop::twice(1) == 3, "wanted 3"); }',
-    "tests/c.rs": '#[test] fn c() { "x".parse::<i32>().unwrap(); }',
-    "tests/d.rs": "#[test] #[should_panic] fn d() {}",
-    "src/e.rs": "#[test] fn e() {}",
-  });
-  assert.deepEqual([kinds, messages[1]], [["passed", "assertion", "error", "assertion", "absent"], "wanted 3"]);
-});
+someDetails(
+  "cargo keeps the declared features, and tells a custom assertion from an unwrap",
+  needs("cargo"),
+  async () => {
+    const manifest = crate("shop", "[features]\nextra = []\n");
+    const project = direct("cargo nextest run --profile ci --features extra", {
+      ...CARGO.files,
+      "Cargo.toml": manifest,
+    });
+    const { kinds, messages } = await project.run({
+      "tests/a.rs": `#![cfg(feature = "extra")]\n${CARGO.equals("a", "twice", 1, 2)}`,
+      "tests/b.rs": '#[test] fn b() { assert!(shop::twice(1) == 3, "wanted 3"); }',
+      "tests/c.rs": '#[test] fn c() { "x".parse::<i32>().unwrap(); }',
+      "tests/d.rs": "#[test] #[should_panic] fn d() {}",
+      "src/e.rs": "#[test] fn e() {}",
+    });
+    assert.deepEqual([kinds, messages[1]], [["passed", "assertion", "error", "assertion", "absent"], "wanted 3"]);
+  },
+);
 
-test(
+oneReview(
   "a Go workspace with an ignored go.work and a neighbouring module catches its regression",
   needs("go"),
   async () => {
@@ -112,7 +126,7 @@ test(
   },
 );
 
-test(
+oneReview(
   "a Cargo workspace with a shared target folder catches its regression and leaves that folder alone",
   needs("cargo"),
   async () => {

@@ -8,8 +8,11 @@ import { join } from "node:path";
 import test from "node:test";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, Repo, ROOT, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, mutant, plan, risk, shop } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+const oneRoute = sample(1);
 
 /** The project as it is published: its tracked files, in a repository of their own. */
 const source = new Repo(undefined, "jit-review");
@@ -70,7 +73,7 @@ test("a bare copy works through a symlink, and an edit to it is never run stale"
   assert.match((await repo.run(["status"], options)).stdout, /edited\n$/);
 });
 
-test("without a network, a bare copy says exactly what to run, and that works", async () => {
+oneRoute("without a network, a bare copy says exactly what to run, and that works", async () => {
   const repo = project({}, tempFolder());
   const skill = join(tempFolder(), "jit review");
   repo.git("clone", "-q", source.dir, skill);
@@ -80,7 +83,7 @@ test("without a network, a bare copy says exactly what to run, and that works", 
   await reviews(repo, skill, offline());
 });
 
-test("skills add gives a working skill", needs("skills"), async () => {
+oneRoute("skills add gives a working skill", needs("skills"), async () => {
   const repo = project();
   repo.sh(
     `HOME=${tempFolder()} DISABLE_TELEMETRY=1 DO_NOT_TRACK=1 skills add ${source.dir} --agent claude-code --agent codex --yes`,
@@ -88,7 +91,7 @@ test("skills add gives a working skill", needs("skills"), async () => {
   await reviews(repo.stage(), join(repo.dir, ".claude/skills/jit-review"));
 });
 
-test("the Claude Code plugin gives a working skill", needs("claude"), async () => {
+oneRoute("the Claude Code plugin gives a working skill", needs("claude"), async () => {
   const repo = project();
   const config = tempFolder();
   const claude = `CLAUDE_CONFIG_DIR=${config} CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 claude plugin`;
@@ -105,7 +108,7 @@ for (const [route, spec] of [
   ],
   ["a git URL", () => `git+file://${source.dir}`],
 ]) {
-  test(`npm install of ${route} gives a working jit-review command`, async () => {
+  oneRoute(`npm install of ${route} gives a working jit-review command`, async () => {
     const repo = project();
     repo.sh(`npm install --no-save --no-package-lock --allow-git=all ${spec()}`);
     assert.match(repo.sh("node_modules/.bin/jit-review doctor"), /runner: node:test/);
@@ -145,26 +148,30 @@ test("install makes a copy that needs no network and no writable home, TypeScrip
   assert.equal((await repo.json(["install", "--host", "nope"], { code: 2 })).error.code, "unknown-host");
 });
 
-test("a copy in the project changes nothing that the project's runners collect", needs("pytest", "go"), async () => {
-  const repo = project({
-    "test_one.py": "def test_one(): pass\n",
-    "go.mod": "module example.test/a\n",
-    "a.go": "package a\n",
-  });
-  const runner = (name) => join(TOOLCHAINS, "js", name, "node_modules/.bin", name);
-  const collected = () => [
-    repo.sh("node --test --test-reporter=tap").match(/^# tests \d+/m)[0],
-    repo.sh(`${runner("jest")} --listTests`),
-    repo.sh(`${runner("vitest")} list --filesOnly`),
-    repo.sh("pytest --collect-only -q -p no:cacheprovider").split("\n\n")[0],
-    repo.sh("go list ./..."),
-  ];
-  const before = collected();
-  repo.git("clone", "-q", source.dir, "skills/jit-review");
-  assert.deepEqual(collected(), before);
-  await repo.write({ skills: null }).json(["install"]);
-  assert.deepEqual(collected(), before);
-});
+oneRoute(
+  "a copy in the project changes nothing that the project's runners collect",
+  needs("pytest", "go"),
+  async () => {
+    const repo = project({
+      "test_one.py": "def test_one(): pass\n",
+      "go.mod": "module example.test/a\n",
+      "a.go": "package a\n",
+    });
+    const runner = (name) => join(TOOLCHAINS, "js", name, "node_modules/.bin", name);
+    const collected = () => [
+      repo.sh("node --test --test-reporter=tap").match(/^# tests \d+/m)[0],
+      repo.sh(`${runner("jest")} --listTests`),
+      repo.sh(`${runner("vitest")} list --filesOnly`),
+      repo.sh("pytest --collect-only -q -p no:cacheprovider").split("\n\n")[0],
+      repo.sh("go list ./..."),
+    ];
+    const before = collected();
+    repo.git("clone", "-q", source.dir, "skills/jit-review");
+    assert.deepEqual(collected(), before);
+    await repo.write({ skills: null }).json(["install"]);
+    assert.deepEqual(collected(), before);
+  },
+);
 
 test("a whole review works inside Codex's workspace sandbox, where save cannot stage", needs("codex"), async (t) => {
   // Outside the temp folder, which the sandbox leaves writable.

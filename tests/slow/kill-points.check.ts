@@ -8,10 +8,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { stringify } from "yaml";
 import { fingerprint, processesWith, reviewsIn, until } from "../support/repo.ts";
+import { FULL, SEED, seeded } from "../support/sample.ts";
 import { CATCH, mutant, plan, risk, shop } from "../support/shop.ts";
 
 const PLAN = plan([CATCH, risk("rate", "assert.equal(price(1000), 900);", mutant("0.9", "0.8"))]);
 const RIGHT = { threshold: "catching", rate: "hardening" };
+
+/** Defines a test over `all` points, and one over `few` points of this commit's own for the ordinary run. */
+function sweep(title, { seed, all, few }, body) {
+  const skip = !FULL && "costly; JIT_REVIEW_FULL=1 runs it";
+  test(title.replace("N", all), { skip }, () => body(killPoints(seed, all)));
+  test(`${title.replace("N", few)} (seed ${SEED})`, () => body(killPoints(seeded(title), few)));
+}
 
 /** `at` is the moment, as a share of the time that the step takes. */
 const killPoints = (seed, numRuns) =>
@@ -68,49 +76,61 @@ async function assertNothingIsLeft(repo, before) {
   assert.deepEqual([reviewsIn(repo), fingerprint(repo.dir)], [[], before]);
 }
 
-test("after a kill at any of 60 points in verify, it resumes to the right verdicts and no mutant stays applied", async () => {
-  const repo = shop();
-  const before = fingerprint(repo.dir);
-  const { review, trees } = await repo.json(["start", "--wait", "--timeout", "120"]);
-  const clean = Object.values(trees).map(fingerprint);
-  const [, spanMs] = await timed(() => repo.verify(review, PLAN));
-  const points = killPoints(1, 60);
-  let hits = 0;
-  // Five kills to each run, each a little after the last, so that a resumed run is killed too.
-  while (points.length > 0) {
-    for (const point of points.splice(0, 5))
-      hits += await interrupt(repo, ["verify", review, "--wait"], { ...point, at: point.at + 0.2 }, spanMs / 3);
-    assert.deepEqual((await repo.verify(review, stringify(PLAN))).verdicts, RIGHT);
-    assert.deepEqual(Object.values(trees).map(fingerprint), clean);
-  }
-  assert.ok(hits >= 30, `only ${hits} kills met a running step`);
-  await assertNothingIsLeft(repo, before);
-});
-
-test("after a kill at any of 30 points in start, the review can be discarded", async () => {
-  const repo = shop();
-  const before = fingerprint(repo.dir);
-  const [, spanMs] = await timed(() => repo.start("--no-cache"));
-  let hits = 0;
-  for (const point of killPoints(2, 30)) {
-    hits += await interrupt(repo, ["start", "--wait", "--no-cache"], point, spanMs);
+sweep(
+  "after a kill at any of N points in verify, it resumes to the right verdicts and no mutant stays applied",
+  { seed: 1, all: 60, few: 10 },
+  async (points) => {
+    const repo = shop();
+    const before = fingerprint(repo.dir);
+    const { review, trees } = await repo.json(["start", "--wait", "--timeout", "120"]);
+    const clean = Object.values(trees).map(fingerprint);
+    const [, spanMs] = await timed(() => repo.verify(review, PLAN));
+    const needed = points.length / 2;
+    let hits = 0;
+    // Five kills to each run, each a little after the last, so that a resumed run is killed too.
+    while (points.length > 0) {
+      for (const point of points.splice(0, 5))
+        hits += await interrupt(repo, ["verify", review, "--wait"], { ...point, at: point.at + 0.2 }, spanMs / 3);
+      assert.deepEqual((await repo.verify(review, stringify(PLAN))).verdicts, RIGHT);
+      assert.deepEqual(Object.values(trees).map(fingerprint), clean);
+    }
+    assert.ok(hits >= needed, `only ${hits} kills met a running step`);
     await assertNothingIsLeft(repo, before);
-  }
-  assert.ok(hits >= 10, `only ${hits} kills met a running step`);
-});
+  },
+);
 
-test("after a kill at any of 10 points in discard, it can be repeated", async () => {
-  const repo = shop();
-  const before = fingerprint(repo.dir);
-  const first = await repo.start();
-  const [, spanMs] = await timed(() => repo.json(["discard", first]));
-  for (const point of killPoints(3, 10)) {
-    await interrupt(
-      repo,
-      ["discard", await repo.start()],
-      { ...point, whom: "step", at: 0.6 + 0.4 * point.at },
-      spanMs,
-    );
-    await assertNothingIsLeft(repo, before);
-  }
-});
+sweep(
+  "after a kill at any of N points in start, the review can be discarded",
+  { seed: 2, all: 30, few: 6 },
+  async (points) => {
+    const repo = shop();
+    const before = fingerprint(repo.dir);
+    const [, spanMs] = await timed(() => repo.start("--no-cache"));
+    let hits = 0;
+    for (const point of points) {
+      hits += await interrupt(repo, ["start", "--wait", "--no-cache"], point, spanMs);
+      await assertNothingIsLeft(repo, before);
+    }
+    assert.ok(hits >= points.length / 3, `only ${hits} kills met a running step`);
+  },
+);
+
+sweep(
+  "after a kill at any of N points in discard, it can be repeated",
+  { seed: 3, all: 10, few: 2 },
+  async (points) => {
+    const repo = shop();
+    const before = fingerprint(repo.dir);
+    const first = await repo.start();
+    const [, spanMs] = await timed(() => repo.json(["discard", first]));
+    for (const point of points) {
+      await interrupt(
+        repo,
+        ["discard", await repo.start()],
+        { ...point, whom: "step", at: 0.6 + 0.4 * point.at },
+        spanMs,
+      );
+      await assertNothingIsLeft(repo, before);
+    }
+  },
+);

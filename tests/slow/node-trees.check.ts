@@ -2,10 +2,13 @@
 
 import { mkdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
 import { agentsMd, Repo, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs, which } from "../support/toolchains.ts";
+
+const oneManager = sample(1);
+const oneBuild = sample(1);
 
 const core = (rate) => `exports.price = (n) => n - ${rate};\nexports.twice = (n) => n * 2;\n`;
 const calls = (from, call, expected) =>
@@ -37,7 +40,7 @@ const MANAGERS = [
 ];
 
 for (const { name, install, range = "workspace:*", command = `${name} test`, files = {} } of MANAGERS) {
-  test(
+  oneManager(
     `a workspace installed by ${name} catches a regression seen through a third-party package`,
     needs(name),
     async () => {
@@ -69,7 +72,7 @@ for (const [when, script] of [
   ["the test command builds", "npm run build && node --test"],
   ["the test command does not build", "node --test"],
 ]) {
-  test(`a stale dist folder hides neither a regression nor a mutant (${when})`, async () => {
+  oneBuild(`a stale dist folder hides neither a regression nor a mutant (${when})`, async () => {
     const repo = new Repo({
       "AGENTS.md": agentsMd("npm test"),
       ".gitignore": "dist/\n",

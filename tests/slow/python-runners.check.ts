@@ -6,11 +6,14 @@ import { conformance } from "../support/conformance.ts";
 import { direct } from "../support/direct.ts";
 import { PYTEST, UNITTEST } from "../support/other-languages.ts";
 import { agentsMd, planOf, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-conformance(PYTEST, needs("pytest"));
-conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", costly: true }, needs("pytest-8"));
-conformance(UNITTEST, needs("python3"));
+const oneRunner = sample(1);
+
+conformance(PYTEST, needs("pytest"), oneRunner);
+conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", costly: true }, needs("pytest-8"), oneRunner);
+conformance(UNITTEST, needs("python3"), oneRunner);
 
 /** The toolchain script installs pytest's plugins, and `pytest-8` shows that it has run. */
 const withPlugins = needs("pytest", "pytest-8");

@@ -7,8 +7,12 @@ import { test } from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
 import { PYTEST, UNITTEST } from "../support/other-languages.ts";
 import { agentsMd, fingerprint, Repo, tempFolder } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 import { withDependencies } from "../support/with-dependencies.ts";
+
+const oneReview = sample(1);
+const someInstalls = sample(2);
 
 const WHEELS = join(TOOLCHAINS, "wheels");
 const withWheels = (program) => (existsSync(WHEELS) ? needs(program) : needs("the wheels of .ci/toolchains-other"));
@@ -42,7 +46,7 @@ const review = (repo, folder, options = {}) =>
 const activate = (repo, venv) => Object.assign(repo.env, { VIRTUAL_ENV: venv, PATH: `${venv}/bin:${repo.env.PATH}` });
 const DISCOVER = "-m unittest discover -s tests";
 
-test(
+oneReview(
   "a .pth editable install catches its regression, with an ignored _version.py and stale bytecode",
   withWheels("uv"),
   async () => {
@@ -53,7 +57,7 @@ test(
   },
 );
 
-test(
+oneReview(
   "a finder's editable install of a renamed package-dir, active outside the repository, catches its regression",
   withWheels("uv"),
   async () => {
@@ -83,7 +87,7 @@ const INSTALLS = [
 ];
 
 for (const [name, folder, manifest, what, more] of INSTALLS) {
-  test(`${name} in a Python that is only on PATH gives way to the tree's code`, withWheels("uv"), async () => {
+  someInstalls(`${name} in a Python that is only on PATH gives way to the tree's code`, withWheels("uv"), async () => {
     const repo = project("", folder, manifest, more);
     const prefix = tempFolder();
     repo.sh(`uv venv -q ${prefix} && uv pip install -q --python ${prefix} ${what}`);
@@ -107,7 +111,7 @@ test(
 
 const UV_PROJECT = `${HATCH}[dependency-groups]\ndev = ["pytest"]\n`;
 
-test("uv run catches its regression and never re-points the user's environment", withWheels("uv"), async () => {
+oneReview("uv run catches its regression and never re-points the user's environment", withWheels("uv"), async () => {
   const repo = project("uv run pytest", "src/shop", UV_PROJECT);
   repo.sh("uv venv -q && uv pip install -q pytest -e .");
   await review(repo, "src/shop");
@@ -122,7 +126,7 @@ test("an installer that runs in a tree leaves the user's packages alone", withWh
   assert.deepEqual(fingerprint(repo.dir), before);
 });
 
-test(
+oneReview(
   "--setup installs with pip into each tree, and not into the active environment",
   withWheels("python3"),
   async () => {
@@ -133,7 +137,7 @@ test(
   },
 );
 
-test(
+oneReview(
   "Poetry's environment outside the repository catches its regression, and no other is made",
   withWheels("poetry"),
   async () => {

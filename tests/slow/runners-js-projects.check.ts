@@ -8,7 +8,11 @@ import { runTests } from "../../scripts/runs/run-files.ts";
 import { contextOver } from "../support/context.ts";
 import { fixtureFor, install, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, fingerprint, planOf, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+const oneReview = sample(1);
+const someDetails = sample(3);
 
 const json = JSON.stringify;
 const price = (comparison) =>
@@ -48,44 +52,48 @@ for (const [manager, command, range, setUp] of [
   ["pnpm", "pnpm -r test", "workspace:*", "pnpm install --offline && pnpm -r build"],
   ["yarn", "yarn workspace app test", "*", "yarn install --offline && yarn workspace lib build"],
 ]) {
-  test(`in a workspace of ${manager}, an imported package is rebuilt for each side and mutant`, {
-    ...needs(manager),
-    ...hasTypeScript,
-  }, async () => {
-    const repo = new Repo({
-      "AGENTS.md": agentsMd(command),
-      ".gitignore": "node_modules\ndist\n*.tsbuildinfo\n",
-      "package.json": json({ private: true, workspaces: ["packages/*"] }),
-      ...(manager === "pnpm" && { "pnpm-workspace.yaml": "packages: ['packages/*']\n" }),
-      "packages/lib/package.json": json({
-        name: "lib",
-        version: "1.0.0",
-        type: "module",
-        main: "dist/index.js",
-        scripts: { build: "tsc -b" },
-      }),
-      "packages/lib/tsconfig.json": tsconfig,
-      "packages/lib/src/index.ts": price(">="),
-      "packages/app/package.json": json({
-        name: "app",
-        version: "1.0.0",
-        type: "module",
-        dependencies: { lib: range },
-        scripts: { test: "node --test" },
-      }),
-      "packages/app/own.test.js": checks("lib", "price(1)", 1),
-    });
-    repo.env.PATH = [join(TOOLCHAINS, "js/typescript/node_modules/.bin"), repo.env.PATH].join(delimiter);
-    repo.sh(setUp);
-    await review(repo.commit(), "packages/lib/src/index.ts", (name) => `packages/app/${name}.test.js`, "lib");
-  });
+  oneReview(
+    `in a workspace of ${manager}, an imported package is rebuilt for each side and mutant`,
+    {
+      ...needs(manager),
+      ...hasTypeScript,
+    },
+    async () => {
+      const repo = new Repo({
+        "AGENTS.md": agentsMd(command),
+        ".gitignore": "node_modules\ndist\n*.tsbuildinfo\n",
+        "package.json": json({ private: true, workspaces: ["packages/*"] }),
+        ...(manager === "pnpm" && { "pnpm-workspace.yaml": "packages: ['packages/*']\n" }),
+        "packages/lib/package.json": json({
+          name: "lib",
+          version: "1.0.0",
+          type: "module",
+          main: "dist/index.js",
+          scripts: { build: "tsc -b" },
+        }),
+        "packages/lib/tsconfig.json": tsconfig,
+        "packages/lib/src/index.ts": price(">="),
+        "packages/app/package.json": json({
+          name: "app",
+          version: "1.0.0",
+          type: "module",
+          dependencies: { lib: range },
+          scripts: { test: "node --test" },
+        }),
+        "packages/app/own.test.js": checks("lib", "price(1)", 1),
+      });
+      repo.env.PATH = [join(TOOLCHAINS, "js/typescript/node_modules/.bin"), repo.env.PATH].join(delimiter);
+      repo.sh(setUp);
+      await review(repo.commit(), "packages/lib/src/index.ts", (name) => `packages/app/${name}.test.js`, "lib");
+    },
+  );
 }
 
 for (const [title, script, from] of [
   ["tests that tsc compiles run from the build", "tsc && node --test dist/*.test.js", "./shop.js"],
   ["tests run through tsx", "tsx --test src/*.test.ts", "./shop.ts"],
 ]) {
-  test(title, hasTypeScript, async () => {
+  oneReview(title, hasTypeScript, async () => {
     const repo = new Repo({
       "AGENTS.md": agentsMd("make test"),
       Makefile: "test:\n\tnpm test\n",
@@ -101,7 +109,7 @@ for (const [title, script, from] of [
   });
 }
 
-test(
+someDetails(
   "under Yarn's Plug'n'Play a workspace package resolves inside the tree",
   needsInstall("yarn-berry", "yarn"),
   async () => {
@@ -141,7 +149,7 @@ async function quickReview(runner, testsOf) {
   return { verdicts, report: await repo.json(["report", review]) };
 }
 
-test(
+oneReview(
   "jest's measuring fails no test, and hides no failure that comes only once",
   needsInstall("jest", "jest"),
   async () => {
@@ -154,7 +162,7 @@ test(
   },
 );
 
-test(
+oneReview(
   "vitest's quick proof is fooled neither by a mock nor by a failure of its own making",
   needsInstall("vitest", "vitest"),
   async () => {
@@ -188,15 +196,19 @@ for (const [runner, script, files] of [
   ["vitest", "vitest --watch", { "vitest.config.js": 'export default { test: { include: ["test/*.js"] } };' }],
 ]) {
   const options = needsInstall(runner, runner);
-  test(`${runner} in watch mode ends, gives coverage, and says when it does not collect a file`, options, async () => {
-    const { fixture, baseline, outcome } = folderFor(runner, script, files);
-    const { status, coverage } = await baseline();
-    assert.equal(status, "green");
-    assert.ok(coverage["src/shop.js"].hit.includes(2) && coverage["src/shop.js"].missed.includes(5), json(coverage));
-    assert.match((await outcome("src/stray.js", fixture.equals("a", "twice", 1, 2))).reason, /did not collect/);
-  });
+  someDetails(
+    `${runner} in watch mode ends, gives coverage, and says when it does not collect a file`,
+    options,
+    async () => {
+      const { fixture, baseline, outcome } = folderFor(runner, script, files);
+      const { status, coverage } = await baseline();
+      assert.equal(status, "green");
+      assert.ok(coverage["src/shop.js"].hit.includes(2) && coverage["src/shop.js"].missed.includes(5), json(coverage));
+      assert.match((await outcome("src/stray.js", fixture.equals("a", "twice", 1, 2))).reason, /did not collect/);
+    },
+  );
 
-  test(`${runner} counts an expected failure as skipped`, options, async () => {
+  someDetails(`${runner} counts an expected failure as skipped`, options, async () => {
     const [head, verb] = runner === "jest" ? ["", "failing"] : ['import { test } from "vitest";', "fails"];
     const code = `${head} test.${verb}("a", () => { throw new Error("known"); });`;
     assert.equal((await folderFor(runner, runner).outcome("test/a.test.js", code)).status, "skipped");
@@ -213,7 +225,7 @@ for (const [runner, script, files] of [
   ["mocha", "c8 --check-coverage --100 mocha", {}],
   ["bun", "bun test", { "bunfig.toml": "[test]\ncoverage = true\ncoverageThreshold = 1.0\n" }],
 ]) {
-  test(
+  someDetails(
     `a coverage threshold does not fail a test under ${runner}`,
     runner === "bun" ? needs("bun") : needsInstall(runner, runner),
     async () => {
@@ -245,7 +257,7 @@ test("a mocha hook that fails in one file gives its neighbour no outcome", needs
   assert.equal(outcomes.has("test/b.js"), false);
 });
 
-test("a test that passes ava's own time limit is a timeout", needsInstall("ava", "ava"), async () => {
+someDetails("a test that passes ava's own time limit is a timeout", needsInstall("ava", "ava"), async () => {
   const code = 'import test from "ava"; test("a", () => { for (;;); });';
   assert.equal((await folderFor("ava", "ava --timeout 5s").outcome("test/a.test.js", code)).failure.kind, "timeout");
 });

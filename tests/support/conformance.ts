@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { agentsMd, fingerprint, planOf, processesWith, Repo, until } from "./repo.ts";
+import { FULL } from "./sample.ts";
 
 /**
  * A small project in the runner's language. Its source has these functions of one whole number:
@@ -42,20 +43,20 @@ export interface Fixture {
   prepare?(repo: Repo): void;
   /** For `start --timeout` in the review with the hang. It must be well above one honest run. */
   timeoutSeconds?: number;
-  /** For a runner whose calls take seconds, or an older version: only the cases in `ALWAYS` run, unless JIT_REVIEW_FULL_CONFORMANCE is set. */
+  /** For a runner whose calls take seconds: only the cases in `ALWAYS` run, unless JIT_REVIEW_FULL is 1. */
   costly?: boolean;
 }
 
 const ALWAYS = ["catches", "hardens", "skips", "empty", "broken", "files"];
 
-/** `options` is what `needs()` returns. */
-export function conformance(fixture: Fixture, options = {}) {
+/** `options` is what `needs()` returns. With what `sample()` returns as `define`, the suite is drawn as one. */
+export function conformance(fixture: Fixture, options = {}, define = test) {
   const { source } = fixture;
   const risk = (name, code, rest = {}) => ({ name, path: fixture.path(name), code, ...rest });
   const calls = (name, fn, argument, expected, rest = {}) =>
     risk(name, fixture.equals(name, fn, argument, expected), rest);
   const mutant = { file: source, find: "n * 2", replace: "n * 3" };
-  const isLean = fixture.costly && !process.env.JIT_REVIEW_FULL_CONFORMANCE;
+  const isLean = fixture.costly && !FULL;
   const isLeftOut = (name) => isLean && !ALWAYS.includes(name);
   const plan = (risks) => planOf(`${source}:1`, risks);
 
@@ -93,8 +94,7 @@ export function conformance(fixture: Fixture, options = {}) {
     // Not a `before` hook, which Node 20 runs even when a name pattern leaves the suite out.
     let reviewed;
     const check = (name, title, body) =>
-      isLeftOut(name) ||
-      test(title, async () => {
+      define(title, { group: fixture.name, skip: isLeftOut(name) && "costly; JIT_REVIEW_FULL=1 runs it" }, async () => {
         reviewed ??= firstReview();
         await reviewed;
         await body();
@@ -124,7 +124,7 @@ export function conformance(fixture: Fixture, options = {}) {
 
     check("hangs", "a test that hangs only on the diff is a catch of the kind timeout", async () => {
       // On a busy machine an honest run takes longer, and so did the first baseline.
-      const seconds = Math.max(fixture.timeoutSeconds ?? 6, Math.ceil(startSeconds * 1.5));
+      const seconds = Math.max(fixture.timeoutSeconds ?? 4, Math.ceil(startSeconds * 1.5));
       const review = await repo.start("staged", "--timeout", String(seconds));
       const risks = [calls("hangs", "spin", 0, 0)];
       const { hangs } = (await repo.verify(review, plan(risks), { args: ["--no-mutants"] })).byName;
