@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import dedent from "dedent";
 import { stringify } from "yaml";
+import { YamlInput } from "../scripts/model/yaml-input.ts";
 import { ROOT, tempFolder } from "./support/repo.ts";
 import { CATCH, DIFF, mutant, PARENT, plan, risk, shop } from "./support/shop.ts";
 
@@ -79,4 +81,49 @@ test("the shipped templates work, also with a BOM, CRLF and other letter case", 
   const { findings, uncovered, notes } = await repo.json(["report", review]);
   assert.deepEqual([findings[0].judgement, findings[0].severity, notes], ["bug", "high", []]);
   assert.equal(uncovered[0].reason, "needs the audit service");
+});
+
+test("a second document, a key in two spellings, a fence and cut code are each one problem, at their line", async () => {
+  const read = (text) => new YamlInput("plan.yaml", text, "").value;
+  for (const [lines, expected] of [
+    [["intents: []", "---", "intents: []"], /a problem.*:2: a second YAML document/s],
+    [["risks: []", "Risks: []"], /a problem.*:2: risks is given twice/s],
+    [["&key risks: []", "*key : []"], /a problem.*:2: risks is given twice/s],
+    [["file: a", "replace: colour = #fff"], /a problem.*:2: replace: YAML cuts/s],
+    [["replace: #fff"], /a problem.*:1: replace: YAML cuts/s],
+    [['find: label = "a # b"'], /a problem.*:1: find: YAML cuts/s],
+  ])
+    assert.throws(() => read(lines.join("\n")), expected);
+  const fenced = ["The plan:", "```yaml", stringify(plan([CATCH])), "```"].join("\n");
+  assert.deepEqual(
+    (await problemsOf(fenced)).map(({ line, message }) => [line, /Markdown fence/.test(message)]),
+    [[2, true]],
+  );
+});
+
+test("prose keeps the text after a #, and comments stay comments", () => {
+  const text = dedent`
+    ---
+    Risk: The fix for #12 is lost
+    change: #12 is back
+    invariants:
+      - The # of rows stays
+    untestable: needs a service  # a comment
+    severity: high #a comment
+    find: total > 100 # a comment
+    replace: # a comment
+    intent: "quoted" # a comment
+    ---
+  `;
+  for (const ending of ["\n", "\r\n"])
+    assert.deepEqual(new YamlInput("plan.yaml", text.replaceAll("\n", ending), "").value, {
+      risk: "The fix for #12 is lost",
+      change: "#12 is back",
+      invariants: ["The # of rows stays"],
+      untestable: "needs a service",
+      severity: "high",
+      find: "total > 100",
+      replace: "",
+      intent: "quoted",
+    });
 });

@@ -1,6 +1,19 @@
 // Reads a YAML file that an agent wrote, and ties each problem in it to a line.
 
-import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
+import {
+  Document,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  Parser,
+  parseAllDocuments,
+  visit,
+} from "yaml";
 import type * as z from "zod";
 import { Stop } from "../base/stop.ts";
 import { clip } from "../base/text.ts";
@@ -8,6 +21,9 @@ import { clip } from "../base/text.ts";
 const MAX_DEPTH = 24;
 const MAX_TOKENS = 40_000;
 const PROBLEMS_ROOM = 6500;
+/** YAML ends unquoted text at ` #`. Prose can take the rest of its line back unharmed; in code that would be a guess. */
+const PROSE = ["intent", "invariants", "risk", "untestable", "change", "cause", "question"];
+const CODE = ["find", "replace", "code", "name"];
 
 export type Path = readonly PropertyKey[];
 
@@ -25,25 +41,10 @@ export class YamlInput {
     this.name = name;
     this.hint = hint;
     this.refuseExcess(text);
-    this.document = parseDocument(text, {
-      schema: "failsafe",
-      lineCounter: this.lines,
-      prettyErrors: false,
-      logLevel: "silent",
-    });
-    for (const error of this.document.errors) {
-      const advice = /Nested mappings|Implicit|Plain value|Unexpected scalar/.test(error.message)
-        ? ". Quote text that holds `: ` or starts with a symbol, or use a `|` block"
-        : "";
-      this.problems.push({ line: this.lines.linePos(error.pos[0]).line, message: error.message + advice });
-    }
+    this.document = this.parse(text);
+    this.lowerKeys(namesOnTop);
+    this.keepCutText(text);
     this.finish();
-    visit(this.document, {
-      Pair: (_, pair, above) => {
-        if (isScalar(pair.key) && !(namesOnTop && above.length === 2))
-          pair.key.value = String(pair.key.value).toLowerCase();
-      },
-    });
     try {
       this.value = this.document.toJS();
     } catch (error) {
@@ -82,6 +83,67 @@ export class YamlInput {
       message: `${this.name} has ${problems.length === 1 ? "a problem" : `${problems.length} problems`}:\n${clip(listed, PROBLEMS_ROOM)}`,
       hint: this.hint,
       problems,
+    });
+  }
+
+  private problemAt(offset: number | undefined, message: string): void {
+    this.problems.push({ line: this.lines.linePos(offset ?? 0).line, message });
+  }
+
+  private parse(text: string): Document {
+    const options = { schema: "failsafe", lineCounter: this.lines, prettyErrors: false, logLevel: "silent" } as const;
+    const documents = parseAllDocuments(text, options);
+    const fence = text.search(/^\uFEFF?(```|~~~)/m);
+    if (fence >= 0) {
+      this.problemAt(fence, "this is a Markdown fence. The file must hold only the YAML from inside it");
+      this.finish();
+    }
+    for (const error of documents.flatMap(({ errors }) => errors)) {
+      const advice = /Nested mappings|Implicit|Plain value|Unexpected scalar/.test(error.message)
+        ? ". Quote text that holds `: ` or starts with a symbol, or use a `|` block"
+        : "";
+      this.problemAt(error.pos[0], error.message + advice);
+    }
+    const [first, ...others] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === ""));
+    for (const { range } of others)
+      this.problemAt(range[0], "a second YAML document starts here. Remove the `---` or `...`, and join the two");
+    this.finish();
+    return first ?? new Document();
+  }
+
+  private lowerKeys(namesOnTop: boolean): void {
+    visit(this.document, {
+      Map: (_, map) => {
+        const seen = new Set<unknown>();
+        for (const { key: written } of map.items) {
+          const key = isAlias(written) ? written.resolve(this.document) : written;
+          if (!isScalar(key) || !isNode(written)) continue;
+          if (!(namesOnTop && map === this.document.contents)) key.value = String(key.value).toLowerCase();
+          if (seen.has(key.value)) this.problemAt(written.range?.[0], `${key.value} is given twice. Keep one`);
+          seen.add(key.value);
+        }
+      },
+    });
+  }
+
+  /** A `#` that two spaces set apart from the text always starts a comment. */
+  private keepCutText(text: string): void {
+    visit(this.document, {
+      Scalar: (role, scalar, above) => {
+        if (role === "key" || scalar.type !== "PLAIN" || !scalar.range) return;
+        const value = String(scalar.value);
+        const [, end] = scalar.range;
+        const [rest] = (value ? /^ #.*/ : /^ ?#\S.*/).exec(text.slice(end)) ?? [];
+        if (!rest) return;
+        const field = String(above.findLast(isPair)?.key);
+        const inString = [...`"'\``].some((mark) => value.split(mark).length % 2 === 0 && rest.includes(mark));
+        if (PROSE.includes(field)) scalar.value = (value + rest).trim();
+        else if (CODE.includes(field) && (/^ ?#\S/.test(rest) || inString))
+          this.problemAt(
+            end,
+            `${field}: YAML cuts the text off at \` #\`. Quote it, or put two spaces before a comment`,
+          );
+      },
     });
   }
 
