@@ -1,9 +1,8 @@
 // The environment that commands in a scratch tree inherit, and the programs that it offers.
 
-import { delimiter, join } from "node:path";
+import which from "which";
 import { realPath } from "./authority.ts";
 import type { Env } from "./command.ts";
-import { targetAt } from "./disk.ts";
 
 /** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
 const GIT_LOCAL =
@@ -18,12 +17,13 @@ export function cleanEnv(): Env {
   return Object.fromEntries(kept) as Env;
 }
 
+/** The program that a name or an absolute path starts, given this search path. */
+export function findProgram(name: string, path: string = ""): string | undefined {
+  return which.sync(name, { path, nothrow: true }) ?? undefined;
+}
+
 /** The real path of the program that this name starts. */
 export function onPath(name: string, env: Env): string | undefined {
-  const file = process.platform === "win32" ? `${name}.exe` : name;
-  const path = (env.PATH ?? env.Path ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, file))
-    .find((each) => targetAt(each)?.isFile());
+  const path = findProgram(name, env.PATH ?? env.Path);
   return path && realPath(path);
 }

@@ -29,6 +29,8 @@ export async function compile(installed, parent) {
       format: "esm",
       platform: "node",
       target: "node20",
+      // The CommonJS build of jsonc-parser hides its `require` calls from a bundler.
+      mainFields: ["module", "main"],
       tsconfig: join(HOME, "tsconfig.json"),
       banner: { js: REQUIRE },
       plugins: [resolveFrom(installed)],

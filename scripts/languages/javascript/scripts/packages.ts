@@ -1,9 +1,11 @@
 // Reads JavaScript packages and workspaces: their scripts, their members and the order in which they build.
 
 import { dirname, join, relative, resolve } from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
-import { parseDocument } from "yaml";
+import { parse as parseYaml } from "yaml";
+import { attempt } from "../../../base/disk.ts";
 import { readJson, readText } from "../../../base/read.ts";
 import { upwards } from "../../../command/follow/step.ts";
 
@@ -25,11 +27,10 @@ export interface Package {
   manifest: Manifest;
 }
 
-/** YAML, or JSON with comments on lines of their own and trailing commas. */
+/** A YAML file, or a JSON file that may have comments and trailing commas. */
 export function readConfig<T>(path: string): T | undefined {
-  const text = readText(path)?.replace(/^\s*\/\*[\s\S]*?\*\/|(^|\s)\/\/ .*$|^\s*\/\/.*$/gm, "");
-  const document = text === undefined ? undefined : parseDocument(text);
-  return document?.errors.length === 0 ? (document.toJS() ?? undefined) : undefined;
+  const text = readText(path);
+  return text ? (attempt(() => (/\.ya?ml$/.test(path) ? parseYaml(text) : parseJsonc(text))) ?? undefined) : undefined;
 }
 
 function packageAt(folder: string): Package[] {
