@@ -2,32 +2,33 @@
 
 import { join, resolve } from "node:path";
 import { readText } from "../base/read.ts";
-import type { Request } from "../languages/runner.ts";
 import type { Coverage } from "../model/outcome.ts";
 
 /** Coverage by the paths as the report has them. */
 export function parseLcov(text: string): Map<string, Coverage[string]> {
-  const files = new Map<string, Coverage[string]>();
-  let current: Coverage[string] | undefined;
-  for (const line of text.split("\n")) {
-    const [, number, count] = /^DA:(\d+),(\d+)/.exec(line) ?? [];
-    if (number) current?.[Number(count) > 0 ? "hit" : "missed"].push(Number(number));
-    else if (line.startsWith("SF:")) {
-      current = { hit: [], missed: [] };
-      files.set(line.slice("SF:".length), current);
-    }
-  }
-  return files;
+  const records = text.split(/^SF:/m).slice(1);
+  return new Map(
+    records.map((record) => {
+      const lines = (pattern: RegExp): number[] => [...record.matchAll(pattern)].map(([, line]) => Number(line));
+      return [
+        record.slice(0, record.indexOf("\n")),
+        { hit: lines(/^DA:(\d+),[1-9]/gm), missed: lines(/^DA:(\d+),0/gm) },
+      ];
+    }),
+  );
+}
+
+interface Measured {
+  context: { tree: string };
+  invocation: { cwd: string };
+  cover?: string[];
 }
 
 /** The requested files' coverage from `lcov.info` in a folder. */
-export function readLcov(folder: string, { context, invocation, cover = [] }: Omit<Request, "files">): Coverage {
-  const wanted = new Map(cover.map((file) => [join(context.tree, file), file]));
-  const measured = [...parseLcov(readText(join(folder, "lcov.info")) ?? "")];
+export function readLcov(folder: string, { context, invocation, cover = [] }: Measured): Coverage {
+  const report = parseLcov(readText(join(folder, "lcov.info")) ?? "");
+  const byPath = new Map([...report].map(([path, lines]) => [resolve(invocation.cwd, path), lines]));
   return Object.fromEntries(
-    measured.flatMap(([path, lines]) => {
-      const file = wanted.get(resolve(invocation.cwd, path));
-      return file ? [[file, lines]] : [];
-    }),
+    cover.map((file) => [file, byPath.get(join(context.tree, file))]).filter(([, lines]) => lines),
   );
 }

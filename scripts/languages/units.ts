@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../base/authority.ts";
-import type { Coverage } from "../model/outcome.ts";
+import { mergeCoverage } from "../model/line-coverage.ts";
 import type { Invocation, Request, RunResults } from "./runner.ts";
 
 export function fromRoot(tree: string, path: string): string {
@@ -35,18 +35,8 @@ export async function runByUnit(
   return all.reduce((total, { outcomes, exit, coverage }) => ({
     outcomes: new Map([...total.outcomes, ...outcomes]),
     exit: { ...(total.exit.code === 0 ? exit : total.exit), ms: total.exit.ms + exit.ms },
-    coverage: total.coverage && coverage ? mergeCoverage(total.coverage, coverage) : (total.coverage ?? coverage),
+    coverage: mergeCoverage([total.coverage, coverage]),
   }));
-}
-
-function mergeCoverage(first: Coverage, second: Coverage): Coverage {
-  const merged = { ...first };
-  for (const [path, lines] of Object.entries(second)) {
-    const hit = new Set([...(first[path]?.hit ?? []), ...lines.hit]);
-    const missed = new Set([...(first[path]?.missed ?? []), ...lines.missed]);
-    merged[path] = { hit: [...hit], missed: [...missed].filter((line) => !hit.has(line)) };
-  }
-  return merged;
 }
 
 /** How deep the deepest folder is that the arguments name and that holds the file; 0 when there is none. */

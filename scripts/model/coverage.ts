@@ -4,17 +4,6 @@ import { isProductFile } from "../languages/file-roles.ts";
 import type { Coverage } from "./outcome.ts";
 import type { ReviewedFile } from "./review.ts";
 
-/** A line is missed only if no run hit it. */
-export function mergeCoverage(runs: Coverage[]): Coverage | undefined {
-  const merged: Coverage = {};
-  for (const [path, lines] of runs.flatMap((run) => Object.entries(run))) {
-    const hit = new Set([...(merged[path]?.hit ?? []), ...lines.hit]);
-    const missed = new Set([...(merged[path]?.missed ?? []), ...lines.missed]);
-    merged[path] = { hit: [...hit], missed: [...missed].filter((line) => !hit.has(line)) };
-  }
-  return Object.keys(merged).length > 0 ? merged : undefined;
-}
-
 /** The source files in which the diff has new lines. */
 export function measurable(files: ReviewedFile[]): ReviewedFile[] {
   return files.filter((file) => file.added > 0 && isProductFile(file.path));

@@ -2,6 +2,7 @@
 
 import { dirname, join, posix } from "node:path";
 import { readText } from "../../base/read.ts";
+import { linesThat, mergeCoverage } from "../../model/line-coverage.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import { fromRoot, nearestWith } from "../units.ts";
 
@@ -17,17 +18,11 @@ export function importNames(tree: string, paths: string[]): Map<string, string> 
 }
 
 export function parseProfile(profile: string, names: Map<string, string>): Coverage {
-  const files = new Map<string, Map<number, boolean>>();
-  for (const [, name = "", first, last, count] of profile.matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)$/gm)) {
+  const blocks = [...profile.matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)$/gm)];
+  const parts = blocks.map(([, name = "", first, last, count]) => {
     const path = names.get(name);
-    if (path === undefined) continue;
-    const lines = files.get(path) ?? new Map<number, boolean>();
-    for (let line = Number(first); line <= Number(last); line++) lines.set(line, lines.get(line) || count !== "0");
-    files.set(path, lines);
-  }
-  const where = (lines: Map<number, boolean>, ran: boolean): number[] =>
-    [...lines.keys()].filter((line) => lines.get(line) === ran).sort((a, b) => a - b);
-  return Object.fromEntries(
-    [...files].map(([path, lines]) => [path, { hit: where(lines, true), missed: where(lines, false) }]),
-  );
+    const lines = Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => Number(first) + at);
+    return path ? linesThat(count !== "0", path, lines) : undefined;
+  });
+  return mergeCoverage(parts) ?? {};
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Env } from "../../../base/command.ts";
 import { readBytes, readJson } from "../../../base/read.ts";
+import { linesThat, mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage } from "../../../model/outcome.ts";
 import type { Request } from "../../runner.ts";
 
@@ -30,19 +31,13 @@ function paint(ranges: Range[], length: number): Uint8Array {
   return ran;
 }
 
-export function readV8Coverage(folder: string, tree: string, cover: string[]): Coverage {
-  const sources = new Map(
-    cover.map((file) => {
-      const text = readBytes(join(tree, file))?.toString() ?? "";
-      return [
-        pathToFileURL(join(tree, file)).href,
-        { file, text, lines: text.split("\n"), ran: new Map<number, boolean>() },
-      ];
-    }),
-  );
+function readV8Coverage(folder: string, tree: string, cover: string[]): Coverage {
+  const linesOf = (file: string): string[] => (readBytes(join(tree, file))?.toString() ?? "").split("\n");
+  const sources = new Map(cover.map((file) => [pathToFileURL(join(tree, file)).href, { file, lines: linesOf(file) }]));
+  const parts: Coverage[] = [];
   const mark = (url: string, line: number, ran: boolean): void => {
     const source = sources.get(url);
-    if (source && !NO_CODE.test(source.lines[line] ?? "")) source.ran.set(line + 1, source.ran.get(line + 1) || ran);
+    if (source && !NO_CODE.test(source.lines[line] ?? "")) parts.push(linesThat(ran, source.file, [line + 1]));
   };
   for (const name of readdirSync(folder)) {
     const dump = readJson<Dump>(join(folder, name));
@@ -63,7 +58,7 @@ export function readV8Coverage(folder: string, tree: string, cover: string[]): C
           }
           offset += width + 1;
         }
-      } else if (source && source.text.length === length) {
+      } else if (source?.lines.join("\n").length === length) {
         // With another length, a loader changed the text and the offsets mean nothing.
         const ran = paint(ranges, length);
         for (const [line, text] of source.lines.entries()) {
@@ -73,12 +68,7 @@ export function readV8Coverage(folder: string, tree: string, cover: string[]): C
       }
     }
   }
-  const measured = [...sources.values()].filter(({ ran }) => ran.size > 0);
-  const linesThat = (ran: Map<number, boolean>, did: boolean): number[] =>
-    [...ran.keys()].filter((line) => ran.get(line) === did).sort((a, b) => a - b);
-  return Object.fromEntries(
-    measured.map(({ file, ran }) => [file, { hit: linesThat(ran, true), missed: linesThat(ran, false) }]),
-  );
+  return mergeCoverage(parts) ?? {};
 }
 
 /** Records coverage for any runner that lets Node load the project's files. */

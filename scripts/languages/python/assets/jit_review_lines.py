@@ -1,7 +1,9 @@
 """Copied to a scratch folder as `sitecustomize.py`, it records which lines of a few files each process runs."""
 
+import atexit
 import os
 import sys
+from contextlib import suppress
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 # Before Python 3.12 every call in the process costs a little. Past this many, measuring gives up.
@@ -86,36 +88,25 @@ def last_own_line(node):
     return max(node.lineno, body[0].lineno - 1) if body else getattr(node, "end_lineno", node.lineno)
 
 
-def save(hits, is_whole):
-    try:
+def save(names, hits, is_whole):
+    with suppress(Exception):
         import json
 
-        files = {}
+        coverage = {} if is_whole() else None
         for file, lines in hits.items() if is_whole() else ():
-            try:
+            with suppress(OSError, SyntaxError, ValueError):
                 spans = statements(file)
-            except (OSError, SyntaxError, ValueError):
-                continue
-            ran = [first for first, last in spans if lines.intersection(range(first, last + 1))]
-            files[file] = {"lines": [first for first, _ in spans], "hit": ran}
+                hit = [first for first, last in spans if lines.intersection(range(first, last + 1))]
+                coverage[names[file]] = {"hit": hit, "missed": list({first for first, _ in spans}.difference(hit))}
         with open(os.path.join(HERE, "%d.json" % os.getpid()), "w") as result:
-            json.dump({"whole": is_whole(), "files": files}, result)
-    except Exception:
-        pass
+            json.dump(coverage, result)
 
 
-def start():
-    import atexit
-
-    with open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
-        hits = {file: set() for file in listing.read().splitlines()}
-    atexit.register(save, hits, monitor(hits) if hasattr(sys, "monitoring") else trace(hits))
-
-
-try:
-    start()
-except Exception:
-    pass
+with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
+    tree, *paths = listing.read().splitlines()
+    names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
+    hits = {file: set() for file in names}
+    atexit.register(save, names, hits, monitor(hits) if hasattr(sys, "monitoring") else trace(hits))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
 _ours = sys.modules.pop("sitecustomize")

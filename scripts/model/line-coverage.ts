@@ -1,0 +1,25 @@
+// Builds and merges line coverage, whatever measured it.
+
+import type { Coverage } from "./outcome.ts";
+
+/** The coverage of some lines that all ran, or all did not. */
+export function linesThat(ran: boolean, path: string, lines: number[]): Coverage {
+  return { [path]: { hit: ran ? lines : [], missed: ran ? [] : lines } };
+}
+
+/** A line is missed only if no part has it as hit. Undefined when no file was measured. */
+export function mergeCoverage(parts: (Coverage | undefined)[]): Coverage | undefined {
+  const files = new Map<string, { hit: Set<number>; missed: Set<number> }>();
+  for (const [path, { hit, missed }] of parts.flatMap((part) => Object.entries(part ?? {}))) {
+    const file = files.get(path) ?? { hit: new Set(), missed: new Set() };
+    for (const line of hit) file.hit.add(line);
+    for (const line of missed) file.missed.add(line);
+    files.set(path, file);
+  }
+  const sorted = (lines: Set<number>): number[] => [...lines].sort((a, b) => a - b);
+  const merged = [...files].map(([path, { hit, missed }]) => [
+    path,
+    { hit: sorted(hit), missed: sorted(missed).filter((line) => !hit.has(line)) },
+  ]);
+  return files.size > 0 ? Object.fromEntries(merged) : undefined;
+}
