@@ -163,6 +163,18 @@ test("tsc is no build when its projects emit nothing", () => {
   assert.deepEqual(follow("tsc -b && vitest", files(false)).builds, ["$ tsc -b"]);
 });
 
+test("neither a comment nor an inherited setting in tsconfig.json drops the build", () => {
+  const builds = (own, base = "{}", flags = "") =>
+    follow(`tsc${flags} && vitest`, { "tsconfig.json": `{ "extends": "./base.json", ${own} }`, "base.json": base })
+      .builds;
+  const silent = '{ "compilerOptions": { "noEmit": true } }';
+  assert.deepEqual(builds('"compilerOptions": { /* "noEmit": true, */ "outDir": "out" }'), ["$ tsc"]);
+  assert.deepEqual(builds('"compilerOptions": { /* emit: yes */ "noEmit": false }', silent), ["$ tsc"]);
+  assert.deepEqual(builds('"include": ["src/**/*"]', '{ "files": [] }'), ["$ tsc"]);
+  assert.deepEqual(builds("", silent, " --noEmit false"), ["$ tsc --noEmit false"]);
+  assert.deepEqual(builds('/* types: only */ "include": ["src"]', silent), []);
+});
+
 test("just is followed through parameters and dependencies", needs("just"), () => {
   const justfile = 'tool := "vitest"\nbuild:\n  tsc\n\ntest *args="run": build\n  @{{tool}} {{ args }}\n';
   const { run, builds } = follow("just test", { justfile });
@@ -188,7 +200,7 @@ build project:
 
 test("a deno task runs after the tasks that it depends on", () => {
   const config =
-    '{\n // tasks\n "tasks": { "gen": "deno run gen.ts", "test": { "command": "deno test -A", "dependencies": ["gen"] }, }\n}';
+    '{\n // tasks\n "tasks": { /* run: both */ "gen": "deno run gen.ts", "test": { "command": "deno test -A", "dependencies": ["gen"] }, }\n}';
   const { run, builds } = follow("deno task test", { "deno.jsonc": config });
   assert.deepEqual([run, builds], ["deno test -A", ["$ deno run gen.ts"]]);
 });

@@ -4,9 +4,10 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { realPath } from "../../../base/authority.ts";
 import { ancestorsOf, pathsIn } from "../../../base/disk.ts";
-import { readJson, readText } from "../../../base/read.ts";
+import { readJson } from "../../../base/read.ts";
 import { names } from "../../../command/arguments.ts";
 import type { DependencyRules, IgnoredRole } from "../../lending.ts";
+import { readTsconfig } from "../tsconfig.ts";
 import { CACHE, packagesIn } from "./installed-packages.ts";
 import { isModules, lendModules } from "./node-modules.ts";
 import { carryPlugAndPlay } from "./plug-and-play.ts";
@@ -26,8 +27,8 @@ function roleOf(repo: string, path: string, isFolder: boolean): IgnoredRole | un
   }
   if (isModules(path)) return "installed";
   if (CACHE_FOLDER.test(name) || YARN_ARCHIVES.test(path)) return "unrelated";
-  const outDir = /"outDir"\s*:\s*"(?:\.\/)?([^"/]+)/.exec(readText(join(dirname(full), "tsconfig.json")) ?? "");
-  return /^\.(next|tshy.*)$/.test(name) || outDir?.[1] === name ? "outputs" : undefined;
+  const outDir = readTsconfig(join(dirname(full), "tsconfig.json")).compilerOptions?.outDir;
+  return /^\.(next|tshy.*)$/.test(name) || outDir?.replace(/^\.\//, "").split("/")[0] === name ? "outputs" : undefined;
 }
 
 /** The installer's own records, and each package's manifest. A link to the project's code has none. */
