@@ -65,6 +65,12 @@ export interface Syntax {
   source?: RegExp;
   parser(path: string): Promise<Parser>;
   reachOf: BindingRule;
+  /** Whether a leaf uses a variable, or uses one and names a key at once, as in `{ total }`. */
+  useOf(node: SyntaxNode): "variable" | "both" | undefined;
+  /** What a node counts as when tests are compared, if not as its code. "" sets it aside. */
+  countsAs?(node: SyntaxNode, code: string, folder: string): string | undefined;
+  /** Whether the file's folder decides what its names refer to. */
+  dependsOnFolder?(code: string): boolean;
 }
 
 /** The stretch of code in which a declared name refers to its declaration. */

@@ -2,7 +2,7 @@
 
 import type { BindingRule, Syntax } from "../language.ts";
 import type { Node } from "../syntax/nodes.ts";
-import { above, after, textOf } from "../syntax/nodes.ts";
+import { above, after, isTitle, textOf } from "../syntax/nodes.ts";
 
 const reachOf: BindingRule = (node, code) => {
   if (node.name !== "DefName") return undefined;
@@ -13,4 +13,14 @@ const reachOf: BindingRule = (node, code) => {
   return after(parent, above(node, /^(Block|(For|If|Switch)Statement)$/));
 };
 
-export const syntax: Syntax = { parser: async () => (await import("@lezer/go")).parser, reachOf };
+export const syntax: Syntax = {
+  parser: async () => (await import("@lezer/go")).parser,
+  reachOf,
+  useOf: ({ name, parent }) =>
+    /^(VariableName|DefName)$/.test(name) ? (parent?.name === "Key" ? "both" : "variable") : undefined,
+  countsAs(node, code) {
+    if (node.name === "String" && isTitle(node, code, /^\w+\.Run$/)) return "";
+    return node.name === "LineComment" && code.startsWith("//go:", node.from) ? textOf(node, code) : undefined;
+  },
+  dependsOnFolder: () => true,
+};

@@ -14,4 +14,12 @@ const reachOf: BindingRule = (node, code) => {
   return scope?.name === "ClassBody" ? undefined : after(node, scope);
 };
 
-export const syntax: Syntax = { source: /\.java$/, parser: async () => (await import("@lezer/java")).parser, reachOf };
+export const syntax: Syntax = {
+  source: /\.java$/,
+  parser: async () => (await import("@lezer/java")).parser,
+  reachOf,
+  useOf: ({ name, parent }) =>
+    /^(Identifier|Definition)$/.test(name) && parent?.name !== "MethodName" ? "variable" : undefined,
+  countsAs: (node, code) =>
+    node.name === "Annotation" && code.startsWith("@DisplayName(", node.from) ? "" : undefined,
+};

@@ -26,4 +26,16 @@ const reachOf: BindingRule = (node, code) => {
   return scope?.name === "Script" && assigned ? after(parent, scope) : scope;
 };
 
-export const syntax: Syntax = { parser: async () => (await import("@lezer/python")).parser, reachOf };
+export const syntax: Syntax = {
+  parser: async () => (await import("@lezer/python")).parser,
+  reachOf,
+  useOf({ name, parent, nextSibling }) {
+    const isKeyword = parent?.name === "ArgList" && nextSibling?.name === "AssignOp";
+    return name === "VariableName" && parent?.name !== "ImportStatement" && !isKeyword ? "variable" : undefined;
+  },
+  countsAs(node, code) {
+    const isDocstring = node.name === "ExpressionStatement" && node.firstChild?.name === "String";
+    return isDocstring && node.firstChild?.to === node.to && !textOf(node, code).includes(">>>") ? "" : undefined;
+  },
+  dependsOnFolder: (code) => /^\s*from\s+\./m.test(code),
+};

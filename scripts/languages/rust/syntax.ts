@@ -19,4 +19,12 @@ const reachOf: BindingRule = (node, code) => {
   return owner?.name === "LetDeclaration" ? after(owner, above(owner, /^Block$/)) : undefined;
 };
 
-export const syntax: Syntax = { parser: async () => (await import("@lezer/rust")).parser, reachOf };
+export const syntax: Syntax = {
+  parser: async () => (await import("@lezer/rust")).parser,
+  reachOf,
+  useOf({ name, parent }) {
+    if (!/^(Bound)?Identifier$/.test(name)) return undefined;
+    return /^(Shorthand|BracedTokens)/.test(parent?.name ?? "") ? "both" : "variable";
+  },
+  dependsOnFolder: () => true,
+};

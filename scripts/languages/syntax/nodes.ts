@@ -20,16 +20,8 @@ export function after(declaration: Node | undefined, scope: Node | undefined): R
   return declaration && scope && { from: declaration.to, to: scope.to };
 }
 
-/** Whether a node uses a variable, names a key, or does both at once as in `{ total }`. */
-export function useOf(node: Node, code: string): "variable" | "both" | undefined {
-  const parent = node.parent?.name ?? "";
-  if (node.name === "PropertyDefinition") return parent === "Property" && !node.nextSibling ? "both" : undefined;
-  if (!/^(VariableName|VariableDefinition|DefName|Identifier|BoundIdentifier|Definition)$/.test(node.name))
-    return undefined;
-  if (parent === "MethodName" || /(?<!\.)\.$|::$/.test(code.slice(Math.max(0, node.from - 2), node.from)))
-    return undefined;
-  if (/^Import(Group|Statement)$/.test(parent) && node.name === "VariableName") return undefined;
-  if (parent === "ArgList" && node.nextSibling?.name === "AssignOp") return undefined;
-  const key = parent === "Key" || parent.startsWith("Shorthand") || parent === "BracedTokens";
-  return key ? "both" : "variable";
+/** Whether a node is the first argument of a call to one of these, which is also given a function. */
+export function isTitle({ parent, prevSibling }: Node, code: string, callees: RegExp): boolean {
+  const hasBody = ["ArrowFunction", "FunctionExpression", "FunctionLiteral"].some((type) => parent?.getChild(type));
+  return prevSibling?.name === "(" && hasBody && callees.test(textOf(parent?.prevSibling, code));
 }
