@@ -15,7 +15,7 @@ async function entry() {
   if (compiled) return compiled;
   const { ensureDependencies } = await import("./launch/dependencies.mjs");
   const { compileIntoCache, sourceThroughTsx } = await import("./launch/compile.mjs");
-  const installed = ensureDependencies();
+  const installed = await ensureDependencies();
   return (!fromSource && (await compileIntoCache(installed))) || sourceThroughTsx(installed);
 }
 

@@ -1,11 +1,11 @@
 // Makes the TypeScript runnable: as one compiled copy with its libraries inside, or as it is through tsx.
 
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { HOME, LaunchError, sourceDigest, writableCache } from "../base/places.mjs";
-import { draftOf } from "./publish.mjs";
+import { publish } from "./publish.mjs";
 
 /** Bundled CommonJS libraries still call `require` for Node's own modules. */
 const REQUIRE = 'import{createRequire as __jitRequire}from"node:module";const require=__jitRequire(import.meta.url);';
@@ -14,13 +14,11 @@ const requireFrom = (installed) => createRequire(join(installed, "package.json")
 
 /** Compiles into `parent`, and returns the entry file. */
 export async function compile(installed, parent) {
-  const folder = join(parent, sourceDigest());
-  const draft = draftOf(folder);
-  try {
-    await requireFrom(installed)("esbuild").build({
+  const folder = await publish(join(parent, sourceDigest()), (outdir) =>
+    requireFrom(installed)("esbuild").build({
       absWorkingDir: HOME,
       entryPoints: ["scripts/cli.ts"],
-      outdir: draft.path,
+      outdir,
       outExtension: { ".js": ".mjs" },
       bundle: true,
       splitting: true,
@@ -35,12 +33,9 @@ export async function compile(installed, parent) {
       banner: { js: REQUIRE },
       plugins: [resolveFrom(installed)],
       logLevel: "silent",
-    });
-    draft.commit();
-    return join(folder, "cli.mjs");
-  } finally {
-    draft.drop();
-  }
+    }),
+  );
+  return join(folder, "cli.mjs");
 }
 
 /** A bare copy lies inside the user's project, whose own `zod` or `yaml` would otherwise be found first. */
@@ -64,18 +59,12 @@ export async function compileIntoCache(installed) {
 
 /** Registers tsx with the skill's own tsconfig, and returns the source's entry file. */
 export async function sourceThroughTsx(installed) {
-  let root = HOME;
-  if (installed !== HOME) {
-    root = join(installed, "source", sourceDigest());
-    if (!existsSync(root)) {
-      const draft = draftOf(root);
-      for (const name of ["scripts", "package.json", "tsconfig.json"]) {
-        cpSync(join(HOME, name), join(draft.path, name), { recursive: true });
-      }
-      draft.commit();
-      draft.drop();
-    }
-  }
+  const copySource = (draft) => {
+    for (const name of ["scripts", "package.json", "tsconfig.json"])
+      cpSync(join(HOME, name), join(draft, name), { recursive: true });
+  };
+  // Node looks for a file's dependencies in the folders above it.
+  const root = installed === HOME ? HOME : await publish(join(installed, "source", sourceDigest()), copySource);
   process.env.TSX_TSCONFIG_PATH = join(root, "tsconfig.json");
   try {
     await import(pathToFileURL(requireFrom(installed).resolve("tsx")).href);

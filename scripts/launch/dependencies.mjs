@@ -1,38 +1,34 @@
 // Finds the skill's dependencies, or installs the locked ones into a cache outside the user's project.
 
 import { spawnSync } from "node:child_process";
-import { closeSync, copyFileSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs";
+import { closeSync, copyFileSync, existsSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { findDependencies, HOME, hashFiles, LaunchError, MANIFESTS, writableCache } from "../base/places.mjs";
-import { draftOf } from "./publish.mjs";
+import { publish } from "./publish.mjs";
 
 const INSTALL = ["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
 const INSTALL_LIMIT_MS = 90_000;
 
-export function ensureDependencies() {
-  return findDependencies() ?? install();
-}
-
-function install() {
+export async function ensureDependencies() {
+  const found = findDependencies();
+  if (found) return found;
   const cache = writableCache();
   if (!cache) throw notInstalled("no cache folder is writable");
   const folder = join(cache, "dependencies", hashFiles(MANIFESTS));
-  const draft = draftOf(folder);
-  try {
-    console.error(`jit-review: installing its dependencies into ${folder}, once`);
-    for (const name of MANIFESTS)
-      if (existsSync(join(HOME, name))) copyFileSync(join(HOME, name), join(draft.path, name));
-    const failure = runNpm(realpathSync(draft.path));
+  console.error(`jit-review: installing its dependencies into ${folder}, once`);
+  return publish(folder, (draft) => {
+    for (const name of MANIFESTS) if (existsSync(join(HOME, name))) copyFileSync(join(HOME, name), join(draft, name));
+    let failure = runNpm(draft);
+    // A sandbox may keep npm from writing to its own cache.
+    if (/\bE(ROFS|ACCES|PERM|NOTDIR|NOENT)\b/.test(failure)) failure = runNpm(draft, "--cache=npm-cache");
     if (failure) throw notInstalled(failure);
-    draft.commit();
-    return folder;
-  } finally {
-    draft.drop();
-  }
+    rmSync(join(draft, "npm-cache"), { recursive: true, force: true });
+  });
 }
 
 /** Returns why npm failed, or nothing. */
-function runNpm(cwd) {
+function runNpm(folder, ...more) {
+  const cwd = realpathSync(folder);
   const log = join(cwd, "install.log");
   const fd = openSync(log, "w");
   const [, ...flags] = INSTALL;
@@ -41,7 +37,7 @@ function runNpm(cwd) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(local_prefix|prefix|workspaces?)$/i.test(name),
   );
-  const result = spawnSync("npm", [verb, ...flags, "--fetch-retries=0"], {
+  const result = spawnSync("npm", [verb, ...flags, ...more, "--fetch-retries=0"], {
     cwd,
     env: Object.fromEntries(inherited),
     stdio: ["ignore", fd, fd],

@@ -6,12 +6,11 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { locate, realPath } from "../base/authority.ts";
 import { copy, makeFolder, move, remove, writeFile } from "../base/files.ts";
-import { HOME, shipped } from "../base/home.ts";
+import { HOME, shipped, tsxHome } from "../base/home.ts";
 import { findCompiled, sourceDigest } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { badInput, noVerdict } from "../base/stop.ts";
 import { shellLine } from "../base/text.ts";
-import { tsxHome } from "../base/tsx.mjs";
 import { openRepository } from "../git/repository.ts";
 import type { Output } from "./step.ts";
 

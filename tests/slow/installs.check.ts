@@ -235,3 +235,13 @@ test("a whole review works inside Codex's workspace sandbox, where save cannot s
   );
   assert.deepEqual([status, /^0 open reviews/.test(stdout)], [0, true]);
 });
+
+test("a first use works where npm cannot write to its own cache", async () => {
+  const repo = project({}, tempFolder());
+  const skill = join(tempFolder(), "jit-review");
+  repo.git("clone", "-q", source.dir, skill);
+  // A folder below a file cannot be made, even by root.
+  const env = { npm_config_cache: join(skill, "package.json/npm") };
+  const { target } = await repo.json(["start", "--dry-run"], { launcher: join(skill, "scripts/jit.mjs"), env });
+  assert.equal(target, "staged");
+});

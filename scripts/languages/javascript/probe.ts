@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../../base/command.ts";
-import { findTsx } from "../../base/tsx.mjs";
+import { findTsx } from "../../base/home.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import type { RunContext } from "../runner.ts";

@@ -1,2 +1,0 @@
-export function tsxHome(): string;
-export function findTsx(): string | undefined;
