@@ -1,7 +1,17 @@
 // What a tree gets from the user's checkout, on hand-made layouts.
 
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, lstatSync, readFileSync, realpathSync, rmSync, statSync, truncateSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
@@ -225,7 +235,7 @@ test("the stamp follows packages, carried files and toolchains, and not caches o
     () => rmSync(join(repo.dir, "node_modules/preset"), { recursive: true }),
     () => repo.write({ ".env": "A=1" }),
     () => repo.write({ ".venv/pyvenv.cfg": "", ".venv/lib/python3.12/site-packages/six-1.dist-info/RECORD": "" }),
-    () => writeFiles(bin, { go: "" }),
+    () => writeFileSync(join(bin, "go"), "", { mode: 0o755 }),
   ]) {
     change();
     stamps.push(stamp());
