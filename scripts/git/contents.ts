@@ -8,7 +8,7 @@ import type { PrivateRepository } from "./private-repository.ts";
 const MAX_MATCHES = 2000;
 const MAX_MATCH_LENGTH = 300;
 const MAX_SOURCE_BYTES = 500_000;
-const MAX_TOTAL_BYTES = 10_000_000;
+const MAX_TOTAL_BYTES = 40_000_000;
 
 export interface Source {
   side: Side;
@@ -42,7 +42,8 @@ export async function readSources(
   const wanted = ids.flatMap((id) => id ?? []);
   const heading = randomUUID();
   const [, ...texts] = (await catFile(`--batch=${heading}`, wanted)).split(`${heading}\n`);
-  return ids.map((id) => id && texts[wanted.indexOf(id)]?.slice(0, -1).replace(/^\ufeff/, ""));
+  let next = 0;
+  return ids.map((id) => id && texts[next++]?.slice(0, -1).replace(/^\ufeff/, ""));
 }
 
 /** Whole-word matches in a commit's text files, or undefined when the deadline came first. */

@@ -5,6 +5,7 @@ import type { Env } from "../base/command.ts";
 import type { CommandWrapper } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
 import type { DependencyRules } from "./lending.ts";
+import type { Links } from "./links.ts";
 import type { Invocation, RunContext, Runner } from "./runner.ts";
 
 export interface Language {
@@ -21,6 +22,7 @@ export interface Language {
   commands?: Commands;
   dependencies?: DependencyRules;
   imports?: Imports;
+  links?: Links;
   builds?: Builds;
   syntax?: Syntax;
   probe?(source: ProbeSource): ProbeLayout;

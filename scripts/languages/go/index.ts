@@ -5,6 +5,7 @@ import { readText } from "../../base/read.ts";
 import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { dependencies } from "./dependencies.ts";
+import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { goRunner } from "./runner.ts";
 import { syntax } from "./syntax.ts";
@@ -27,6 +28,7 @@ export const go: Language = {
       basename(path) === "go.mod" ? [/^module\s+"?([^\s"]+)/m.exec(readText(join(tree, path)) ?? "")?.[1]] : [],
   },
   dependencies,
+  links,
   syntax,
   probe,
 };

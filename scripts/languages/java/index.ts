@@ -6,6 +6,7 @@ import type { Language } from "../language.ts";
 import type { DependencyRules, EnvChanges } from "../lending.ts";
 import { tracks } from "../lending.ts";
 import { gradle } from "./gradle.ts";
+import { links } from "./links.ts";
 import { maven } from "./maven.ts";
 import { syntax } from "./syntax.ts";
 
@@ -43,5 +44,6 @@ export const java: Language = {
     notFound: /Could not resolve (?:dependencies for project|all (?:files|dependencies) for configuration) ()/,
   },
   dependencies,
+  links,
   syntax,
 };

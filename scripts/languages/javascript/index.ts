@@ -7,6 +7,7 @@ import type { Language } from "../language.ts";
 import { builds } from "./builds.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
+import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { ava } from "./runners/ava.ts";
 import { bun } from "./runners/bun.ts";
@@ -49,6 +50,7 @@ export const javascript: Language = {
   commands,
   dependencies,
   builds,
+  links,
   syntax,
   probe,
 };

@@ -4,6 +4,7 @@ import { atTop, namedLike } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
+import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
 import { syntax } from "./syntax.ts";
@@ -28,6 +29,7 @@ export const python: Language = {
   },
   commands,
   dependencies,
+  links,
   syntax,
   probe,
 };

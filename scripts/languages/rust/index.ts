@@ -8,6 +8,7 @@ import type { Language } from "../language.ts";
 import type { DependencyRules, EnvChanges } from "../lending.ts";
 import { tracks } from "../lending.ts";
 import { cargo } from "./cargo.ts";
+import { links } from "./links.ts";
 import { syntax } from "./syntax.ts";
 
 const MANIFEST = /(^|\/)Cargo\.toml$/;
@@ -39,5 +40,6 @@ export const rust: Language = {
   commands: { checks: /^cargo (clippy|fmt|check|audit|deny)\b/, installs: /^cargo (install|fetch)\b/ },
   imports: { notFound: /(?:no matching package named|failed to download) `([\w-]+)/ },
   dependencies,
+  links,
   syntax,
 };

@@ -1,0 +1,58 @@
+// The project's test files that bear on a change, the nearest first.
+
+import { posix } from "node:path";
+import type { PrivateRepository } from "../git/private-repository.ts";
+import { NAMED_AS_TEST } from "../languages/conventions.ts";
+import { isTestFile } from "../languages/file-roles.ts";
+import { languageOf } from "../languages/list.ts";
+import type { ChangedFile, Side } from "../model/change.ts";
+import { distancesFrom, familyOf, type ImportGraph, readImportGraph, sharedFolders } from "./import-graph.ts";
+
+const NOT_COLLECTED = /(^|\/)(_*fixtures?_*|__mocks__|__snapshots__|testdata|node_modules|vendor)\/|\.d\.ts$/;
+const SUPPORT = /(^|\/)(_[^/]*\.|((test[_-]?)?(helpers?|utils?)|support|mocks?|common|setup|conftest|mod)[/.])/;
+
+/** A file's name without its ending and without the words that mark a test. */
+export function subjectOf(path: string): string {
+  const name = posix.basename(path).replace(/^test[_-]|([._-](test|spec|check)s?|Tests?|Spec)?\.\w+$/g, "");
+  return /^(index|__init__|mod)$/.test(name) && path.includes("/") ? posix.basename(posix.dirname(path)) : name;
+}
+
+/** Whether a file holds tests, as opposed to their helpers and data. */
+export function holdsTests(path: string): boolean {
+  if (!isTestFile(path) || NOT_COLLECTED.test(path)) return false;
+  return NAMED_AS_TEST.test(posix.basename(path)) || !SUPPORT.test(path);
+}
+
+/** Paths on the diff: tests that it changed, those named after a changed file, its importers, then theirs. */
+export async function relatedTests(
+  privateRepo: PrivateRepository,
+  commits: Record<Side, string>,
+  changed: ChangedFile[],
+): Promise<string[]> {
+  const paths = changed.flatMap((file) => (file.oldPath ? [file.path, file.oldPath] : file.path));
+  return testsNear(await readImportGraph(privateRepo, commits, changed), paths);
+}
+
+export function testsNear(graph: ImportGraph, changed: string[]): string[] {
+  const distances = distancesFrom(graph, changed);
+  const sources = changed.filter((path) => !isTestFile(path));
+  const subjects = new Set(sources.map((path) => `${familyOf(path)} ${subjectOf(path)}`));
+  const families = new Set(sources.map(familyOf));
+  const rankOf = (path: string): number | undefined => {
+    const distance = distances.get(path);
+    if (distance === 0 || !subjects.has(`${familyOf(path)} ${subjectOf(path)}`)) return distance;
+    if (distance !== undefined) return 0.5;
+    // A namesake that imports other files of the project is likelier to be about those.
+    return graph.imports.get(path)?.some((link) => link.files.length > 0) ? Number.MAX_SAFE_INTEGER : 0.75;
+  };
+  return graph.tracked
+    .filter((path) => holdsTests(path) && (languageOf(path) || families.has(familyOf(path))))
+    .flatMap((path) => {
+      const rank = rankOf(path);
+      return rank === undefined
+        ? []
+        : { path, rank, shared: Math.max(0, ...sources.map((each) => sharedFolders(each, path))) };
+    })
+    .sort((one, other) => one.rank - other.rank || other.shared - one.shared)
+    .map(({ path }) => path);
+}
