@@ -22,8 +22,12 @@ export function which(program) {
 /** Options for `test` or `describe`. Under JIT_REVIEW_REQUIRE_TOOLCHAINS=1 a missing program fails the file. */
 export function needs(...programs) {
   const missing = programs.filter((program) => !which(program));
-  if (missing.length === 0) return {};
-  const reason = `needs ${missing.join(", ")}`;
-  if (process.env.JIT_REVIEW_REQUIRE_TOOLCHAINS === "1") throw new Error(`A test ${reason}, which CI must install.`);
+  return missing.length === 0 ? {} : lacking(missing.join(", "));
+}
+
+/** The same for anything else that is known to be missing. */
+export function lacking(what) {
+  const reason = `needs ${what}`;
+  if (process.env.JIT_REVIEW_REQUIRE_TOOLCHAINS === "1") throw new Error(`A test ${reason}, which CI must have.`);
   return { skip: reason };
 }
