@@ -1,7 +1,9 @@
 // Arguments in, output and exit code out. Each step is loaded only when it is called, to keep start-up short.
 
+import { readFileSync } from "node:fs";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { assume } from "./base/authority.ts";
+import { shipped } from "./base/home.ts";
 import { asStop, badInput, EXIT } from "./base/stop.ts";
 import { printOutput, printStop } from "./render/terminal.ts";
 import { GRANTS, type Output } from "./steps/step.ts";
@@ -13,8 +15,12 @@ const RED = ["--allow-red-baseline", "go on although the parent's own tests fail
 const words = process.argv.slice(2);
 const json = words.includes("--json");
 
+// A reader such as `head` may close the pipe early.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
 const program = new Command("jit-review")
   .description("Proves which tests pass on the parent revision and fail on a diff.")
+  .version(JSON.parse(readFileSync(shipped("package.json"), "utf8")).version, "--version")
   .addHelpText(
     "after",
     "\nExit codes: 0 done, 1 findings (--fail-on), 2 bad input, 3 no declared test command, 4 needs a decision,\n" +

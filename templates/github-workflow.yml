@@ -1,10 +1,12 @@
 # Reviews each pull request. It expects the skill in .claude/skills/jit-review, and a repository variable AGENT that
-# holds a command which takes a prompt. Add that agent's installation and credentials to the step that runs it.
+# holds a command which reads a prompt on standard input. Add that agent's installation and credentials to the step
+# that runs it.
 name: JIT review
 
 on: pull_request
 
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   pull-requests: write
   security-events: write
@@ -36,7 +38,7 @@ jobs:
           AGENT: ${{ vars.AGENT }}
         run: |
           read -ra agent <<<"$AGENT"
-          "${agent[@]}" "Use the jit-review skill on the started review $REVIEW. Read its brief.md and diff.patch, do stages 3 to 8, then stop."
+          "${agent[@]}" <<<"Use the jit-review skill on the started review $REVIEW. Read its brief.md and diff.patch, do stages 3 to 8, then stop."
       - name: Post the review
         shell: bash
         env:

@@ -108,3 +108,11 @@ test("discard refuses a folder that is no review, whatever it is called", async 
   }
   assert.deepEqual(fs.readdirSync(lookalike), ["keep.txt"]);
 });
+
+test("--version prints the version, and a reader that leaves early causes no stack trace", async () => {
+  const repo = new Repo();
+  assert.match((await repo.run(["--version"])).stdout, /^\d+\.\d+\.\d+\n$/);
+  const { child, done } = repo.launch(["--help"]);
+  child.stdout.destroy();
+  assert.deepEqual(await done, { code: 0, stdout: "", stderr: "" });
+});

@@ -14,7 +14,9 @@ const NOT_THE_USERS =
 /** This process's environment without what would mislead a command in a scratch tree. */
 export function cleanEnv(): Env {
   const kept = Object.entries(process.env).filter(([name]) => !GIT_LOCAL.test(name) && !NOT_THE_USERS.test(name));
-  return Object.fromEntries(kept) as Env;
+  // Windows writes `Path`. A copy is case-sensitive, so it would hide that from us, and then hold two.
+  const spelled = (name: string): string => (process.platform === "win32" && /^path$/i.test(name) ? "PATH" : name);
+  return Object.fromEntries(kept.map(([name, value]) => [spelled(name), value])) as Env;
 }
 
 /** The program that a name or an absolute path starts, given this search path. */
@@ -24,6 +26,6 @@ export function findProgram(name: string, path: string = ""): string | undefined
 
 /** The real path of the program that this name starts. */
 export function onPath(name: string, env: Env): string | undefined {
-  const path = findProgram(name, env.PATH ?? env.Path);
+  const path = findProgram(name, env.PATH);
   return path && realPath(path);
 }

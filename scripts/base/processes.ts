@@ -13,6 +13,9 @@ export interface Identity {
   since: string;
 }
 
+/** The start time on Windows, and in a macOS sandbox, which does not let `ps` run. */
+const UNKNOWN = "";
+
 /** The identity of a process that is running now, or undefined. */
 export function identify(pid: number): Identity | undefined {
   const since = process.platform === "linux" ? statOf(pid)?.since : startFromPs(pid);
@@ -20,7 +23,8 @@ export function identify(pid: number): Identity | undefined {
 }
 
 export function isRunning(identity: Identity): boolean {
-  return identify(identity.pid)?.since === identity.since;
+  const now = identify(identity.pid);
+  return now?.since === identity.since || (now !== undefined && [now.since, identity.since].includes(UNKNOWN));
 }
 
 /** Starts a process that outlives this one, and returns its id. */
@@ -45,13 +49,15 @@ export function dumpJustfile(path: string, env: NodeJS.ProcessEnv): string {
 export const MARK = "JIT_REVIEW_MARK";
 
 /**
- * The living processes that carry this mark. Only Linux shows their environments. A worker's own group is left out: it
+ * The living processes that carry this mark. Windows does not show environments. A worker's own group is left out: it
  * holds the worker and what its loader started, such as tsx's compiler.
  */
 export function marked(review: string): number[] {
+  if (process.platform === "win32") return [];
+  if (process.platform !== "linux") return markedInPs(review);
   const carriesMark = (pid: number): boolean =>
     procFile(pid, "environ")?.split("\0").includes(`${MARK}=${review}`) ?? false;
-  const all = process.platform === "linux" ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+  const all = readdirSync("/proc").map(Number).filter(Boolean);
   return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
 }
 
@@ -67,8 +73,9 @@ export function signal(pid: number, name: NodeJS.Signals): void {
 
 /** Kills a process and all in its group. */
 export function killGroup(pid: number): void {
-  if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
-  else signal(-pid, "SIGKILL");
+  if (process.platform !== "win32") signal(-pid, "SIGKILL");
+  else if (identify(pid))
+    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true });
 }
 
 function procFile(pid: number, name: string): string | undefined {
@@ -86,11 +93,25 @@ function statOf(pid: number): { group: number; since?: string } | undefined {
 function startFromPs(pid: number): string | undefined {
   try {
     process.kill(pid, 0);
-  } catch {
-    return undefined;
+  } catch (error) {
+    // A macOS sandbox refuses signals to a living process that an earlier command started.
+    if (errnoOf(error) !== "EPERM") return undefined;
   }
-  if (process.platform === "win32") return "";
+  return process.platform === "win32" ? UNKNOWN : ps("-o", "lstart=", "-p", String(pid)).trim();
+}
+
+/** With `e`, ps prints each environment after its command. */
+function markedInPs(review: string): number[] {
+  return ps("axeww", "-o", "pid=", "-o", "pgid=", "-o", "command=")
+    .split("\n")
+    .filter((line) => `${line} `.includes(` ${MARK}=${review} `))
+    .map((line) => line.trim().split(/\s+/, 2).map(Number))
+    .flatMap(([pid, group]) => (pid && pid !== process.pid && group !== process.pid ? pid : []));
+}
+
+function ps(...args: string[]): string {
   checkRun("ps");
-  const listed = spawnSync("ps", ["-o", "lstart=", "-p", String(pid)], { encoding: "utf8" });
-  return listed.stdout?.trim() ?? "";
+  // Without the mark, or it would list itself.
+  const env = { ...process.env, [MARK]: undefined };
+  return spawnSync("ps", args, { env, encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY }).stdout ?? UNKNOWN;
 }

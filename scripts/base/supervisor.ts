@@ -41,6 +41,11 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     reject: false,
   });
   const { pid } = child;
+  const endGroup = (): void => {
+    // A process group keeps its id while it has members. Windows may give an exited process's id to another at once.
+    const exited = child.exitCode !== null || child.signalCode !== null;
+    if (pid && !(exited && process.platform === "win32")) killGroup(pid);
+  };
   let timedOut = false;
   let logError: unknown;
   let untrack: (() => void) | undefined;
@@ -51,21 +56,21 @@ export async function supervise(command: Command, supervision: Supervision): Pro
       logError = error;
     }
     timedOut ||= performance.now() - began > supervision.limitMs();
-    if (pid && (timedOut || logError)) killGroup(pid);
+    if (timedOut || logError) endGroup();
   }, POLL_MS);
   try {
     if (pid) untrack = supervision.track?.(pid);
     const result = await child;
     const ms = Math.round(performance.now() - began);
     if (logError) throw logError;
-    if (pid) killGroup(pid);
-    else writeSync(fd, `${file}: command not found (${result.originalMessage})\n`);
+    endGroup();
+    if (!pid) writeSync(fd, `${file}: command not found (${result.originalMessage})\n`);
     capLog(fd);
     const output = readRange(fd, 0, MAX_LOG_BYTES).toString();
     return { code: pid ? (result.exitCode ?? null) : 127, timedOut, output, log, ms };
   } finally {
     clearInterval(watch);
-    if (pid) killGroup(pid);
+    endGroup();
     untrack?.();
     closeSync(fd);
   }

@@ -1,7 +1,8 @@
 // A private repository that borrows the user's objects, and snapshots of their index and working tree taken into it.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { attempt } from "../base/disk.ts";
 import { copy, remove, replaceFile, setModified, writeFile } from "../base/files.ts";
 import { readText } from "../base/read.ts";
 import { badInput } from "../base/stop.ts";
@@ -101,11 +102,21 @@ export class PrivateRepository {
   /** Brings the copied index up to the working tree, new files included, and returns its tree. */
   async workingTree(): Promise<string> {
     const { root } = this.repository;
-    await git(root, ["add", "--update"], this.aside());
+    // Claude Code's sandbox mounts /dev/null over the files that it guards, and git refuses to add a device.
+    const isStub = (path: string): boolean => attempt(() => lstatSync(join(root, path)).isCharacterDevice()) ?? false;
+    const update = (): Promise<string> => git(root, ["add", "--update"], this.aside());
+    await update().catch(async (error: unknown) => {
+      const stubs = (await gitList(root, ["ls-files", "-z"], this.aside())).filter(isStub);
+      if (stubs.length === 0) throw error;
+      await git(root, ["update-index", "--skip-worktree", "--", ...stubs], this.aside());
+      await update();
+    });
     const others = await gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"], this.aside());
     const isSkill = skillCopyTest(root, others);
     // An entry that ends in a slash is a repository nested in this one.
-    const input = others.flatMap((path) => (path.endsWith("/") || isSkill(path) ? [] : `${path}\0`)).join("");
+    const input = others
+      .flatMap((path) => (path.endsWith("/") || isSkill(path) || isStub(path) ? [] : `${path}\0`))
+      .join("");
     if (input) await git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], this.aside({ input }));
     return this.indexTree();
   }

@@ -30,7 +30,8 @@ export function renderSarif(report: Report): object {
     ? report.notes
     : ["There is no evidence: no test ran validly on both sides.", ...report.notes];
   const invocation = {
-    executionSuccessful: report.evidence,
+    // A plan without tests, as for a change of docs alone, is no failure of the tool.
+    executionSuccessful: report.evidence || report.tests.length === 0,
     toolExecutionNotifications: notes.map((note) => ({ level: "warning", message: message(note) })),
   };
   return {

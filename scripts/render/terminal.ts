@@ -37,8 +37,6 @@ export function printStop(stop: Stop, json: boolean): void {
 
 function write(stream: NodeJS.WriteStream, text: string): void {
   if (progressShown) process.stderr.write(ERASE_LINE);
-  // A reader such as `head` may close the pipe early.
-  stream.on("error", () => {});
   if (text) stream.write(`${text}\n`);
 }
 

@@ -21,6 +21,14 @@ for (const path of execFileSync("git", ["ls-files", "-z"], { cwd: ROOT, encoding
 }
 source.commit();
 
+/** The command of the manual that starts so, with its placeholder filled in. */
+function documented(start, value = source.dir) {
+  const spans = fs.readFileSync(join(ROOT, "references/install.md"), "utf8").match(/(?<=`)[^`]+(?=`)/g);
+  const command = spans.find((span) => span.startsWith(start));
+  assert.ok(command, `the manual gives no ${start}`);
+  return command.replace(/SOURCE|PACKAGE/, value);
+}
+
 const sharedCache = tempFolder();
 /** A port on this machine where nothing listens, and an empty npm cache. */
 const offline = () => ({ npm_config_registry: "http://127.0.0.1:9/", npm_config_cache: tempFolder() });
@@ -47,7 +55,7 @@ async function reviews(repo, skill, env = {}) {
 test("a bare clone installs its dependencies outside the project, also when two first uses race", async () => {
   const repo = project();
   const skill = join(repo.dir, ".claude/skills/jit-review");
-  repo.git("clone", "-q", source.dir, skill);
+  repo.sh(documented("git clone"));
   repo.write({
     "node_modules/zod/package.json": '{ "name": "zod" }',
     "node_modules/zod/index.js": 'throw new Error("the project\'s own zod");',
@@ -86,7 +94,7 @@ oneRoute("without a network, a bare copy says exactly what to run, and that work
 oneRoute("skills add gives a working skill", needs("skills"), async () => {
   const repo = project();
   repo.sh(
-    `HOME=${tempFolder()} DISABLE_TELEMETRY=1 DO_NOT_TRACK=1 skills add ${source.dir} --agent claude-code --agent codex --yes`,
+    `HOME=${tempFolder()} DISABLE_TELEMETRY=1 DO_NOT_TRACK=1 ${documented("npx skills").replace("npx ", "")} --agent claude-code --agent codex --yes`,
   );
   await reviews(repo.stage(), join(repo.dir, ".claude/skills/jit-review"));
 });
@@ -94,9 +102,10 @@ oneRoute("skills add gives a working skill", needs("skills"), async () => {
 oneRoute("the Claude Code plugin gives a working skill", needs("claude"), async () => {
   const repo = project();
   const config = tempFolder();
-  const claude = `CLAUDE_CONFIG_DIR=${config} CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 claude plugin`;
-  repo.sh(`${claude} marketplace add ${source.dir} && ${claude} install jit-review@jit-review`);
-  const [{ installPath }] = JSON.parse(repo.sh(`${claude} list --json`));
+  const variables = `CLAUDE_CONFIG_DIR=${config} CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1`;
+  for (const start of ["claude plugin marketplace", "claude plugin install"])
+    repo.sh(`${variables} ${documented(start)}`);
+  const [{ installPath }] = JSON.parse(repo.sh(`${variables} claude plugin list --json`));
   assert.ok(fs.existsSync(join(installPath, "SKILL.md")));
   await reviews(repo, installPath);
 });
@@ -108,6 +117,16 @@ for (const [route, spec] of [
   ],
   ["a git URL", () => `git+file://${source.dir}`],
 ]) {
+  oneRoute(`the manual's global npm install of ${route} gives a working skill`, async () => {
+    const repo = project();
+    const prefix = tempFolder();
+    Object.assign(repo.env, { npm_config_prefix: prefix, PATH: `${prefix}/bin:${repo.env.PATH}` });
+    repo.sh(documented("npm install -g", spec()));
+    repo.sh(documented("jit-review install"));
+    assert.match(repo.sh(documented("jit-review --version")), /^\d+\.\d+/);
+    await reviews(repo, join(repo.dir, ".claude/skills/jit-review"));
+  });
+
   oneRoute(`npm install of ${route} gives a working jit-review command`, async () => {
     const repo = project();
     repo.sh(`npm install --no-save --no-package-lock --allow-git=all ${spec()}`);

@@ -173,3 +173,23 @@ test(
     assert.deepEqual([piped.stderr, piped.stdout.includes("\u001b")], ["", false]);
   },
 );
+
+test("files that a sandbox has covered with /dev/null are no part of a diff", needs("bwrap"), async () => {
+  const repo = shop({ ".env.example": "A=1", ".gitignore": ".env" });
+  repo.git("reset", "-q");
+  const stubs = [".bashrc", ".gitmodules", ".env", ".env.example"];
+  const mounts = stubs.flatMap((name) => ["--ro-bind", "/dev/null", join(repo.dir, name)]);
+  const sandboxed = (...args) => {
+    const command = ["--dev-bind", "/", "/", ...mounts, "node", LAUNCHER, ...args, "--wait", "--json"];
+    const { status, stdout, stderr } = spawnSync("bwrap", command, { cwd: repo.dir, env: repo.env, encoding: "utf8" });
+    assert.equal(status, 0, stdout + stderr);
+    return JSON.parse(stdout);
+  };
+  for (const target of [["unstaged"], ["working"]])
+    assert.deepEqual(sandboxed("start", ...target, "--dry-run").files, ["src/price.js"]);
+  const { review, files } = sandboxed("start");
+  assert.deepEqual(files, ["src/price.js"]);
+  writeFiles(review, { "plan.yaml": JSON.stringify(plan([CATCH])) });
+  assert.equal(sandboxed("verify", review, "--no-mutants").tests[0].verdict, "catching");
+  sandboxed("recheck", review);
+});

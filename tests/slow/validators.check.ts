@@ -22,8 +22,14 @@ test("skills-ref accepts SKILL.md, and would refuse a wrong one", needs("skills-
   assert.throws(() => validate(skill.replace("license:", "licence:")), /licence/);
 });
 
-test("actionlint accepts the workflow", needs("actionlint"), () => {
-  assert.equal(execFileSync("actionlint", [join(ROOT, "templates/github-workflow.yml")], { encoding: "utf8" }), "");
+test("actionlint accepts the workflows", needs("actionlint"), () => {
+  assert.equal(
+    execFileSync("actionlint", ["templates/github-workflow.yml", ".github/workflows/checks.yml"], {
+      cwd: ROOT,
+      encoding: "utf8",
+    }),
+    "",
+  );
 });
 
 // The same install brings these schemas and skills-ref.
@@ -64,7 +70,7 @@ test("the pre-commit recipe stops a commit with a bug, lets its fix through and 
   writeFiles(bin, {
     "plan.yaml": stringify(plan([CATCH])),
     "judgements.yaml": stringify({ threshold: { views: { intent: "bug" } } }),
-    "agent.sh": `review=$(echo "$1" | grep -o '/[^ ]*jit-review-[0-9a-f]*') && cp ${bin}/*.yaml "$review" && jit-review verify "$review" --no-mutants --wait\n`,
+    "agent.sh": `review=$(grep -o '/[^ ]*jit-review-[0-9a-f]*') && cp ${bin}/*.yaml "$review" && jit-review verify "$review" --no-mutants --wait\n`,
   });
   fs.cpSync(join(ROOT, "templates/pre-commit.sh"), join(repo.dir, ".git/hooks/pre-commit"));
   const commit = () => repo.sh(`PATH=${bin}:$PATH AGENT="sh ${bin}/agent.sh" git commit -qam Change`);
@@ -75,4 +81,15 @@ test("the pre-commit recipe stops a commit with a bug, lets its fix through and 
     [`${repo.git("show", "HEAD:src/price.js")}\n`, repo.git("status", "--short"), reviewsIn(repo)],
     [FIXED, "", []],
   );
+});
+
+test("SARIF calls a review of docs alone successful, and not one whose tests could not run", async () => {
+  const repo = new Repo(SHOP).stage({ "README.md": "# Shop" });
+  const review = await repo.start();
+  const succeeded = async () =>
+    (await repo.json(["report", review, "--format", "sarif"])).runs[0].invocations[0].executionSuccessful;
+  await repo.verify(review, { intents: [{ intent: "Add a title", invariants: "The code stays" }] });
+  assert.equal(await succeeded(), true);
+  await repo.verify(review, plan([risk("wrong", "assert.fail();")]), { code: 6 });
+  assert.equal(await succeeded(), false);
 });

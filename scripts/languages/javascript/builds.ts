@@ -1,10 +1,10 @@
 // Finds the package scripts that remake ignored outputs, and the JavaScript that they make from a TypeScript test.
 
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import type { Build } from "../../model/review.ts";
 import type { Builds } from "../language.ts";
-import { namedDepth } from "../units.ts";
+import { fromRoot, namedDepth } from "../units.ts";
 import type { Package } from "./scripts/packages.ts";
 import { dependsOn, members, nearestPackage, workspaceRoot } from "./scripts/packages.ts";
 
@@ -12,7 +12,7 @@ function isImported(tree: string, output: string): boolean {
   const owner = nearestPackage(tree, dirname(join(tree, output)));
   if (!owner) return false;
   const { main, module, exports, bin } = owner.manifest;
-  const folder = relative(owner.folder, join(tree, output));
+  const folder = fromRoot(owner.folder, join(tree, output));
   const entries = JSON.stringify([main, module, exports, bin]).replaceAll('"./', '"');
   const root = nearestPackage(tree, workspaceRoot(tree, owner.folder)) ?? owner;
   return (
@@ -38,7 +38,7 @@ function forOutputs(tree: string, outputs: string[]): { builds: Build[]; orphans
   }
   const order = [...builders.keys()].slice(0, 1).flatMap((folder) => members(tree, folder).map((each) => each.folder));
   const sorted = [...builders.values()].sort((a, b) => order.indexOf(a.folder) - order.indexOf(b.folder));
-  const builds = sorted.map((each) => ({ shell: `npm run ${buildScript(each)}`, cwd: relative(tree, each.folder) }));
+  const builds = sorted.map((each) => ({ shell: `npm run ${buildScript(each)}`, cwd: fromRoot(tree, each.folder) }));
   return { builds, orphans };
 }
 
@@ -48,7 +48,7 @@ const compiledCopy: Builds["compiledCopy"] = (tree, runner, invocation, file) =>
   if (!/\.[cm]?tsx?$/.test(file)) return undefined;
   const name = basename(file).replace(/\.([cm]?)tsx?$/, ".$1js");
   const options = { cwd: invocation.cwd, dot: true, absolute: true, ignore: ["**/node_modules/**", "**/.git/**"] };
-  const copies = globSync(`**/${escapePath(name)}`, options).map((path) => relative(tree, path));
+  const copies = globSync(`**/${escapePath(name)}`, options).map((path) => fromRoot(tree, path));
   const depth = (path: string): number => namedDepth(invocation, join(tree, path));
   const likeness = (copy: string): number =>
     depth(copy) * 100 + copy.split("/").filter((part) => file.split("/").includes(part)).length;

@@ -1,6 +1,6 @@
 // Reads JavaScript packages and workspaces: their scripts, their members and the order in which they build.
 
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
@@ -8,6 +8,7 @@ import { parse as parseYaml } from "yaml";
 import { attempt } from "../../../base/disk.ts";
 import { readJson, readText } from "../../../base/read.ts";
 import { upwards } from "../../../command/follow/step.ts";
+import { fromRoot } from "../../units.ts";
 
 export interface Manifest {
   name?: string;
@@ -87,7 +88,7 @@ export function select(all: Package[], filters: string[], cwd: string): Package[
     const pattern = filter.replace(/^!|\^?\.\.\.\^?|\[.*\]/g, "").replace(/^\{(.*)\}$|^\.\/|\/$/g, "$1");
     const matches = picomatch(pattern ? [pattern, `${pattern}/*`] : "**");
     const found = all.filter(({ folder, manifest: { name = "" } }) =>
-      [name, name.replace(/^@.*\//, ""), relative(cwd, folder)].some((each) => each && matches(each)),
+      [name, name.replace(/^@.*\//, ""), fromRoot(cwd, folder)].some((each) => each && matches(each)),
     );
     return filter.endsWith("...") ? withDependencies(found, all) : found;
   };
