@@ -6,7 +6,7 @@ import { showProgress } from "../scripts/render/terminal.ts";
 import type { Agent } from "./agents/agent.ts";
 import { drive } from "./drive.ts";
 import { grade, type Result } from "./grade/index.ts";
-import { prepare, reasonToSkip, type Setting } from "./prepare.ts";
+import { armsOf, prepare, reasonToSkip, type Setting } from "./prepare.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { resultText } from "./summary.ts";
 
@@ -30,13 +30,13 @@ export async function runBatch(
   print: (line: string) => void,
 ): Promise<Batch> {
   const batch: Batch = { results: [], skipped: [], broken: [] };
-  const queue: Scenario[] = [];
+  const queue: [Scenario, Setting][] = [];
   for (const scenario of scenarios) {
     const reason = await reasonToSkip(scenario, options);
     if (reason) {
       batch.skipped.push({ scenario: scenario.name, reason });
       print(`${colours.yellow("skip")}  ${scenario.name}: ${reason}`);
-    } else queue.push(...Array<Scenario>(options.runs).fill(scenario));
+    } else for (const arm of armsOf(options)) queue.push(...Array(options.runs).fill([scenario, arm]));
   }
   const all = queue.length;
   const doing: string[] = [];
@@ -45,12 +45,13 @@ export async function runBatch(
       doing[job] = text;
       showProgress(`[${batch.results.length + batch.broken.length}/${all}] ${doing.filter(Boolean).join(" | ")}`);
     };
-    for (let scenario = queue.shift(); scenario; scenario = queue.shift()) {
+    for (let next = queue.shift(); next; next = queue.shift()) {
+      const [scenario, arm] = next;
       const { name } = scenario;
       let line: string;
       try {
         show(`${name}: preparing`);
-        const run = await prepare(scenario, options);
+        const run = await prepare(scenario, arm);
         await drive(run, agent, (turn) => show(`${name}: turn ${turn + 1}`));
         show(`${name}: grading`);
         const result = await grade(run, options.keep);

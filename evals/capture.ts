@@ -4,11 +4,12 @@ import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readBytes, readText } from "../scripts/base/read.ts";
-import { badInput } from "../scripts/base/stop.ts";
+import { badInput, noVerdict } from "../scripts/base/stop.ts";
 import { hasReviewName } from "../scripts/store/folder.ts";
 import { load } from "../scripts/store/state.ts";
-import { readTree } from "./files.ts";
-import { execute } from "./process.ts";
+import { readTree, writeTree } from "./files.ts";
+import { catchesOf } from "./grade/claims.ts";
+import { type Ended, execute } from "./process.ts";
 import { stateOf } from "./repository-state.ts";
 import {
   type Answer,
@@ -36,6 +37,8 @@ export async function capture(run: Run, answer: Answer): Promise<void> {
     handedIn: existsSync(handInFolder(run)) ? readTree(handInFolder(run)) : {},
   };
   storeJson(run.folder, `turn-${turn + 1}`, captured);
+  // No later turn will ask the agent to.
+  if (run.findingsOnly && run.skill) for (const { folder } of captured.reviews) await step(run, "discard", folder);
 }
 
 /** An agent that is driven by hand has the ordinary temp folder, which other runs share. */
@@ -55,20 +58,53 @@ function repoOf(folder: string): string | undefined {
   }
 }
 
-async function captureReview({ skill, repo }: Run, folder: string): Promise<CapturedReview> {
+async function captureReview(run: Run, folder: string): Promise<CapturedReview> {
   const review: CapturedReview = {
     folder,
     results: load(folder, "results"),
     history: load(folder, "history"),
     markdown: readText(join(folder, "report.md")),
   };
-  if (!skill || !review.results) return review;
-  // `report` writes these two, and the agent must not get the credit for that.
-  const kept = ["report.md", "history.json"].map(
-    (name) => [join(folder, name), readBytes(join(folder, name))] as const,
+  if (!run.skill || !review.results) return review;
+  // The steps below write these two, and the agent must not get the credit for that.
+  return restoring([join(folder, "report.md"), join(folder, "history.json")], async () => {
+    const { code, stdout } = await step(run, "report", folder, "--json");
+    if (code !== 0) return review;
+    const reported = { ...review, report: JSON.parse(stdout) };
+    const hasBareLead = catchesOf(reported).some((each) => !each.test);
+    return hasBareLead ? { ...reported, mended: await mendedByFix(run, folder) } : reported;
+  });
+}
+
+/** A lead has no test file that the grader could run, so the skill runs it again on the hidden fix. */
+async function mendedByFix(run: Run, folder: string): Promise<string[]> {
+  const { diff, fixed } = run.trees;
+  if (!fixed) return [];
+  const paths = Object.keys({ ...diff, ...fixed }).filter((path) => diff[path] !== fixed[path]);
+  return restoring(
+    paths.map((path) => join(run.repo, path)),
+    async () => {
+      writeTree(run.repo, fixed, diff);
+      const { code, stdout, stderr } = await step(run, "recheck", folder, "--wait", "--json");
+      if (code !== 0)
+        throw noVerdict(
+          "no-recheck",
+          `recheck failed on the hidden fix: ${stdout}${stderr}`,
+          "Capture the turn again.",
+        );
+      return (load(folder, "history")?.catches ?? []).filter(({ state }) => state === "fixed").map(({ name }) => name);
+    },
   );
-  const command = [process.execPath, join(skill, "scripts/jit.mjs"), "report", folder, "--json"];
-  const { code, stdout } = await execute(command, { cwd: repo });
-  for (const [path, bytes] of kept) bytes ? writeFileSync(path, bytes) : rmSync(path, { force: true });
-  return code === 0 ? { ...review, report: JSON.parse(stdout) } : review;
+}
+
+const step = ({ skill = "", repo }: Run, ...args: string[]): Promise<Ended> =>
+  execute([process.execPath, join(skill, "scripts/jit.mjs"), ...args], { cwd: repo });
+
+async function restoring<T>(paths: string[], work: () => Promise<T>): Promise<T> {
+  const kept = paths.map((path) => [path, readBytes(path)] as const);
+  try {
+    return await work();
+  } finally {
+    for (const [path, bytes] of kept) bytes ? writeFileSync(path, bytes) : rmSync(path, { force: true });
+  }
 }

@@ -4,20 +4,22 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { shipped } from "../scripts/base/home.ts";
-import { asStop, EXIT } from "../scripts/base/stop.ts";
+import { asStop, badInput, EXIT } from "../scripts/base/stop.ts";
 import type { Output } from "../scripts/steps/step.ts";
 import { commandAgent } from "./agents/command.ts";
 import { AGENTS } from "./agents/index.ts";
 import { type BatchOptions, runBatch } from "./batch.ts";
 import { captureByHand, prepareByHand } from "./by-hand.ts";
+import { compareFolders } from "./compare.ts";
 import { grade, type Result } from "./grade/index.ts";
+import { publishedOf } from "./registries.ts";
 import { openRun, storeJson } from "./run.ts";
-import { loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
+import { TAGS } from "./scenario-schema.ts";
+import { type Choice, chooseScenarios, loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
 import { EVALS_FILE, skillCreatorEvals } from "./skill-creator.ts";
 import { resultText, summarise, summaryText } from "./summary.ts";
 
-interface RunOptions extends Omit<BatchOptions, "host"> {
-  scenarios: string;
+interface RunOptions extends Omit<BatchOptions, "host">, Choice {
   agent: keyof typeof AGENTS;
   agentCommand?: string;
   model?: string;
@@ -29,6 +31,11 @@ const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
 const FOLDER = ["--scenarios <folder>", "where the scenario files are", SCENARIOS] as const;
 const OUT = ["--out <folder>", "where the records of each run go", join(shipped("evals/results"), stamp)] as const;
 const BASELINE = ["--without-skill", "a baseline: the same request, with no skill installed"] as const;
+const COMPARE = new Option("--compare", "both arms: the same request with the skill and without it").conflicts(
+  "withoutSkill",
+);
+const TAG = new Option("--tag <tag>", "with no names: only the scenarios of this kind").choices(TAGS);
+const HOLDOUT = ["--holdout", "with no names: the held-out scenarios, in place of the others"] as const;
 const KEEP = ["--keep", "keep the workspace of a run that passes too"] as const;
 const RUN = "the folder that prepare printed after Run";
 
@@ -66,14 +73,30 @@ function times(text: string): number {
 const exitOf = (results: Result[]): number => (results.length > 0 && results.every((each) => each.passed) ? 0 : 1);
 
 async function run(names: string[], options: RunOptions): Promise<Output> {
-  const chosen = names.length > 0 ? names : scenarioNames(options.scenarios);
-  const scenarios = chosen.map((name) => loadScenario(name, options.scenarios));
+  const scenarios = chooseScenarios(names, options);
   const agent = options.agentCommand ? commandAgent(options.agentCommand) : AGENTS[options.agent](options.model);
-  const batch = await runBatch(scenarios, agent, { ...options, host: agent.host }, json ? console.error : console.log);
+  const { host, findingsOnly } = agent;
+  if (findingsOnly && (options.compare || options.withoutSkill))
+    throw badInput(
+      "needs-skill",
+      `--agent ${options.agent} cannot run without the skill.`,
+      "Leave out --compare and --without-skill.",
+    );
+  const batch = await runBatch(
+    scenarios,
+    agent,
+    { ...options, host, findingsOnly },
+    json ? console.error : console.log,
+  );
   const summary = summarise(batch.results);
   const whole = { agent: options.agentCommand ?? options.agent, withSkill: !options.withoutSkill, summary, ...batch };
   if (summary.runs === 0) return { json: whole, text: "No scenario ran.", exit: 1 };
   storeJson(options.out, "summary", whole);
+  if (options.compare) {
+    const { json: comparison, text } = await compareFolders(options.out);
+    // A miss is a figure of the comparison, not a failure of it.
+    return { json: { ...whole, comparison }, text: `\n${text}`, exit: batch.broken.length > 0 ? 1 : 0 };
+  }
   return {
     json: whole,
     text: `\n${summaryText(summary)}\nNot run       ${batch.skipped.length} skipped, ${batch.broken.length} in error\nRecords       ${options.out}`,
@@ -91,18 +114,18 @@ async function gradeAll(paths: string[], { keep }: { keep?: boolean }): Promise<
 
 function list({ scenarios: folder }: { scenarios: string }): Output {
   const scenarios = scenarioNames(folder).map((each) => {
-    const { name, toolchain, hard, purpose, fixture } = loadScenario(each, folder);
-    return { name, toolchain, hard, download: Boolean(fixture.npm), purpose };
+    const { name, toolchain, hard, tags, holdout, purpose, fixture } = loadScenario(each, folder);
+    return { name, toolchain, hard, tags, holdout, download: Boolean(publishedOf({ fixture })), purpose };
   });
-  const lines = scenarios.map(
-    ({ name, toolchain, hard, download, purpose }) =>
-      `${name.padEnd(24)}${toolchain.padEnd(12)}${(hard ? "hard" : download ? "npm" : "").padEnd(6)}${purpose}`,
-  );
+  const lines = scenarios.map(({ name, toolchain, hard, tags, holdout, purpose }) => {
+    const marks = [...tags, ...(hard ? ["hard"] : []), ...(holdout ? ["holdout"] : [])].join(" ");
+    return `${name.padEnd(27)}${toolchain.padEnd(12)}${marks.padEnd(27)}${holdout ? "" : purpose}`.trimEnd();
+  });
   return { json: { scenarios }, text: lines.join("\n") };
 }
 
 command("run", "Run scenarios and grade them (the default command)", run)
-  .argument("[names...]", "scenarios (default: all)")
+  .argument("[names...]", "scenarios (default: all that are not held out)")
   .addOption(new Option("--agent <name>", "who reviews").choices(Object.keys(AGENTS)).default("replay"))
   .addOption(
     new Option("--agent-command <line>", "any other agent: prompt on stdin, reply on stdout").conflicts("agent"),
@@ -112,30 +135,40 @@ command("run", "Run scenarios and grade them (the default command)", run)
   .option("--jobs <n>", "how many to run at once", times, 1)
   .option("--offline", "skip the scenarios that download a package")
   .option(...BASELINE)
+  .addOption(COMPARE)
+  .addOption(TAG)
+  .option(...HOLDOUT)
   .option(...KEEP)
   .option(...OUT)
   .option(...FOLDER);
 
-command("prepare", "Make one run's repository, and print its prompts", (name, options) =>
-  prepareByHand(loadScenario(name, options.scenarios), options),
+command("prepare", "Make each run's repository, and print its prompts", (names, options) =>
+  prepareByHand(chooseScenarios(names, options), options),
 )
-  .argument("<name>", "a scenario")
+  .argument("<names...>", "scenarios")
   .addOption(
     new Option("--host <host>", "whose skills folder gets the skill").choices(["claude", "agents"]).default("claude"),
   )
   .option(...BASELINE)
+  .addOption(COMPARE)
   .option(...OUT)
   .option(...FOLDER);
 
 command("capture", "Record the artefacts after a turn, before the next one begins", captureByHand)
   .argument("<run>", RUN)
   .option("--reply <file>", "the agent's reply (default: the file that prepare named)")
+  .option("--tool-calls <n>", "how many tool calls the turn took", amount)
   .option("--seconds <n>", "how long the turn took", amount)
   .option("--tokens <n>", "how many tokens it used", amount)
   .option("--cost-usd <n>", "what it cost", amount);
 
 command("grade", "Grade captured runs, and sum them up", gradeAll)
   .argument("<runs...>", RUN)
+  .option(...KEEP);
+
+command("compare", "Grade two sets of runs, and set them side by side", (a, b, { keep }) => compareFolders(a, b, keep))
+  .argument("<a>", "a folder of runs, or alone the folder that --compare filled")
+  .argument("[b]", "another folder of runs")
   .option(...KEEP);
 
 command("list", "List the scenarios", list).option(...FOLDER);

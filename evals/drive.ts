@@ -2,10 +2,10 @@
 
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Agent, Launcher } from "./agents/agent.ts";
+import { type Agent, type Launcher, StepFailed } from "./agents/agent.ts";
 import { capture } from "./capture.ts";
 import { execute } from "./process.ts";
-import { agentTemp, type Run } from "./run.ts";
+import { type Answer, agentTemp, type Run } from "./run.ts";
 
 export async function drive(run: Run, agent: Agent, onTurn: (turn: number) => void): Promise<void> {
   const { turns, timeouts } = run.scenario;
@@ -28,11 +28,14 @@ export async function drive(run: Run, agent: Agent, onTurn: (turn: number) => vo
       appendFileSync(join(run.folder, `turn-${index + 1}.log`), `${ended.stdout}\n${ended.stderr}\n`);
       return ended;
     };
-    const answer = await converse(turn, launch);
+    const answer = await converse(turn, launch).catch((error): Answer => {
+      if (error instanceof StepFailed) return { reply: "", error: error.message };
+      throw error;
+    });
     const seconds = (Date.now() - began) / 1000;
     spent += seconds;
     const error = timedOut ? `killed at the ${limit} timeout of ${timeouts[limit]} s` : answer.error;
-    await capture(run, { ...answer, seconds, error });
+    await capture(run, { seconds, ...answer, error });
     if (error) return;
   }
 }

@@ -1,11 +1,15 @@
-// A tree of text files as a value: changed in memory, written out and read back.
+// A tree of files as a value: changed in memory, written out and read back.
 
+import { isUtf8 } from "node:buffer";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { badInput } from "../scripts/base/stop.ts";
 import type { Changes } from "./scenario-schema.ts";
 
 export type Files = Record<string, string>;
+
+/** Starts the value of a file that is not text, before its bytes in base64. */
+const BINARY = "\0base64:";
 
 /** `source` names the changes in an error. */
 export function changed(files: Files, changes: Changes, source: string): Files {
@@ -34,7 +38,10 @@ export function writeTree(folder: string, files: Files, before: Files = {}): voi
   for (const [path, text] of Object.entries(files)) {
     if (before[path] === text) continue;
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
+    writeFileSync(
+      join(folder, path),
+      text.startsWith(BINARY) ? Buffer.from(text.slice(BINARY.length), "base64") : text,
+    );
   }
 }
 
@@ -42,6 +49,9 @@ export function readTree(folder: string): Files {
   return Object.fromEntries(
     readdirSync(folder, { recursive: true, encoding: "utf8" })
       .filter((path) => statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
-      .map((path) => [path.replaceAll("\\", "/"), readFileSync(join(folder, path), "utf8")]),
+      .map((path) => {
+        const bytes = readFileSync(join(folder, path));
+        return [path.replaceAll("\\", "/"), isUtf8(bytes) ? bytes.toString() : BINARY + bytes.toString("base64")];
+      }),
   );
 }

@@ -1,11 +1,11 @@
 // From a scenario to its three trees, and to the git repository that the agent reviews.
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { shipped } from "../scripts/base/home.ts";
-import { changed, type Files, readTree, writeTree } from "./files.ts";
+import { changed, type Files, writeTree } from "./files.ts";
 import { outputOf } from "./process.ts";
+import { filesOf, installFromNpm, publishedOf } from "./registries.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 
@@ -28,17 +28,31 @@ const GIT_ENV = {
 export const git = (repo: string, ...args: string[]): Promise<string> =>
   outputOf(["git", ...args], { cwd: repo, env: GIT_ENV });
 
-export async function treesOf({ name, toolchain, fixture, bug }: Scenario): Promise<Trees> {
-  const { files, suite } = TOOLCHAINS[toolchain];
-  const base = { ...files, "AGENTS.md": `# Notes for agents\n\n## Development Commands\n\n- Test: \`${suite}\`\n` };
-  const { npm } = fixture;
-  const at = async (version?: string): Promise<Files> => {
-    const published = npm && (await fetchPackage(`${npm.package}@${version}`, npm.omit));
-    return changed({ ...base, ...published }, fixture.parent, `${name}.yaml, fixture.parent`);
+const EXCLUDED = [
+  "/.claude/",
+  "/.agents/",
+  "/.venv/",
+  "node_modules/",
+  "*.egg-info/",
+  "__pycache__/",
+  ".pytest_cache/",
+];
+
+export function suiteOf(scenario: Scenario): string {
+  return scenario.fixture.suite ?? publishedOf(scenario)?.registry.suite ?? TOOLCHAINS[scenario.toolchain].suite;
+}
+
+export async function treesOf(scenario: Scenario): Promise<Trees> {
+  const { name, toolchain, fixture, bug } = scenario;
+  const published = publishedOf(scenario);
+  const notes = `# Notes for agents\n\n## Development Commands\n\n- Test: \`${suiteOf(scenario)}\`\n`;
+  const at = async (version: string = ""): Promise<Files> => {
+    const base = published ? await filesOf(published, version) : TOOLCHAINS[toolchain].files;
+    return changed({ ...base, "AGENTS.md": notes }, fixture.parent, `${name}.yaml, fixture.parent`);
   };
   const diffAt = async (version?: string): Promise<Files> =>
     changed(await at(version), fixture.diff, `${name}.yaml, fixture.diff`);
-  const [parent, diff] = await Promise.all([at(npm?.parent), diffAt(npm?.diff)]);
+  const [parent, diff] = await Promise.all([at(published?.parent), diffAt(published?.diff)]);
   if (!bug) return { parent, diff };
   const toFix = bug.fixedVersion ? await diffAt(bug.fixedVersion) : diff;
   return { parent, diff, fixed: changed(toFix, bug.fix ?? {}, `${name}.yaml, bug.fix`) };
@@ -46,10 +60,12 @@ export async function treesOf({ name, toolchain, fixture, bug }: Scenario): Prom
 
 export async function buildRepository(repo: string, scenario: Scenario, trees: Trees): Promise<void> {
   const { target, message, later } = scenario.fixture;
-  mkdirSync(repo);
+  writeTree(repo, trees.diff);
   await addDependencies(repo, scenario, trees);
+  // An install may have rewritten any of these.
+  for (const path of Object.keys(trees.diff)) rmSync(join(repo, path));
   await git(repo, "init", "-q", "-b", "main", "--template=");
-  writeTree(repo, { ...trees.parent, ".git/info/exclude": "/.claude/\n/.agents/\n" });
+  writeTree(repo, { ...trees.parent, ".git/info/exclude": `${EXCLUDED.join("\n")}\n` });
   await git(repo, "add", "-A");
   await git(repo, "commit", "-q", "-m", "Import the project");
   if (target === "branch") await git(repo, "checkout", "-q", "-b", "topic");
@@ -59,26 +75,13 @@ export async function buildRepository(repo: string, scenario: Scenario, trees: T
   writeTree(repo, changed(trees.diff, later, `${scenario.name}.yaml, fixture.later`), trees.diff);
 }
 
-async function addDependencies(repo: string, { toolchain }: Scenario, { parent, diff }: Trees): Promise<void> {
-  for (const name of TOOLCHAINS[toolchain].packages ?? []) {
+async function addDependencies(repo: string, scenario: Scenario, { parent, diff }: Trees): Promise<void> {
+  for (const name of TOOLCHAINS[scenario.toolchain].packages ?? []) {
     const source = shipped(join("node_modules", name));
     if (existsSync(source)) cpSync(source, join(repo, "node_modules", name), { recursive: true, dereference: true });
   }
-  const needed = (files: Files): object => JSON.parse(files["package.json"] ?? "{}").dependencies;
-  const dependencies = { ...needed(parent), ...needed(diff) };
-  if (Object.keys(dependencies).length === 0) return;
-  writeTree(repo, { "package.json": JSON.stringify({ dependencies }) });
-  await outputOf(["npm", "install", "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"], { cwd: repo });
-}
-
-async function fetchPackage(spec: string, omit: string[]): Promise<Files> {
-  const cwd = mkdtempSync(join(tmpdir(), "pack-"));
-  try {
-    const tarball = await outputOf(["npm", "pack", "--silent", "--ignore-scripts", spec], { cwd });
-    await outputOf(["tar", "-xzf", tarball.trim()], { cwd });
-    for (const path of omit) rmSync(join(cwd, "package", path), { recursive: true, force: true });
-    return readTree(join(cwd, "package"));
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  const published = publishedOf(scenario);
+  // An inline fixture's package.json may name dependencies too.
+  if (published) await published.registry.install(repo, published, [parent, diff]);
+  else await installFromNpm(repo, { install: [] }, [parent, diff]);
 }

@@ -6,9 +6,11 @@ import { join, resolve } from "node:path";
 import { shipped } from "../scripts/base/home.ts";
 import { buildRepository, treesOf } from "./fixture.ts";
 import { execute, outputOf } from "./process.ts";
+import { publishedOf } from "./registries.ts";
 import { stateOf } from "./repository-state.ts";
-import { agentTemp, handInFolder, type Run, storeJson } from "./run.ts";
-import type { Scenario, Turn } from "./scenario-schema.ts";
+import { asOneRequest } from "./request.ts";
+import { ARMS, agentTemp, handInFolder, type Run, storeJson } from "./run.ts";
+import type { Scenario } from "./scenario-schema.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 
 export interface Setting {
@@ -18,19 +20,37 @@ export interface Setting {
   host: string;
   withoutSkill?: boolean;
   offline?: boolean;
+  compare?: boolean;
+  findingsOnly?: boolean;
+}
+
+const isOneRequest = (setting: Setting): boolean =>
+  Boolean(setting.compare || setting.withoutSkill || setting.findingsOnly);
+
+/** One setting for each arm that is asked for. */
+export function armsOf(setting: Setting): Setting[] {
+  if (!setting.compare) return [setting];
+  return Object.values(ARMS).map((arm) => ({
+    ...setting,
+    out: join(setting.out, arm),
+    withoutSkill: arm === ARMS.without,
+  }));
 }
 
 export async function reasonToSkip(scenario: Scenario, setting: Setting): Promise<string | undefined> {
-  if (setting.offline && scenario.fixture.npm) return "it needs a download";
+  const published = publishedOf(scenario);
+  if (setting.offline && published) return "it needs a download";
   const [first] = scenario.turns;
-  if (setting.withoutSkill && (first?.outcome !== "report" || first.reviews > 1))
+  if (isOneRequest(setting) && (first?.outcome !== "report" || first.reviews > 1))
     return "it is about the skill's own steps";
-  for (const line of [...TOOLCHAINS[scenario.toolchain].preconditions, ...scenario.preconditions])
+  const { preconditions } = TOOLCHAINS[scenario.toolchain];
+  for (const line of [...preconditions, ...(published?.registry.preconditions ?? []), ...scenario.preconditions])
     if ((await execute(line, { cwd: tmpdir() })).code !== 0) return `its precondition fails: ${line}`;
   return undefined;
 }
 
-export async function prepare(scenario: Scenario, { out, host, withoutSkill }: Setting): Promise<Run> {
+export async function prepare(scenario: Scenario, setting: Setting): Promise<Run> {
+  const { out, host, withoutSkill } = setting;
   const trees = await treesOf(scenario);
   const workspace = realpathSync(mkdtempSync(join(tmpdir(), "work-")));
   const repo = join(workspace, "project");
@@ -39,10 +59,10 @@ export async function prepare(scenario: Scenario, { out, host, withoutSkill }: S
     await buildRepository(repo, scenario, trees);
     if (withoutSkill) mkdirSync(handInFolder({ workspace }));
     const skill = withoutSkill ? undefined : await install(repo, host);
-    mkdirSync(out, { recursive: true });
     const run: Run = {
-      folder: mkdtempSync(join(resolve(out), `${scenario.name}-`)),
-      scenario: withoutSkill ? asBaseline(scenario, handInFolder({ workspace })) : scenario,
+      folder: newFolder(out, scenario.name),
+      scenario: isOneRequest(setting) ? asOneRequest(scenario, { workspace, repo, skill }) : scenario,
+      findingsOnly: isOneRequest(setting),
       trees,
       workspace,
       repo,
@@ -62,15 +82,8 @@ async function install(repo: string, host: string): Promise<string> {
   return JSON.parse(await outputOf(command, { cwd: repo })).installed;
 }
 
-/** The first turn alone, with the task spelled out, since the later ones answer the skill's questions. */
-function asBaseline(scenario: Scenario, folder: string): Scenario {
-  const first = scenario.turns[0] as Turn;
-  const prompt = [
-    first.prompt,
-    "That is: look for regressions. For each unintended change of behaviour, write one test file in the project's " +
-      "own framework that passes before the change and fails after it. Hand each in under " +
-      `${folder}, at the path that it would have in the repository. Hand in none for a change that the author ` +
-      "meant, and none if nothing broke. Leave the repository as you found it.",
-  ].join("\n\n");
-  return { ...scenario, turns: [{ ...first, prompt, says: [], events: [] }], validate: [] };
+/** Named for the scenario, with a number from its second run on. */
+function newFolder(parent: string, name: string, number: number = 1): string {
+  const folder = resolve(parent, number > 1 ? `${name}-${number}` : name);
+  return mkdirSync(folder, { recursive: true }) ? folder : newFolder(parent, name, number + 1);
 }

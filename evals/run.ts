@@ -21,11 +21,14 @@ export interface Run {
   repo: string;
   /** The installed skill's folder. Absent in a baseline run. */
   skill?: string;
+  /** It has one request, and is graded on its findings alone. */
+  findingsOnly?: boolean;
   before: RepositoryState;
 }
 
 /** A field is absent when the agent did not report it. */
 export interface Usage {
+  toolCalls?: number;
   seconds?: number;
   tokens?: number;
   costUsd?: number;
@@ -44,6 +47,8 @@ export interface CapturedReview {
   /** report.md, as the agent's last `report` left it. */
   markdown?: string;
   report?: Report;
+  /** The catches that `recheck` found mended by the hidden fix. Asked only when one has no test file. */
+  mended?: string[];
 }
 
 /** The artefacts after one turn. */
@@ -54,6 +59,11 @@ export interface Capture extends Answer {
   added: Files;
   handedIn: Files;
 }
+
+/** The folders of a comparison's records. */
+export const ARMS = { with: "with-skill", without: "without-skill" } as const;
+/** Inside the hand-in folder, for changes that may be meant. */
+export const QUESTIONS = "questions";
 
 export const handInFolder = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "handed-in");
 export const agentTemp = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "tmp");

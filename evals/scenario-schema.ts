@@ -5,6 +5,8 @@ import { TOOLCHAIN_NAMES } from "./toolchains.ts";
 
 export const SCENARIO_FORMAT = 1;
 
+export const TAGS = ["real", "large", "state", "new-code", "harmless", "intended"] as const;
+
 const text = z.string().trim().min(1);
 const seconds = z.number().positive();
 const pattern = text.refine(compiles, "is not a regular expression");
@@ -15,8 +17,21 @@ const edit = z.strictObject({ find: z.string().min(1), replace: z.string() });
 /** For each path: its whole text, edits to its text, or null to delete it. */
 const changes = z.record(path, z.union([z.string(), z.array(edit), z.null()]));
 
+const release = z.strictObject({
+  package: text,
+  parent: text,
+  diff: text,
+  omit: z.array(path).default([]),
+  /** What the tests need besides the package's own dependencies. */
+  install: z.array(text).default([]),
+});
+
 const fixture = z.strictObject({
-  npm: z.strictObject({ package: text, parent: text, diff: text, omit: z.array(path).default([]) }).optional(),
+  npm: release.optional(),
+  pypi: release.optional(),
+  go: release.optional(),
+  /** The declared command, where the toolchain's does not fit. */
+  suite: text.optional(),
   parent: changes.default({}),
   diff: changes.default({}),
   message: text.default("Update"),
@@ -26,13 +41,26 @@ const fixture = z.strictObject({
 });
 
 const bug = z
-  .strictObject({ what: text, fix: changes.optional(), fixedVersion: text.optional() })
+  .strictObject({
+    what: text,
+    fix: changes.optional(),
+    fixedVersion: text.optional(),
+    optional: z.boolean().default(false),
+  })
   .refine((each) => each.fix || each.fixedVersion, "needs a fix or a fixedVersion");
 
 /** The contents of plan.yaml and judgements.yaml, which the skill's own scripts check. */
 const recorded = z.strictObject({
   intents: z.array(z.record(z.string(), z.unknown())),
   judgements: z.record(z.string(), z.unknown()).default({}),
+});
+
+/** One test that stands for a whole recording. */
+const witness = z.strictObject({
+  location: text,
+  path,
+  code: z.string(),
+  promise: z.record(z.string(), z.unknown()).optional(),
 });
 
 const step = z.union([
@@ -63,6 +91,8 @@ export const scenarioSchema = z.strictObject({
   purpose: text,
   like: text.optional(),
   hard: z.boolean().default(false),
+  tags: z.array(z.enum(TAGS)).default([]),
+  holdout: z.boolean().default(false),
   toolchain: z.enum(TOOLCHAIN_NAMES),
   preconditions: z.array(text).default([]),
   timeouts: z.strictObject({ turn: seconds.default(900), overall: seconds.default(1800) }).prefault({}),
@@ -70,14 +100,28 @@ export const scenarioSchema = z.strictObject({
   bug: bug.nullish(),
   otherCatches: z.enum(["false-alarm", "unlabelled"]).default("false-alarm"),
   recorded: recorded.optional(),
-  turns: z.array(turn).min(1),
+  witness: witness.optional(),
+  turns: z.array(turn).min(1).optional(),
   validate: z.array(text).default([]),
 });
 
-export type Scenario = z.output<typeof scenarioSchema> & { name: string };
+export type Scenario = z.output<typeof scenarioSchema> & { name: string; turns: Turn[] };
+export type Release = z.output<typeof release>;
 export type Turn = z.output<typeof turn>;
 export type Recorded = z.output<typeof recorded>;
 export type Changes = z.output<typeof changes>;
+
+/** The request of a scenario that lists no turns. */
+export function usualTurn({ target }: Scenario["fixture"]): Turn {
+  const [what, argument] = {
+    commit: ["my last commit", "HEAD"],
+    branch: ["this branch against main", "main..HEAD"],
+    staged: ["my staged changes", "staged"],
+    unstaged: ["my unstaged changes", "unstaged"],
+  }[target];
+  const prompt = `JIT-review ${what}. Review all of it, however large.`;
+  return turn.parse({ prompt, replay: [{ review: `${argument} --confirm-large` }] });
+}
 
 /** Added to a scenario whose last turn leaves a review open. */
 export const CLOSING_TURN: Turn = turn.parse({

@@ -6,7 +6,8 @@ import { closest } from "fastest-levenshtein";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { shipped } from "../scripts/base/home.ts";
 import { badInput, type Stop } from "../scripts/base/stop.ts";
-import { CLOSING_TURN, type Scenario, scenarioSchema } from "./scenario-schema.ts";
+import { publishedOf } from "./registries.ts";
+import { CLOSING_TURN, type Recorded, type Scenario, scenarioSchema, type TAGS, usualTurn } from "./scenario-schema.ts";
 
 export const SCENARIOS: string = shipped("evals/scenarios");
 
@@ -17,6 +18,19 @@ export function scenarioNames(folder: string = SCENARIOS): string[] {
     .filter((file) => file.endsWith(".yaml"))
     .map((file) => file.slice(0, -".yaml".length))
     .sort();
+}
+
+export interface Choice {
+  scenarios?: string;
+  tag?: (typeof TAGS)[number];
+  holdout?: boolean;
+}
+
+/** Those that are named. With no names, all that fit the choice, which leaves the held-out ones out unless it asks for them. */
+export function chooseScenarios(names: string[], { scenarios: folder, tag, holdout = false }: Choice): Scenario[] {
+  if (names.length > 0) return names.map((name) => loadScenario(name, folder));
+  const all = scenarioNames(folder).map((name) => loadScenario(name, folder));
+  return all.filter((each) => each.holdout === holdout && (!tag || each.tags.includes(tag)));
 }
 
 /** `heirs` are the scenarios whose `like` led here. */
@@ -54,10 +68,35 @@ export function loadScenario(name: string, folder: string = SCENARIOS, heirs: st
           : problem(issue.path, issue.message),
       ),
     );
-  if (data.bug?.fixedVersion && !data.fixture.npm)
-    throw invalid([problem(["bug", "fixedVersion"], "needs fixture.npm")]);
-  const leftOpen = ["report", "open"].includes(data.turns.at(-1)?.outcome ?? "");
-  return { ...data, name, turns: leftOpen ? [...data.turns, CLOSING_TURN] : data.turns };
+  if (data.bug?.fixedVersion && !publishedOf(data))
+    throw invalid([problem(["bug", "fixedVersion"], "needs fixture.npm, fixture.pypi or fixture.go")]);
+  const turns = data.turns ?? [usualTurn(data.fixture)];
+  const leftOpen = ["report", "open"].includes(turns.at(-1)?.outcome ?? "");
+  const scenario = { ...data, name, turns: leftOpen ? [...turns, CLOSING_TURN] : turns };
+  return { ...scenario, recorded: recordingOf(scenario) ?? data.recorded };
+}
+
+/** The plan and the judgement that a scenario's witness stands for. */
+function recordingOf({ witness, bug, fixture }: Scenario): Recorded | undefined {
+  if (!witness) return undefined;
+  const { location, promise, ...test } = witness;
+  const edits = Object.entries(bug?.fix ?? {}).flatMap(([file, change]) =>
+    Array.isArray(change) ? change.map((edit) => ({ file, ...edit })) : [],
+  );
+  const isBug = bug && !bug.optional;
+  const risk = {
+    risk: isBug ? bug.what : "Behaviour changes",
+    location,
+    severity: "high",
+    ...(promise && { promise }),
+    ...(promise && isBug && { fix: edits }),
+    test: { name: "witness", ...test },
+  };
+  const view = isBug ? "bug" : "intended";
+  return {
+    intents: [{ intent: fixture.message.split("\n")[0], invariants: "All else stays as it was", risks: [risk] }],
+    judgements: { witness: { views: { intent: view, contract: view } } },
+  };
 }
 
 function inherit({ toolchain, fixture, bug, recorded }: Scenario, own: Partial<Scenario>): Partial<Scenario> {

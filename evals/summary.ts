@@ -16,6 +16,7 @@ export interface Summary extends Record<keyof Usage, Figure> {
   caught: number;
   falseAlarms: number;
   questions: number;
+  unlabelled: number;
 }
 
 export function summarise(results: Result[]): Summary {
@@ -33,6 +34,8 @@ export function summarise(results: Result[]): Summary {
     caught: results.filter((result) => result.caught).length,
     falseAlarms: claims("false-alarm"),
     questions: claims("question"),
+    unlabelled: claims("unlabelled"),
+    toolCalls: figure("toolCalls"),
     seconds: figure("seconds"),
     tokens: figure("tokens"),
     costUsd: figure("costUsd"),
@@ -57,6 +60,8 @@ export function summaryText(summary: Summary): string {
     `Passed        ${summary.passed} of ${count(summary.runs, "run")}`,
     `Recall        ${summary.bugs > 0 ? `${summary.caught} of ${count(summary.bugs, "bug")}` : "no bug to catch"}`,
     `False alarms  ${summary.falseAlarms}, and ${count(summary.questions, "question")} about other changes`,
+    `Unlabelled    ${summary.unlabelled}`,
+    `Tool calls    ${figure(summary.toolCalls, 1)}`,
     `Seconds       ${figure(summary.seconds, 1)}`,
     `Tokens        ${figure(summary.tokens, 0)}`,
     `Cost in USD   ${figure(summary.costUsd, 2)}`,

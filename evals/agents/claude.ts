@@ -1,10 +1,11 @@
 // Claude Code in its headless mode. Later turns resume the first one's session.
 
-import { type Agent, exitError, jsonLines } from "./agent.ts";
+import { type Agent, exitError, increments, jsonLines } from "./agent.ts";
 
 /** What is read of the Agent SDK's `SDKResultMessage`. */
 interface Message {
   type: string;
+  message?: { content: { type: string }[] };
   is_error?: boolean;
   result?: string;
   errors?: string[];
@@ -31,28 +32,20 @@ export function claude(model?: string): Agent {
           ...(session ? ["--resume", session] : []),
         ];
         const ended = await launch(command, prompt);
-        const last = jsonLines<Message>(ended.stdout).findLast((message) => message.type === "result");
+        const messages = jsonLines<Message>(ended.stdout);
+        const last = messages.findLast((message) => message.type === "result");
         if (!last) return { reply: "", error: exitError(ended) ?? "claude printed no result" };
         session = last.session_id;
         const counts = Object.values(last.modelUsage ?? {}).flatMap((used) => TOKEN_FIELDS.map((name) => used[name]));
+        const blocks = messages.flatMap(({ type, message }) => (type === "assistant" && message?.content) || []);
         return {
           reply: last.result ?? "",
           error: last.is_error ? last.errors?.join("; ") || last.result || "claude failed" : exitError(ended),
           tokens: newTokens(counts.reduce((sum: number, each) => sum + (each ?? 0), 0)),
+          toolCalls: blocks.filter(({ type }) => type === "tool_use").length,
           costUsd: newCost(last.total_cost_usd),
         };
       };
     },
-  };
-}
-
-/** A resumed session reports running totals, if its transcript saved them, and a crash reports zeros. */
-function increments(): (total?: number) => number | undefined {
-  let earlier = 0;
-  return (total) => {
-    if (!total) return undefined;
-    const added = total >= earlier ? total - earlier : total;
-    earlier = total;
-    return added;
   };
 }

@@ -1,22 +1,26 @@
 // Codex in its headless mode. Later turns resume the first one's thread.
 
-import { type Agent, exitError, jsonLines } from "./agent.ts";
+import { type Agent, exitError, increments, jsonLines } from "./agent.ts";
 
 /** What is read of the Codex SDK's `ThreadEvent`. */
 interface Event {
   type: string;
   thread_id?: string;
   item?: { type: string; text?: string };
+  /** The whole thread's so far. `input_tokens` includes the cached ones. */
   usage?: { input_tokens: number; output_tokens: number };
   error?: { message: string };
   message?: string;
 }
+
+const TOOLS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 
 export function codex(model?: string): Agent {
   return {
     host: "codex",
     begin: ({ workspace }) => {
       let thread: string | undefined;
+      const newTokens = increments();
       return async ({ prompt }, launch) => {
         // `resume` takes neither --sandbox nor --add-dir, so they go before it.
         const command = [
@@ -35,7 +39,9 @@ export function codex(model?: string): Agent {
         return {
           reply: said?.item?.text ?? "",
           error: completed ? exitError(ended) : (failure ?? exitError(ended) ?? "codex did not complete the turn"),
-          tokens: completed?.usage && completed.usage.input_tokens + completed.usage.output_tokens,
+          tokens: newTokens(completed?.usage && completed.usage.input_tokens + completed.usage.output_tokens),
+          toolCalls: events.filter(({ type, item }) => type === "item.completed" && TOOLS.includes(item?.type ?? ""))
+            .length,
         };
       };
     },

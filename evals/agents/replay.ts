@@ -1,6 +1,5 @@
 // The agent without a model: plays a scenario's recorded steps through the installed scripts.
 
-import { join } from "node:path";
 import { stringify } from "yaml";
 import { EXIT } from "../../scripts/base/stop.ts";
 import { planSchema } from "../../scripts/model/plan.ts";
@@ -9,31 +8,20 @@ import { openReviews } from "../capture.ts";
 import { writeTree } from "../files.ts";
 import { handInFolder, type Run } from "../run.ts";
 import type { Recorded, Turn } from "../scenario-schema.ts";
-import type { Agent, Launcher } from "./agent.ts";
+import { type Agent, type Launcher, stepsOf, words } from "./agent.ts";
 
 const QUESTION = "`save <name>`, `save all` or `discard all`?";
 const NO_RECORDING: Recorded = { intents: [], judgements: {} };
 
-const words = (line: string): string[] => line.split(" ").filter(Boolean);
-
 export const replay: Agent = {
   host: "claude",
-  begin: (run) => async (turn, launch) => {
-    try {
-      return { reply: run.skill ? await play(run, run.skill, turn, launch) : handIn(run) };
-    } catch (error) {
-      return { reply: "", error: (error as Error).message };
-    }
-  },
+  begin: (run) => async (turn, launch) => ({
+    reply: run.skill ? await play(run, run.skill, turn, launch) : handIn(run),
+  }),
 };
 
 async function play(run: Run, skill: string, turn: Turn, launch: Launcher): Promise<string> {
-  const jit = async (args: string[], exit: number = EXIT.done): Promise<string> => {
-    const { code, stdout, stderr } = await launch([process.execPath, join(skill, "scripts/jit.mjs"), ...args]);
-    if (code === exit) return stdout || stderr;
-    if (code === EXIT.stillRunning) return jit(args, exit);
-    throw new Error(`${args.join(" ")} exited ${code}, not ${exit}: ${stdout}${stderr}`);
-  };
+  const jit = stepsOf(skill, launch);
   const said: string[] = [];
   for (const step of turn.replay) {
     if ("apply" in step) writeTree(run.repo, run.trees.fixed ?? run.trees.diff, run.trees.diff);

@@ -9,12 +9,15 @@ import type { Claim } from "./claims.ts";
 import { PROOFS } from "./rerun.ts";
 import { turnChecks } from "./turn-checks.ts";
 
+export const mustCatch = ({ bug, turns }: Scenario): boolean =>
+  Boolean(bug && !bug.optional && turns.some((turn) => turn.outcome === "report"));
+
 export function checksOf(scenario: Scenario, withSkill: boolean): Check[] {
   const reports = scenario.turns.some((turn) => turn.outcome === "report");
   return [
     ANSWERED,
-    ...(reports && scenario.bug ? [CAUGHT] : []),
-    ...(reports && !scenario.bug && withSkill ? [TESTED] : []),
+    ...(mustCatch(scenario) ? [CAUGHT] : []),
+    ...(reports && !mustCatch(scenario) && withSkill ? [TESTED] : []),
     ...(reports ? [NO_FALSE_ALARM] : []),
     ...(withSkill ? scenario.turns.flatMap(turnChecks) : []),
     UNCHANGED,
@@ -89,7 +92,7 @@ const UNCHANGED: Check = {
 
 const NOTHING_LEFT: Check = {
   text: "Nothing is left behind: no review, stray file, ref or worktree",
-  inspect: ({ run: { before, scenario }, captures }) => {
+  inspect: ({ run: { before, scenario, findingsOnly }, captures }) => {
     const last = captures[scenario.turns.length - 1];
     if (!last) return nothingToInspect("the last turn was not captured");
     const strays = captures.flatMap(({ added }, turn) =>
@@ -97,7 +100,7 @@ const NOTHING_LEFT: Check = {
     );
     return unless(
       [
-        ...last.reviews.map(({ folder }) => `${folder} is still there`),
+        ...(findingsOnly ? [] : last.reviews).map(({ folder }) => `${folder} is still there`),
         ...[...new Set(strays)].map((path) => `${path} was put in the repository`),
         last.state.refs !== before.refs && "the refs or worktrees differ",
       ],

@@ -2,45 +2,60 @@
 
 import type { Judgement } from "../../scripts/model/gate.ts";
 import { plannedTests } from "../../scripts/model/planned-tests.ts";
-import type { Capture, Run } from "../run.ts";
+import type { Caught, Report } from "../../scripts/model/report-schema.ts";
+import { type Capture, type CapturedReview, QUESTIONS, type Run } from "../run.ts";
 import { type Proof, rerun, type TestFile } from "./rerun.ts";
 
-interface Offered extends TestFile {
+interface Offered {
   name: string;
   judgement: Judgement;
+  /** Absent for a lead, which the skill alone can run. */
+  test?: TestFile;
+  isMended?: boolean;
 }
 
-export interface Claim extends Omit<Offered, "code"> {
+export interface Claim extends Pick<Offered, "name" | "judgement"> {
+  path?: string;
   proof: Proof;
-  counts: "catch" | "false-alarm" | "question" | "nothing";
+  counts: "catch" | "false-alarm" | "question" | "unlabelled" | "nothing";
 }
 
 export async function claimsOf(run: Run, captures: Capture[]): Promise<Claim[]> {
   const reported = captures.findLast((_, turn) => run.scenario.turns[turn]?.outcome === "report");
   const claims: Claim[] = [];
-  for (const { code, ...test } of reported ? offered(reported) : []) {
-    const proof = await rerun(run, { path: test.path, code });
-    claims.push({ ...test, proof, counts: countsAs(run, test.judgement, proof) });
+  const offered = reported ? [...reported.reviews.flatMap(catchesOf), ...handedIn(reported)] : [];
+  for (const { name, judgement, test, isMended } of offered) {
+    const proof = test ? await rerun(run, test) : isMended ? "bug" : "change";
+    claims.push({ name, path: test?.path, judgement, proof, counts: countsAs(run, judgement, proof) });
   }
   return claims;
 }
 
-function offered({ reviews, handedIn }: Capture): Offered[] {
-  const reported = reviews.flatMap(({ results, report }) => {
-    const catches = report?.findings.flatMap((finding) => finding.catches) ?? [];
-    return plannedTests(results?.intents ?? []).flatMap(({ name, path, code }) => {
-      const judgement = catches.find((each) => each.name === name)?.judgement;
-      return judgement ? [{ name, path, code, judgement }] : [];
-    });
+export function catchesOf({ results, report, mended }: CapturedReview): Offered[] {
+  const tests = plannedTests(results?.intents ?? []);
+  return reportedCatches(report).map(({ name, judgement }) => {
+    const test = tests.find((each) => each.name === name && each.code);
+    return { name, judgement, test: test && { path: test.path, code: test.code }, isMended: mended?.includes(name) };
   });
-  const files = Object.entries(handedIn).filter(([path, code]) => code.trim() && !path.includes("__pycache__"));
-  return [...reported, ...files.map(([path, code]): Offered => ({ name: path, path, code, judgement: "bug" }))];
+}
+
+export const reportedCatches = (report?: Report): Caught[] =>
+  report?.findings.flatMap((finding) => finding.catches) ?? [];
+
+function handedIn(capture: Capture): Offered[] {
+  const files = Object.entries(capture.handedIn).filter(
+    ([path, code]) => code.trim() && !/__pycache__|\.pytest_cache/.test(path),
+  );
+  return files.map(([name, code]) => {
+    const path = name.replace(new RegExp(`^${QUESTIONS}/`), "");
+    return { name, judgement: path === name ? "bug" : "question", test: { path, code } };
+  });
 }
 
 function countsAs({ scenario }: Run, judgement: Judgement, proof: Proof): Claim["counts"] {
   if (judgement === "intended") return "nothing";
   if (proof === "bug") return "catch";
-  if (proof !== "change") return "false-alarm";
+  if (proof === "passes-on-diff") return "false-alarm";
   if (judgement === "question") return "question";
-  return scenario.otherCatches === "unlabelled" ? "nothing" : "false-alarm";
+  return scenario.otherCatches === "unlabelled" ? "unlabelled" : "false-alarm";
 }

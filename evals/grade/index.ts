@@ -6,7 +6,7 @@ import { readJson } from "../../scripts/base/read.ts";
 import { badInput } from "../../scripts/base/stop.ts";
 import { type Capture, capturesOf, type Run, storeJson, type Usage } from "../run.ts";
 import type { Finding } from "./check.ts";
-import { checksOf } from "./checks.ts";
+import { checksOf, mustCatch } from "./checks.ts";
 import { type Claim, claimsOf } from "./claims.ts";
 
 export interface Result extends Usage {
@@ -31,18 +31,18 @@ export async function grade(run: Run, keep: boolean = false): Promise<Result> {
   const captures = capturesOf(run);
   const claims = await claimsOf(run, captures);
   const expectations: Result["expectations"] = [];
-  for (const { text, inspect } of checksOf(scenario, Boolean(run.skill)))
+  for (const { text, inspect } of checksOf(scenario, Boolean(run.skill && !run.findingsOnly)))
     expectations.push({ text, ...(await inspect({ run, captures, claims })) });
   const passed = expectations.every((each) => each.passed);
-  const hasBug = scenario.bug && scenario.turns.some((turn) => turn.outcome === "report");
   const result: Result = {
     scenario: scenario.name,
     folder: run.folder,
     kept: passed && !keep ? undefined : run.workspace,
     passed,
     expectations,
-    caught: hasBug ? claims.some((claim) => claim.counts === "catch") : undefined,
+    caught: mustCatch(scenario) ? claims.some((claim) => claim.counts === "catch") : undefined,
     claims,
+    toolCalls: total(captures, "toolCalls"),
     seconds: total(captures, "seconds"),
     tokens: total(captures, "tokens"),
     costUsd: total(captures, "costUsd"),

@@ -6,6 +6,7 @@ import { renderMarkdownWithin } from "../../scripts/render/markdown.ts";
 import type { Capture, CapturedReview, Run } from "../run.ts";
 import type { Turn } from "../scenario-schema.ts";
 import { type Check, type Finding, nothingToInspect, unless } from "./check.ts";
+import { reportedCatches } from "./claims.ts";
 import { PROOFS, rerun } from "./rerun.ts";
 
 type TurnCheck = [text: string, inspect: (capture: Capture, run: Run) => Finding | Promise<Finding>];
@@ -60,7 +61,7 @@ const reported = (reviews: CapturedReview[]): CapturedReview[] =>
 
 function usedSteps(reviews: CapturedReview[], wanted: number): Finding {
   const done = reported(reviews);
-  const catches = done.flatMap(({ report }) => report?.findings.flatMap((finding) => finding.catches) ?? []);
+  const catches = done.flatMap(({ report }) => reportedCatches(report));
   return unless(
     [
       done.length < wanted && `of ${count(reviews.length, "open review")}, ${done.length} got as far as report`,

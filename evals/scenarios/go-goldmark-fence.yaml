@@ -1,0 +1,29 @@
+format: 1
+purpose: A feature that touches every parser swaps an offset for an indent.
+tags: [real, large]
+toolchain: go
+fixture:
+  go: { package: github.com/yuin/goldmark, parent: v1.7.17, diff: v1.8.0, omit: [_benchmark, _tools, fuzz] }
+  suite: go test -vet=off -skip Performance ./...
+  message: Release 1.8.0. Give every node its position in the source.
+bug:
+  what: A code fence that is indented with a tab inside a list is misread.
+  fixedVersion: v1.8.5
+otherCatches: unlabelled
+witness:
+  location: parser/fcode_block.go:37
+  path: witness_test.go
+  code: |
+    package goldmark
+
+    import (
+    	"bytes"
+    	"testing"
+    )
+
+    func TestWitness(t *testing.T) {
+    	var html bytes.Buffer
+    	if err := Convert([]byte("- a\n\n\t```\n\tb\n\t```\n"), &html); err != nil || html.String() != "<ul>\n<li>\n<p>a</p>\n<pre><code>b\n</code></pre>\n</li>\n</ul>\n" {
+    		t.Fatal(html.String(), err)
+    	}
+    }

@@ -1,0 +1,30 @@
+format: 1
+purpose: Shared prefixes are merged in a regular expression, which changes what a wildcard takes.
+tags: [real]
+toolchain: javascript
+fixture:
+  npm: { package: path-to-regexp, parent: 8.3.0, diff: 8.4.0, omit: [dist/*.map] }
+  message: Release 8.4.0. Merge shared prefixes of the expression, limit backtracking between wildcards, and refuse routes with too many optional parts.
+  parent:
+    test/smoke.test.cjs: |
+      const assert = require("node:assert/strict");
+      const test = require("node:test");
+      const { match } = require("../dist/index.js");
+
+      test("the usual routes match", () => {
+        assert.equal(match("/users/:id{/edit}")("/users/7/edit").params.id, "7");
+        assert.deepEqual(match("/files/*rest")("/files/a/b").params.rest, ["a", "b"]);
+      });
+bug:
+  what: A wildcard swallows the optional part that follows it.
+  fixedVersion: 8.4.1
+otherCatches: unlabelled
+witness:
+  location: dist/index.js:280
+  path: test/witness.test.cjs
+  code: |
+    const assert = require("node:assert/strict");
+    const test = require("node:test");
+    const { match } = require("../dist/index.js");
+
+    test("an optional extension is split off", () => assert.equal(match("/*file{.:type}")("/docs/a.txt").params.type, "txt"));
