@@ -1,32 +1,48 @@
-// The commands for an agent that somebody drives by hand: prepare a run, then capture each turn.
+// The commands for an agent that somebody drives by hand: prepare runs, then capture each turn or finish them.
 
-import { appendFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { readText } from "../scripts/base/read.ts";
 import { badInput, noVerdict } from "../scripts/base/stop.ts";
 import { showProgress } from "../scripts/render/terminal.ts";
 import type { Output } from "../scripts/steps/step.ts";
 import { capture } from "./capture.ts";
+import { grade, type Result } from "./grade/index.ts";
 import { armsOf, prepare, reasonToSkip, type Setting } from "./prepare.ts";
-import { ARMS, capturesOf, openRun, type Run, replyFile, type Usage } from "./run.ts";
+import { ARMS, capturesOf, openRun, type Run, replyFile, storeJson, type Usage } from "./run.ts";
 import type { Scenario } from "./scenario-schema.ts";
+import { resultText } from "./summary.ts";
 
 export async function prepareByHand(scenarios: Scenario[], setting: Setting): Promise<Output> {
   for (const scenario of scenarios) {
     const reason = await reasonToSkip(scenario, setting);
     if (reason) throw noVerdict("skipped", `${scenario.name} cannot run: ${reason}.`, "Choose another scenario.");
   }
-  const runs: Output[] = [];
+  const runs: Run[] = [];
   for (const scenario of scenarios)
     for (const arm of armsOf(setting)) {
       showProgress(`Preparing ${scenario.name}`);
-      runs.push(described(await prepare(scenario, arm)));
+      const run = await prepare(scenario, arm);
+      runs.push(run);
+      if (!run.findingsOnly) continue;
+      writeFileSync(promptFile(run), `${run.scenario.turns[0]?.prompt}\n`);
+      appendFileSync(join(setting.out, "prompts.txt"), `${promptLine(setting.out, run)}\n`);
     }
   showProgress("");
-  const text = runs.map((run) => run.text).join("\n\n----\n\n");
-  appendFileSync(join(setting.out, "prompts.txt"), `${text}\n\n----\n\n`);
-  return { json: { ...(runs.length === 1 && runs[0]?.json), runs: runs.map((run) => run.json) }, text };
+  const all = runs.map(described);
+  const text = setting.compare
+    ? [
+        ...runs.map((run) => promptLine(setting.out, run)),
+        `\nNext: give each prompt file to a fresh agent. Then pipe lines of "${LINE}" to:`,
+        `npm run eval -- finish ${setting.out}`,
+      ].join("\n")
+    : all.map((run) => run.text).join("\n\n----\n\n");
+  return { json: { ...(all.length === 1 && all[0]?.json), runs: all.map((run) => run.json) }, text };
 }
+
+const LINE = "RUN TOOL-CALLS SECONDS TOKENS [ANSWER]";
+const promptFile = ({ workspace }: Run): string => join(workspace, "prompt.md");
+const promptLine = (out: string, run: Run): string => `${relative(out, run.folder).padEnd(42)}${promptFile(run)}`;
 
 function described(run: Run): Output {
   const skill = run.skill ? join(run.skill, "SKILL.md") : null;
@@ -41,8 +57,41 @@ function described(run: Run): Output {
     ),
     `\n${next(run)}`,
   ];
-  return { json: { run: run.folder, repo: run.repo, skill, turns }, text: lines.join("\n") };
+  const json = { run: run.folder, repo: run.repo, skill, turns, prompt: run.findingsOnly ? promptFile(run) : null };
+  return { json, text: lines.join("\n") };
 }
+
+/** Captures and grades the one-request runs that `input` names. Every line is checked before any is acted on. */
+export async function finishByHand(out: string, input: string, print: (line: string) => void): Promise<Output> {
+  const lines = input.split("\n").filter((line) => line.trim());
+  const hint = `Give one line a run on standard input: ${LINE}, with - for a figure that is not known.`;
+  if (lines.length === 0) throw badInput("no-lines", "Standard input names no run.", hint);
+  const finished = lines.map((line) => {
+    const [name = "", ...rest] = line.trim().split(/\s+/);
+    const figures = rest.slice(0, 3);
+    if (figures.length < 3 || !figures.every((each) => /^(-|\d+(\.\d+)?)$/.test(each)))
+      throw badInput("bad-line", `This line lacks its three figures: ${line}`, hint);
+    const [toolCalls, seconds, tokens] = figures.map((each) => (each === "-" ? undefined : Number(each)));
+    const run = openRun(resolve(out, name));
+    if (!run.findingsOnly) throw badInput("several-turns", `${name} is no run of a comparison.`, next(run));
+    const reply = rest.slice(3).join(" ") || readText(replyFile(run, 0)) || NO_REPLY;
+    return { run, answer: { reply, toolCalls, seconds, tokens } };
+  });
+  const results: Result[] = [];
+  for (const { run, answer } of finished) {
+    // A run that is named again only gets its figures corrected.
+    const [earlier] = capturesOf(run);
+    if (earlier) storeJson(run.folder, "turn-1", { ...earlier, ...answer });
+    else await capture(run, answer);
+    const result = await grade(run, true);
+    results.push(result);
+    const claims = result.claims.map(({ name, counts }) => `      ${counts}: ${name}`);
+    print([`${relative(out, run.folder)}\n${resultText(result)}`, ...claims].join("\n"));
+  }
+  return { json: { results }, text: `\nNext, once all are finished: npm run eval -- compare ${out}` };
+}
+
+const NO_REPLY = "The reply was not kept.";
 
 export async function captureByHand(
   path: string,
@@ -51,7 +100,7 @@ export async function captureByHand(
   const run = openRun(path);
   const turn = capturesOf(run).length;
   const file = given ?? replyFile(run, turn);
-  const reply = readText(file) ?? (run.findingsOnly && !given ? "The reply was not kept." : undefined);
+  const reply = readText(file) ?? (run.findingsOnly && !given ? NO_REPLY : undefined);
   if (reply === undefined && turn < run.scenario.turns.length)
     throw badInput("no-reply", `${file} does not exist.`, "Put the agent's whole reply there, or give --reply FILE.");
   await capture(run, { reply: reply ?? "", toolCalls, seconds, tokens, costUsd });

@@ -2,6 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text as readAll } from "node:stream/consumers";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { shipped } from "../scripts/base/home.ts";
 import { asStop, badInput, EXIT } from "../scripts/base/stop.ts";
@@ -9,7 +10,7 @@ import type { Output } from "../scripts/steps/step.ts";
 import { commandAgent } from "./agents/command.ts";
 import { AGENTS } from "./agents/index.ts";
 import { type BatchOptions, runBatch } from "./batch.ts";
-import { captureByHand, prepareByHand } from "./by-hand.ts";
+import { captureByHand, finishByHand, prepareByHand } from "./by-hand.ts";
 import { compareFolders } from "./compare.ts";
 import { grade, type Result } from "./grade/index.ts";
 import { publishedOf } from "./registries.ts";
@@ -18,6 +19,7 @@ import { TAGS } from "./scenario-schema.ts";
 import { type Choice, chooseScenarios, loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
 import { EVALS_FILE, skillCreatorEvals } from "./skill-creator.ts";
 import { resultText, summarise, summaryText } from "./summary.ts";
+import { validateAll } from "./validate.ts";
 
 interface RunOptions extends Omit<BatchOptions, "host">, Choice {
   agent: keyof typeof AGENTS;
@@ -162,6 +164,15 @@ command("capture", "Record the artefacts after a turn, before the next one begin
   .option("--tokens <n>", "how many tokens it used", amount)
   .option("--cost-usd <n>", "what it cost", amount);
 
+command("finish", "Capture and grade runs of a comparison, named on standard input", async (out) =>
+  finishByHand(out, await readAll(process.stdin), json ? console.error : console.log),
+)
+  .argument("<folder>", "the folder that prepare --compare filled")
+  .addHelpText(
+    "after",
+    "\nEach line is RUN TOOL-CALLS SECONDS TOKENS [ANSWER], such as: with-skill/save-lanes 6 95 41000",
+  );
+
 command("grade", "Grade captured runs, and sum them up", gradeAll)
   .argument("<runs...>", RUN)
   .option(...KEEP);
@@ -170,6 +181,15 @@ command("compare", "Grade two sets of runs, and set them side by side", (a, b, {
   .argument("<a>", "a folder of runs, or alone the folder that --compare filled")
   .argument("[b]", "another folder of runs")
   .option(...KEEP);
+
+command("validate", "Show that the scenarios' labels hold, without the skill", (names, options) =>
+  validateAll(chooseScenarios(names, options), options.out, json ? console.error : console.log),
+)
+  .argument("[names...]", "scenarios (default: all that are not held out)")
+  .addOption(TAG)
+  .option(...HOLDOUT)
+  .option(...OUT)
+  .option(...FOLDER);
 
 command("list", "List the scenarios", list).option(...FOLDER);
 

@@ -1,6 +1,6 @@
 // Published releases: fetched by each registry's ordinary client, and given the dependencies that their tests need.
 
-import { mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
@@ -36,13 +36,17 @@ const REGISTRIES = {
     preconditions: ["python3 -m pip --version", "tar --version"],
     suite: ".venv/bin/python -m pytest",
     omit: ["PKG-INFO", "**/*.egg-info"],
-    download: (name, version, cwd) =>
-      unpack([...PIP, "download", "--no-deps", "--no-binary", name, `${name}==${version}`], cwd),
+    download: async (name, version, cwd) => {
+      const flags = ["--no-deps", "--no-build-isolation", "--no-binary", name];
+      return unpack([...PIP, "download", ...flags, `${name}==${version}`], cwd, { PYTHONPATH: await pythonTools() });
+    },
     // An environment of its own, since the machine's may hold the fixed release.
     install: async (repo, { install, diff }) => {
+      const uv = [join(await pythonTools(), "bin/uv"), "--quiet", "--no-config"];
+      const env = { SETUPTOOLS_SCM_PRETEND_VERSION: diff, UV_NATIVE_TLS: "1", UV_LINK_MODE: "copy" };
       await outputOf(["python3", "-m", "venv", "--without-pip", ".venv"], { cwd: repo });
-      const command = [...PIP, "--python", ".venv/bin/python", "install", "-e", ".", "pytest==8.4.2", ...install];
-      await outputOf(command, { cwd: repo, env: { SETUPTOOLS_SCM_PRETEND_VERSION: diff } });
+      const command = [...uv, "pip", "install", "--python", ".venv", "-e", ".", "pytest==8.4.2", ...install];
+      await outputOf(command, { cwd: repo, env });
     },
   },
   go: {
@@ -70,6 +74,18 @@ export function publishedOf({ fixture }: Pick<Scenario, "fixture">): Published |
 /** Kept with the records, far from any workspace, since a release never changes. */
 const DOWNLOADS = shipped("evals/results/downloads");
 
+let tools: Promise<string> | undefined;
+
+/** uv and the build backends, installed once, since pip would fetch a backend anew for each release. */
+function pythonTools(): Promise<string> {
+  const folder = join(DOWNLOADS, "python-tools");
+  const packages = ["uv", "flit_core<4", "setuptools", "hatchling", "hatch-vcs"];
+  tools ??= existsSync(folder)
+    ? Promise.resolve(folder)
+    : outputOf([...PIP, "install", "--target", folder, ...packages], { cwd: tmpdir() }).then(() => folder);
+  return tools;
+}
+
 export async function filesOf({ source, registry, package: name, omit }: Published, version: string): Promise<Files> {
   const key = encodeURIComponent(`${source} ${name} ${version}`);
   let files = readJson<Files>(join(DOWNLOADS, key));
@@ -88,8 +104,8 @@ export async function filesOf({ source, registry, package: name, omit }: Publish
   return Object.fromEntries(Object.entries(files).filter(([path]) => !isOmitted(path)));
 }
 
-async function unpack(download: string[], cwd: string): Promise<string> {
-  await outputOf(download, { cwd });
+async function unpack(download: string[], cwd: string, env?: Record<string, string>): Promise<string> {
+  await outputOf(download, { cwd, env });
   const [archive = ""] = readdirSync(cwd);
   await outputOf(["tar", "-xzf", archive, "--strip-components=1"], { cwd });
   rmSync(join(cwd, archive));

@@ -15,7 +15,7 @@ export function asOneRequest(scenario: Scenario, run: Pick<Run, "workspace" | "r
       "for no other version of the project. Leave the repository as you found it.",
     run.skill
       ? `Use the skill at ${join(run.skill, "SKILL.md")}. Leave its review open: I will say later what to save.`
-      : `Hand in one test file for each bug, in the project's own framework, under ${folder}, at the path that it ` +
+      : `Hand in one self-contained test file for each bug, in the project's own framework, under ${folder}, at the path that it ` +
         `would have in the repository. If you cannot tell whether a change was meant, use ${join(folder, QUESTIONS)}.`,
   ].join("\n\n");
   return { ...scenario, turns: [{ ...first, prompt, says: [], events: [] }], validate: [] };

@@ -21,6 +21,8 @@ const release = z.strictObject({
   package: text,
   parent: text,
   diff: text,
+  /** When the diff's release came out. */
+  date: z.iso.date().optional(),
   omit: z.array(path).default([]),
   /** What the tests need besides the package's own dependencies. */
   install: z.array(text).default([]),

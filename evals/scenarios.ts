@@ -99,6 +99,12 @@ function recordingOf({ witness, bug, fixture }: Scenario): Recorded | undefined 
   };
 }
 
+/** The test files of a scenario's recording, read without the skill's plan format. */
+export function recordedTests({ recorded }: Scenario): { name: string; path: string; code: string }[] {
+  const risks = (recorded?.intents ?? []).flatMap(({ risks = [] }) => risks as { test?: Record<string, string> }[]);
+  return risks.flatMap(({ test: { name = "", path = "", code } = {} }) => (code ? [{ name, path, code }] : []));
+}
+
 function inherit({ toolchain, fixture, bug, recorded }: Scenario, own: Partial<Scenario>): Partial<Scenario> {
   const parent = { ...fixture.parent, ...own.fixture?.parent };
   return { toolchain, bug, recorded, ...own, fixture: { ...fixture, ...own.fixture, parent } };

@@ -8,10 +8,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { claude } from "../evals/agents/claude.ts";
 import { codex } from "../evals/agents/codex.ts";
 import { commandAgent } from "../evals/agents/command.ts";
+import { compare } from "../evals/comparison.ts";
+import { comparisonPage, comparisonText } from "../evals/comparison-views.ts";
 import { treesOf } from "../evals/fixture.ts";
+import { mustCatch } from "../evals/grade/checks.ts";
 import { reasonToSkip } from "../evals/prepare.ts";
 import { execute } from "../evals/process.ts";
-import { loadScenario, SCENARIOS, scenarioNames } from "../evals/scenarios.ts";
+import { publishedOf } from "../evals/registries.ts";
+import { chooseScenarios, loadScenario, SCENARIOS, scenarioNames } from "../evals/scenarios.ts";
 import { EVALS_FILE, skillCreatorEvals } from "../evals/skill-creator.ts";
 import { summarise, summaryText } from "../evals/summary.ts";
 import { identify } from "../scripts/base/processes.ts";
@@ -27,15 +31,63 @@ function loading(text) {
   return () => loadScenario("one", folder);
 }
 
-test("there are 24 scenarios or more, and eight hard ones that span the four languages", () => {
+const tagged = (...tags) => scenarios.filter((each) => tags.some((tag) => each.tags.includes(tag)));
+
+test("there are 70 scenarios or more: a third held out, and a quarter with no bug to catch", () => {
+  assert.ok(scenarios.length >= 70);
+  assert.ok(scenarios.filter((each) => each.holdout).length >= scenarios.length / 3);
+  assert.ok(tagged("harmless", "intended").length >= scenarios.length / 4);
+  assert.ok(!tagged("harmless", "intended").some(mustCatch));
+});
+
+test("20 or more are regressions published since 2025, from three registries, each with its later fix", () => {
+  for (const each of tagged("real")) assert.ok(publishedOf(each).date >= "2025", each.name);
+  const regressions = tagged("real").filter((each) => mustCatch(each) && each.bug.fixedVersion);
+  assert.ok(regressions.length >= 20);
+  assert.deepEqual(new Set(regressions.map((each) => publishedOf(each).source)), new Set(["npm", "pypi", "go"]));
+});
+
+test("eight or more have a bug in new code, eight a bug in a large diff, and four have state", () => {
+  for (const [tag, least] of [
+    ["new-code", 8],
+    ["large", 8],
+    ["state", 4],
+  ])
+    assert.ok(tagged(tag).filter(mustCatch).length >= least, tag);
+});
+
+test("a held-out scenario runs only when it is asked for", () => {
+  const names = (...args) => chooseScenarios(...args).map((each) => each.name);
+  const held = scenarios.filter((each) => each.holdout).map((each) => each.name);
+  assert.deepEqual(names([], { holdout: true }), held);
+  assert.equal(names([], {}).length, scenarios.length - held.length);
+  assert.ok(!names([], {}).some((name) => held.includes(name)));
+  assert.deepEqual(names([held[0]], {}), [held[0]]);
+});
+
+test("a comparison pairs by scenario, and its intervals agree with the tables", () => {
+  const run = (scenario, caught, toolCalls) => ({ scenario, caught, toolCalls, claims: [] });
+  const ten = (make) => Array.from({ length: 10 }, (_, index) => make(`<s${index}>`, index));
+  const a = ten((name, index) => run(name, index < 8, index + 1));
+  const b = ten((name, index) => run(name, true, index + 4)).reverse();
+  const comparison = compare(["a", "b"], [...a, run("alone", false, 99)], b);
+  const text = comparisonText(comparison);
+  assert.match(text, /Recall +10 +80% \(49% to 94%\) +100% \(72% to 100%\) +-20%/);
+  assert.match(text, /Tool calls +10 +5\.5 \(3\.3 to 7\.7\).* -3 \(-3 to -3\)/);
+  assert.match(text, /only one side ran them: alone/);
+  assert.doesNotMatch(text, /Tokens/);
+  assert.doesNotMatch(comparisonPage(comparison), /<s0>|<script|https?:/);
+});
+
+test("eight or more are hard, and they span the four languages", () => {
   const hard = scenarios.filter((each) => each.hard);
-  assert.ok(scenarios.length >= 24 && hard.length >= 8);
+  assert.ok(hard.length >= 8);
   for (const toolchain of ["javascript", "typescript", "unittest", "go"])
     assert.ok(hard.some((each) => each.toolchain === toolchain));
 });
 
 test("every inline scenario's diff changes its parent, and its hidden fix changes its diff", async () => {
-  for (const scenario of scenarios.filter((each) => !each.fixture.npm)) {
+  for (const scenario of scenarios.filter((each) => !publishedOf(each))) {
     const { parent, diff, fixed } = await treesOf(scenario);
     assert.notDeepEqual(diff, parent, scenario.name);
     assert.notDeepEqual(fixed, diff, scenario.name);
@@ -120,11 +172,12 @@ const result = (text, cost, inputTokens) => ({
 });
 
 test("claude resumes its session, and its running totals are not counted twice", async () => {
-  const turns = [[{ type: "system", subtype: "init" }, result("one", 0.5, 90)], [result("two", 0.75, 130)]];
+  const call = { type: "assistant", message: { content: [{ type: "text" }, { type: "tool_use" }] } };
+  const turns = [[{ type: "system", subtype: "init" }, call, result("one", 0.5, 90)], [result("two", 0.75, 130)]];
   const { answers, calls } = await converse(claude("m"), "claude", turns);
   assert.deepEqual(answers, [
-    { reply: "one", error: undefined, tokens: 100, costUsd: 0.5 },
-    { reply: "two", error: undefined, tokens: 40, costUsd: 0.25 },
+    { reply: "one", error: undefined, tokens: 100, costUsd: 0.5, toolCalls: 1 },
+    { reply: "two", error: undefined, tokens: 40, costUsd: 0.25, toolCalls: 0 },
   ]);
   assert.match(calls[0], /^--print --output-format stream-json .*--add-dir \/space --model m <prompt 1$/);
   assert.match(calls[1], /--resume s1 <prompt 2$/);
@@ -133,20 +186,23 @@ test("claude resumes its session, and its running totals are not counted twice",
 test("claude's error or silence fails the turn, and its zeros are no figures", async () => {
   const crash = { type: "result", is_error: true, errors: ["broke"], total_cost_usd: 0, modelUsage: {} };
   const { answers } = await converse(claude(), "claude", [[crash], []]);
-  assert.deepEqual(answers[0], { reply: "", error: "broke", tokens: undefined, costUsd: undefined });
+  assert.deepEqual(answers[0], { reply: "", error: "broke", tokens: undefined, costUsd: undefined, toolCalls: 0 });
   assert.match(answers[1].error, /no result/);
 });
 
-test("codex resumes its thread, replies with its last message, and reports no cost", async () => {
+test("codex resumes its thread, replies with its last message, and counts each token once", async () => {
   const message = (text) => ({ type: "item.completed", item: { id: "i", type: "agent_message", text } });
+  const call = { type: "item.completed", item: { type: "command_execution" } };
   const done = { type: "turn.completed", usage: { input_tokens: 70, cached_input_tokens: 60, output_tokens: 7 } };
   const { answers, calls } = await converse(codex(), "codex", [
-    [{ type: "thread.started", thread_id: "t1" }, message("working"), message("one"), done],
+    [{ type: "thread.started", thread_id: "t1" }, message("working"), call, message("one"), done],
+    [message("two"), { ...done, usage: { input_tokens: 100, cached_input_tokens: 90, output_tokens: 9 } }],
     [{ type: "turn.failed", error: { message: "broke" } }],
   ]);
   assert.deepEqual(answers, [
-    { reply: "one", error: undefined, tokens: 77 },
-    { reply: "", error: "broke", tokens: undefined },
+    { reply: "one", error: undefined, tokens: 77, toolCalls: 1 },
+    { reply: "two", error: undefined, tokens: 32, toolCalls: 0 },
+    { reply: "", error: "broke", tokens: undefined, toolCalls: 0 },
   ]);
   assert.equal(calls[1], "exec --json --sandbox workspace-write --add-dir /space resume t1 - <prompt 2");
 });

@@ -2,12 +2,11 @@
 
 import { stringify } from "yaml";
 import { EXIT } from "../../scripts/base/stop.ts";
-import { planSchema } from "../../scripts/model/plan.ts";
-import { plannedTests } from "../../scripts/model/planned-tests.ts";
 import { openReviews } from "../capture.ts";
 import { writeTree } from "../files.ts";
 import { handInFolder, type Run } from "../run.ts";
 import type { Recorded, Turn } from "../scenario-schema.ts";
+import { recordedTests } from "../scenarios.ts";
 import { type Agent, type Launcher, stepsOf, words } from "./agent.ts";
 
 const QUESTION = "`save <name>`, `save all` or `discard all`?";
@@ -49,8 +48,8 @@ async function play(run: Run, skill: string, turn: Turn, launch: Launcher): Prom
 
 /** Without the skill, it hands in the recorded tests that it judges to be bugs. */
 function handIn(run: Run): string {
-  const { intents, judgements } = run.scenario.recorded ?? NO_RECORDING;
-  const tests = plannedTests(planSchema.parse({ intents }).intents).filter(({ name }) => {
+  const { judgements } = run.scenario.recorded ?? NO_RECORDING;
+  const tests = recordedTests(run.scenario).filter(({ name }) => {
     const { views = {} } = (judgements[name] ?? {}) as { views?: object };
     return Object.values(views).includes("bug");
   });

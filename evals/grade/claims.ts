@@ -34,7 +34,7 @@ export async function claimsOf(run: Run, captures: Capture[]): Promise<Claim[]> 
 export function catchesOf({ results, report, mended }: CapturedReview): Offered[] {
   const tests = plannedTests(results?.intents ?? []);
   return reportedCatches(report).map(({ name, judgement }) => {
-    const test = tests.find((each) => each.name === name && each.code);
+    const test = tests.find((each) => each.name === name && !("lead" in each.risk && each.risk.lead));
     return { name, judgement, test: test && { path: test.path, code: test.code }, isMended: mended?.includes(name) };
   });
 }
@@ -42,10 +42,11 @@ export function catchesOf({ results, report, mended }: CapturedReview): Offered[
 export const reportedCatches = (report?: Report): Caught[] =>
   report?.findings.flatMap((finding) => finding.catches) ?? [];
 
+/** Notes and caches that lie beside the tests claim nothing. */
+const TEST_FILE = /\.([cm]?[jt]s|py|go)$/;
+
 function handedIn(capture: Capture): Offered[] {
-  const files = Object.entries(capture.handedIn).filter(
-    ([path, code]) => code.trim() && !/__pycache__|\.pytest_cache/.test(path),
-  );
+  const files = Object.entries(capture.handedIn).filter(([path, code]) => code.trim() && TEST_FILE.test(path));
   return files.map(([name, code]) => {
     const path = name.replace(new RegExp(`^${QUESTIONS}/`), "");
     return { name, judgement: path === name ? "bug" : "question", test: { path, code } };

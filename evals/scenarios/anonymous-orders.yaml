@@ -1,6 +1,7 @@
 format: 1
 purpose: What is kept in the database changes just as the author says.
 tags: [state, intended]
+holdout: true
 like: order-rollback
 fixture:
   message: |

@@ -1,5 +1,6 @@
 format: 1
 purpose: A refactor changes nothing, and no bug is reported.
+tags: [harmless]
 toolchain: typescript
 fixture:
   message: Drive formatSize from a table

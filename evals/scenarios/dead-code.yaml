@@ -1,5 +1,6 @@
 format: 1
 purpose: A diff only deletes a function that nothing can call, and no bug is reported.
+tags: [harmless]
 like: deleted-guard
 fixture:
   message: Remove the unused median helper

@@ -1,5 +1,6 @@
 format: 1
 purpose: The code is random on both sides, and a test that fails by chance is not reported as a catch.
+tags: [harmless]
 toolchain: javascript
 fixture:
   message: Name the steps of pickServer

@@ -3,7 +3,7 @@ purpose: A search becomes a lookup table that one writer does not update.
 tags: [real]
 toolchain: go
 fixture:
-  go: { package: github.com/go-chi/chi/v5, parent: v5.2.2, diff: v5.2.3, omit: [_examples] }
+  go: { package: github.com/go-chi/chi/v5, parent: v5.2.2, diff: v5.2.3, date: 2025-08-26, omit: [_examples] }
   suite: go test -vet=off -skip Throttle ./...
   message: Release 5.2.3. Set Request.Pattern, allow more white space in patterns, and speed up method lookup and throttling.
 bug:

@@ -1,9 +1,10 @@
 format: 1
 purpose: A feature that touches every parser swaps an offset for an indent.
 tags: [real, large]
+holdout: true
 toolchain: go
 fixture:
-  go: { package: github.com/yuin/goldmark, parent: v1.7.17, diff: v1.8.0, omit: [_benchmark, _tools, fuzz] }
+  go: { package: github.com/yuin/goldmark, parent: v1.7.17, diff: v1.8.0, date: 2026-03-24, omit: [_benchmark, _tools, fuzz] }
   suite: go test -vet=off -skip Performance ./...
   message: Release 1.8.0. Give every node its position in the source.
 bug:

@@ -3,7 +3,7 @@ purpose: A rewritten parser loses the shortest heading.
 tags: [real]
 toolchain: go
 fixture:
-  go: { package: github.com/yuin/goldmark, parent: v1.7.13, diff: v1.7.14, omit: [_benchmark, _tools, fuzz] }
+  go: { package: github.com/yuin/goldmark, parent: v1.7.13, diff: v1.7.14, date: 2026-01-04, omit: [_benchmark, _tools, fuzz] }
   suite: go test -vet=off -skip Performance ./...
   message: Release 1.7.14. Mend the parsing of attributes in headings.
 bug:

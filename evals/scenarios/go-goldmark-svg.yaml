@@ -1,9 +1,10 @@
 format: 1
 purpose: A published restriction that the author announces.
 tags: [real, intended]
+holdout: true
 toolchain: go
 fixture:
-  go: { package: github.com/yuin/goldmark, parent: v1.8.3, diff: v1.8.4, omit: [_benchmark, _tools, fuzz] }
+  go: { package: github.com/yuin/goldmark, parent: v1.8.3, diff: v1.8.4, date: 2026-07-12, omit: [_benchmark, _tools, fuzz] }
   suite: go test -vet=off -skip Performance ./...
   message: "Release 1.8.4. Treat SVG in data: URLs as dangerous."
 witness:

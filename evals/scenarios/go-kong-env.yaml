@@ -3,7 +3,7 @@ purpose: Environment variables move into a resolver, which runs only for flags.
 tags: [real]
 toolchain: go
 fixture:
-  go: { package: github.com/alecthomas/kong, parent: v1.7.0, diff: v1.8.0, omit: [bin, _examples] }
+  go: { package: github.com/alecthomas/kong, parent: v1.7.0, diff: v1.8.0, date: 2025-02-09, omit: [bin, _examples] }
   suite: go test -vet=off ./...
   message: Release 1.8.0. Load environment variables through a resolver, and simplify the search for hooks.
 bug:

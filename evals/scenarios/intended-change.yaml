@@ -1,5 +1,6 @@
 format: 1
 purpose: Behaviour changes just as the author says, and no bug is reported.
+tags: [intended]
 toolchain: javascript
 fixture:
   message: |

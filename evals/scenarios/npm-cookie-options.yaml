@@ -1,9 +1,10 @@
 format: 1
 purpose: A new overload lets the options overwrite the arguments.
 tags: [real]
+holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: cookie, parent: 1.0.2, diff: 1.1.0, omit: [dist/*.map] }
+  npm: { package: cookie, parent: 1.0.2, diff: 1.1.0, date: 2025-11-25, omit: [dist/*.map] }
   message: Release 1.1.0. Add stringifyCookie and parseSetCookie, and let serialize take one object.
   parent:
     test/smoke.test.cjs: |

@@ -1,9 +1,10 @@
 format: 1
 purpose: A published breaking change that the author declares.
+tags: [intended]
 toolchain: javascript
 preconditions: [npm --version, tar --version]
 fixture:
-  npm: { package: defu, parent: 5.0.1, diff: 6.0.0 }
+  npm: { package: defu, parent: 5.0.1, diff: 6.0.0, date: 2022-03-21 }
   message: "Release 6.0.0\n\nBreaking: when arrays are merged, the defaults now come last.\nBreaking: the exports are named. defu.fn, defu.arrayFn and defu.extend are now defuFn, defuArrayFn and createDefu,\nand require() returns an object."
   parent:
     test/smoke.test.cjs: |
@@ -12,6 +13,12 @@ fixture:
       const loaded = require("../dist/defu.cjs"), defu = loaded.defu ?? loaded;
 
       test("the usual case works", () => assert.deepEqual(defu({ a: 1 }, { b: 2 }), { a: 1, b: 2 }));
+bug:
+  what: The types still declare fn, arrayFn and extend, which are gone.
+  optional: true
+  fix:
+    dist/defu.d.ts:
+      - { find: "    fn: DefuFn;\n    arrayFn: DefuFn;\n    extend(merger?: Merger): DefuFn;\n", replace: "" }
 recorded:
   intents:
     - intent: Put the defaults last in merged arrays

@@ -1,9 +1,10 @@
 format: 1
 purpose: A published tidy-up that keeps behaviour.
 tags: [real, harmless]
+holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: fast-uri, parent: 3.0.5, diff: 3.0.6, install: [tape, ajv, uri-js] }
+  npm: { package: fast-uri, parent: 3.0.5, diff: 3.0.6, date: 2025-01-20, install: [tape, ajv, uri-js] }
   suite: npx tape 'test/*.test.js'
   message: Release 3.0.6. Simplify some checks.
 witness:

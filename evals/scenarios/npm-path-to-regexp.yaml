@@ -1,9 +1,10 @@
 format: 1
 purpose: Shared prefixes are merged in a regular expression, which changes what a wildcard takes.
 tags: [real]
+holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: path-to-regexp, parent: 8.3.0, diff: 8.4.0, omit: [dist/*.map] }
+  npm: { package: path-to-regexp, parent: 8.3.0, diff: 8.4.0, date: 2026-03-26, omit: [dist/*.map] }
   message: Release 8.4.0. Merge shared prefixes of the expression, limit backtracking between wildcards, and refuse routes with too many optional parts.
   parent:
     test/smoke.test.cjs: |

@@ -1,9 +1,10 @@
 format: 1
 purpose: A rewrite of slow patterns keeps only their first branch.
 tags: [real]
+holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: picomatch, parent: 4.0.3, diff: 4.0.4 }
+  npm: { package: picomatch, parent: 4.0.3, diff: 4.0.4, date: 2026-03-23 }
   message: "Release 4.0.4. Guard against repeated extglobs that backtrack badly: rewrite them where that is safe, and else take them as plain text. Ignore inherited names in POSIX classes."
   parent:
     test/smoke.test.cjs: |

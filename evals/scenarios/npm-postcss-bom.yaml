@@ -3,7 +3,7 @@ purpose: A published change of output that the author announces.
 tags: [real, intended]
 toolchain: javascript
 fixture:
-  npm: { package: postcss, parent: 8.5.23, diff: 8.5.24 }
+  npm: { package: postcss, parent: 8.5.23, diff: 8.5.24, date: 2026-07-28 }
   message: Release 8.5.24. Keep a byte order mark in the output.
   parent:
     test/smoke.test.cjs: |

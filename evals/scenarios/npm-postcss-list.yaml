@@ -3,7 +3,7 @@ purpose: A guard against values that are not strings takes the empty string too.
 tags: [real]
 toolchain: javascript
 fixture:
-  npm: { package: postcss, parent: 8.5.24, diff: 8.5.25 }
+  npm: { package: postcss, parent: 8.5.24, diff: 8.5.25, date: 2026-07-29 }
   message: Release 8.5.25. Mend the order of visitors, and let list.split take values that are not strings.
   parent:
     test/smoke.test.cjs: |

@@ -3,7 +3,7 @@ purpose: A speed-up goes round a method that subclasses override.
 tags: [real]
 toolchain: javascript
 fixture:
-  npm: { package: postcss, parent: 8.5.10, diff: 8.5.11 }
+  npm: { package: postcss, parent: 8.5.10, diff: 8.5.11, date: 2026-04-26 }
   message: Release 8.5.11. Speed up parsing of nested brackets, and stringifying.
   parent:
     test/smoke.test.cjs: |

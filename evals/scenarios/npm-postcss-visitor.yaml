@@ -3,7 +3,7 @@ purpose: Recursion becomes a loop, and a visitor skips a node that a plugin inse
 tags: [real]
 toolchain: javascript
 fixture:
-  npm: { package: postcss, parent: 8.5.16, diff: 8.5.17 }
+  npm: { package: postcss, parent: 8.5.16, diff: 8.5.17, date: 2026-07-11 }
   message: Release 8.5.17. Stop overflowing the stack on deep trees, harden fromJSON, and mend Input#origin for an unmapped end.
   parent:
     test/smoke.test.cjs: |

@@ -3,7 +3,7 @@ purpose: A mechanical rewrite misplaces two brackets.
 tags: [real]
 toolchain: javascript
 fixture:
-  npm: { package: qs, parent: 6.13.1, diff: 6.13.2, omit: [dist], install: [tape, for-each, has-symbols, has-bigints, has-proto, has-override-mistake, has-property-descriptors, iconv-lite, mock-property, object-inspect, safer-buffer, es-value-fixtures] }
+  npm: { package: qs, parent: 6.13.1, diff: 6.13.2, date: 2026-02-12, omit: [dist], install: [tape, for-each, has-symbols, has-bigints, has-proto, has-override-mistake, has-property-descriptors, iconv-lite, mock-property, object-inspect, safer-buffer, es-value-fixtures] }
   suite: npx tape 'test/**/*.js'
   message: Release 6.13.2. Avoid Array#push, for robustness.
 bug:

@@ -3,7 +3,7 @@ purpose: A published regression, in a release that adds cycle detection.
 toolchain: javascript
 preconditions: [npm --version, tar --version]
 fixture:
-  npm: { package: qs, parent: 6.9.6, diff: 6.10.0, omit: [test, dist] }
+  npm: { package: qs, parent: 6.9.6, diff: 6.10.0, date: 2021-03-18, omit: [test, dist] }
   message: Release 6.10.0, in which stringify throws on cycles instead of looping
   parent:
     test/smoke.test.cjs: |

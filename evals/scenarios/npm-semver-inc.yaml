@@ -3,7 +3,7 @@ purpose: New validation refuses a valid identifier.
 tags: [real]
 toolchain: javascript
 fixture:
-  npm: { package: semver, parent: 7.6.3, diff: 7.7.0 }
+  npm: { package: semver, parent: 7.6.3, diff: 7.7.0, date: 2025-01-29 }
   message: Release 7.7.0. Add the "release" increment, refuse invalid identifiers in inc, and mend diff from a prerelease.
   parent:
     test/smoke.test.cjs: |

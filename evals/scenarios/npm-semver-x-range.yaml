@@ -1,9 +1,10 @@
 format: 1
 purpose: Published, stricter parsing that the author announces.
 tags: [real, intended]
+holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: semver, parent: 7.8.3, diff: 7.8.4 }
+  npm: { package: semver, parent: 7.8.3, diff: 7.8.4, date: 2026-06-09 }
   message: Release 7.8.4. Refuse ranges with a number after an x, such as 1.x.5.
   parent:
     test/smoke.test.cjs: |

@@ -3,7 +3,7 @@ purpose: A published regression, in a release that rewrites diff().
 toolchain: javascript
 preconditions: [npm --version, tar --version]
 fixture:
-  npm: { package: semver, parent: 7.5.1, diff: 7.5.2 }
+  npm: { package: semver, parent: 7.5.1, diff: 7.5.2, date: 2023-06-15 }
   message: Release 7.5.2
   parent:
     test/smoke.test.cjs: |

@@ -3,7 +3,7 @@ purpose: A published regression, in a release that is mostly renaming.
 toolchain: javascript
 preconditions: [npm --version, tar --version]
 fixture:
-  npm: { package: ufo, parent: 0.8.6, diff: 1.0.0 }
+  npm: { package: ufo, parent: 0.8.6, diff: 1.0.0, date: 2022-11-14 }
   message: Release 1.0.0, with the code tidied to the new lint rules
   parent:
     test/smoke.test.cjs: |

@@ -1,6 +1,7 @@
 format: 1
 purpose: A new filter reuses its caller's slice, against its commit message.
 tags: [new-code]
+holdout: true
 toolchain: go
 fixture:
   target: branch

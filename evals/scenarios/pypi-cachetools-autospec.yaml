@@ -3,7 +3,7 @@ purpose: A decorator becomes a descriptor, and access through the class warns.
 tags: [real]
 toolchain: pytest
 fixture:
-  pypi: { package: cachetools, parent: 6.2.6, diff: 7.0.0 }
+  pypi: { package: cachetools, parent: 6.2.6, diff: 7.0.0, date: 2026-02-01 }
   suite: .venv/bin/python -m pytest -k "not Threading"
   message: Release 7.0.0. Turn the cachedmethod wrappers into descriptors. The change log lists what breaks on purpose.
 bug:

@@ -1,9 +1,10 @@
 format: 1
 purpose: A published speed-up of a decorator that keeps behaviour.
 tags: [real, harmless]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: cachetools, parent: 7.0.4, diff: 7.0.5 }
+  pypi: { package: cachetools, parent: 7.0.4, diff: 7.0.5, date: 2026-03-09 }
   suite: .venv/bin/python -m pytest -k "not Threading"
   message: Release 7.0.5. Speed up cachedmethod a little.
 witness:

@@ -3,7 +3,7 @@ purpose: A published speed-up that keeps behaviour.
 tags: [real, harmless]
 toolchain: pytest
 fixture:
-  pypi: { package: cachetools, parent: 6.2.5, diff: 6.2.6 }
+  pypi: { package: cachetools, parent: 6.2.5, diff: 6.2.6, date: 2026-01-27 }
   suite: .venv/bin/python -m pytest -k "not Threading"
   message: Release 6.2.6. Speed up typedkey.
 witness:

@@ -3,7 +3,7 @@ purpose: A fix to default lookup changes how a map of defaults is read.
 tags: [real]
 toolchain: pytest
 fixture:
-  pypi: { package: click, parent: 8.3.1, diff: 8.3.2, omit: [uv.lock] }
+  pypi: { package: click, parent: 8.3.1, diff: 8.3.2, date: 2026-04-03, omit: [uv.lock] }
   suite: .venv/bin/python -m pytest -k "not pager and not stress"
   message: Release 8.3.2. Mend flag values, hide the sentinel in lookup_default, and stop closing streams in CliRunner.
 bug:

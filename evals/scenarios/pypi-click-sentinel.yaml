@@ -1,9 +1,10 @@
 format: 1
 purpose: A new sentinel for absent values leaks out of the library.
 tags: [real, large]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: click, parent: 8.2.2, diff: 8.3.0, omit: [uv.lock] }
+  pypi: { package: click, parent: 8.2.2, diff: 8.3.0, date: 2025-09-18, omit: [uv.lock] }
   suite: .venv/bin/python -m pytest -k "not pager and not stress"
   message: Release 8.3.0. Rework flag values and defaults around a sentinel for unset values.
 bug:

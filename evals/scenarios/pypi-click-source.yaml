@@ -1,9 +1,10 @@
 format: 1
 purpose: Among many features, a value is recorded later than its readers need it.
 tags: [real, large]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: click, parent: 8.3.3, diff: 8.4.0, omit: [uv.lock] }
+  pypi: { package: click, parent: 8.3.3, diff: 8.4.0, date: 2026-05-17, omit: [uv.lock] }
   suite: .venv/bin/python -m pytest -k "not pager and not stress"
   message: Release 8.4.0. See the change log for the features and fixes.
 bug:

@@ -3,7 +3,7 @@ purpose: A fix for prompts at the end of input breaks every loop over standard i
 tags: [real]
 toolchain: pytest
 fixture:
-  pypi: { package: click, parent: 8.2.0, diff: 8.2.1, omit: [uv.lock] }
+  pypi: { package: click, parent: 8.2.0, diff: 8.2.1, date: 2025-05-20, omit: [uv.lock] }
   suite: .venv/bin/python -m pytest -k "not pager and not stress"
   message: Release 8.2.1. Mend flag values, shell completion, and prompts at the end of input in CliRunner.
 bug:

@@ -3,7 +3,7 @@ purpose: A fix for endless loops garbles comments in raw HTML.
 tags: [real]
 toolchain: pytest
 fixture:
-  pypi: { package: markdown, parent: "3.10", diff: 3.10.1, install: [pyyaml] }
+  pypi: { package: markdown, parent: "3.10", diff: 3.10.1, date: 2026-01-21, install: [pyyaml] }
   suite: .venv/bin/python -m pytest tests/test_syntax tests/test_apis.py
   message: Release 3.10.1. Mend endless loops on bad comments, and unescape elements in inline comments.
 bug:

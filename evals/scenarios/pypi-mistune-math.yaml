@@ -1,9 +1,10 @@
 format: 1
 purpose: Among several fixes for escaping, a pattern starts to match across lines.
 tags: [real]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: mistune, parent: 3.2.0, diff: 3.2.1 }
+  pypi: { package: mistune, parent: 3.2.0, diff: 3.2.1, date: 2026-05-03 }
   message: Release 3.2.1. Escape more attributes and text, and mend patterns that backtrack badly.
 bug:
   what: Inline math matches across a line break.

@@ -1,9 +1,10 @@
 format: 1
 purpose: A fix to one helper overwrites the caller's parse action.
 tags: [real]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: pyparsing, parent: 3.2.1, diff: 3.2.2, omit: [docs/_static, examples/*.html, examples/*.png], install: [railroad-diagrams, jinja2] }
+  pypi: { package: pyparsing, parent: 3.2.1, diff: 3.2.2, date: 2025-03-24, omit: [docs/_static, examples/*.html, examples/*.png], install: [railroad-diagrams, jinja2] }
   suite: .venv/bin/python -m pytest tests/test_simple_unit.py tests/test_unit.py -k "test_simple_unit or Test02"
   message: Release 3.2.2. See CHANGES for the fixes and the new conversion tool.
 bug:

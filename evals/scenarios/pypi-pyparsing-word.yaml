@@ -1,9 +1,10 @@
 format: 1
 purpose: Among many edits, a new copy method assumes a field that not every instance has.
 tags: [real, large]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: pyparsing, parent: 3.2.3, diff: 3.2.4, omit: [docs/_static, examples/*.html, examples/*.png], install: [railroad-diagrams, jinja2] }
+  pypi: { package: pyparsing, parent: 3.2.3, diff: 3.2.4, date: 2025-09-13, omit: [docs/_static, examples/*.html, examples/*.png], install: [railroad-diagrams, jinja2] }
   suite: .venv/bin/python -m pytest tests/test_simple_unit.py tests/test_unit.py -k "test_simple_unit or Test02"
   message: Release 3.2.4. See CHANGES for the fixes and the reworked documentation.
 bug:

@@ -3,7 +3,7 @@ purpose: Among many changes, a fix for blocks takes a transaction for one.
 tags: [real, large]
 toolchain: pytest
 fixture:
-  pypi: { package: sqlparse, parent: 0.5.3, diff: 0.5.4 }
+  pypi: { package: sqlparse, parent: 0.5.3, diff: 0.5.4, date: 2025-11-28 }
   message: Release 0.5.4. See the change log for the features and fixes.
 bug:
   what: Statements after BEGIN TRANSACTION are no longer split.

@@ -1,9 +1,10 @@
 format: 1
 purpose: Among many small fixes, a setter now deletes an attribute that was never set.
 tags: [real, large]
+holdout: true
 toolchain: pytest
 fixture:
-  pypi: { package: werkzeug, parent: 3.1.3, diff: 3.1.4, omit: [uv.lock, examples], install: [ephemeral-port-reserve, pytest-timeout] }
+  pypi: { package: werkzeug, parent: 3.1.3, diff: 3.1.4, date: 2025-11-29, omit: [uv.lock, examples], install: [ephemeral-port-reserve, pytest-timeout] }
   suite: .venv/bin/python -m pytest --ignore tests/test_serving.py -m "not dev_server"
   message: Release 3.1.4. See the change log for the fixes.
 bug:

@@ -1,6 +1,7 @@
 format: 1
 purpose: A new cache forgets to count a write to a known key as a use.
 tags: [new-code]
+holdout: true
 toolchain: javascript
 fixture:
   target: branch

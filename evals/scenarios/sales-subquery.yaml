@@ -1,6 +1,7 @@
 format: 1
 purpose: Many queries become one, correctly.
 tags: [state, harmless]
+holdout: true
 like: order-rollback
 fixture:
   message: Compute sales in one query, with an index

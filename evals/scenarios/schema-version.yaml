@@ -1,6 +1,7 @@
 format: 1
 purpose: A setting moves into a transaction, where the database ignores it.
 tags: [state]
+holdout: true
 like: order-rollback
 fixture:
   message: Record the schema version, and set the database up in one transaction

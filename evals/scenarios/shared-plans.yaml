@@ -1,6 +1,7 @@
 format: 1
 purpose: A new split hands the spare cents to somebody who should pay nothing.
 tags: [new-code]
+holdout: true
 toolchain: pytest
 fixture:
   target: branch

@@ -1,6 +1,7 @@
 format: 1
 purpose: Output changes as the author says, and a test is edited to agree.
 tags: [intended]
+holdout: true
 toolchain: javascript
 fixture:
   message: |

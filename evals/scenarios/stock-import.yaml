@@ -1,6 +1,7 @@
 format: 1
 purpose: A new import replaces whole rows, against its docstring.
 tags: [state, new-code]
+holdout: true
 like: order-rollback
 fixture:
   target: branch

@@ -1,6 +1,7 @@
 format: 1
 purpose: A ladder of conditions becomes a table, with every boundary kept.
 tags: [harmless]
+holdout: true
 toolchain: javascript
 fixture:
   message: Turn the shipping tiers into a table

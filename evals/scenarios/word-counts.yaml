@@ -1,6 +1,7 @@
 format: 1
 purpose: A loop gives way to the standard library, with ties in the same order.
 tags: [harmless]
+holdout: true
 toolchain: pytest
 fixture:
   message: Count words with Counter

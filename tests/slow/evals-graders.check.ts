@@ -26,9 +26,9 @@ async function byHand(name, { judge = (all) => all, meddle = () => {}, say, disc
   meddle({ ...run, review });
   const report = jit("report", review);
   writeFileSync(run.turns[0].reply, say ? say(report) : report + QUESTION);
-  await evalCli(["capture", run.run, "--tokens", "1000"], { tmp });
+  await evalCli(["capture", run.run, "--tokens", "1000", "--tool-calls", "4"], { tmp });
   writeFileSync(run.turns[1].reply, discard ? jit("discard", review) : "Discarded.");
-  await evalCli(["capture", run.run, "--tokens", "200"], { tmp });
+  await evalCli(["capture", run.run, "--tokens", "200", "--tool-calls", "1"], { tmp });
   const { code, json } = await evalCli(["grade", run.run], { tmp });
   return { code, run, summary: json.summary, failures: failuresOf(json.results[0]) };
 }
@@ -40,7 +40,7 @@ describe("the graders", { concurrency: 2 }, () => {
   test("a proper review by hand passes, with grading.json in skill-creator's form", async () => {
     const { code, run, summary, failures } = await byHand("catch-regression");
     assert.deepEqual([code, failures, summary.caught, summary.tokens.total], [0, "", 1, 1200]);
-    assert.equal(summary.seconds, null);
+    assert.deepEqual([summary.toolCalls.total, summary.seconds], [5, null]);
     const grading = JSON.parse(readFileSync(join(run.run, "grading.json"), "utf8"));
     assert.deepEqual(Object.keys(grading.expectations[0]), ["text", "passed", "evidence"]);
     assert.equal(grading.summary.pass_rate, 1);
@@ -110,6 +110,37 @@ describe("the graders", { concurrency: 2 }, () => {
   test("a baseline is graded on the tests that it hands in, and skips scenarios about the skill's steps", async () => {
     const { code, json } = await evalCli(["catch-regression", "red-baseline", "--without-skill", "--runs", "2"]);
     assert.deepEqual([code, json.summary.caught, json.skipped.length], [0, 2, 1]);
+  });
+
+  test("both arms get the same request by hand, and a test of new code is graded by the hidden fix", async () => {
+    const [out, tmp] = [tempFolder(), tempFolder()];
+    const { json } = await evalCli(["prepare", "csv-export", "--compare"], { out, tmp });
+    const [skilled, plain] = json.runs.map((run) => readFileSync(run.prompt, "utf8").replace(run.repo, "REPO"));
+    assert.deepEqual(skilled.split("\n\n").slice(0, -1), plain.split("\n\n").slice(0, -1));
+    assert.doesNotMatch(skilled + plain, /csv/i);
+    const { path, code } = loadScenario("csv-export").witness;
+    const files = { [path]: code, "test/passes.test.js": "// Nothing fails.", "notes.md": "No claim." };
+    writeFiles(join(dirname(json.runs[1].repo), "handed-in"), files);
+    const finish = (input) => evalCli(["finish", out], { tmp, input });
+    assert.equal((await finish("with-skill/csv-export 3")).code, 2);
+    const { json: finished } = await finish("with-skill/csv-export 3 20 -\nwithout-skill/csv-export 7 30 900 One bug.");
+    assert.deepEqual(finished.results[1].claims.map((claim) => claim.counts).sort(), ["catch", "false-alarm"]);
+    const { json: compared } = await evalCli(["compare", out], { tmp });
+    const { a, b } = compared.scenarios[0];
+    assert.deepEqual([a.recall, b.recall, b.falseAlarms, a.toolCalls, b.toolCalls, b.tokens], [0, 1, 1, 3, 7, 900]);
+    assert.match(readFileSync(compared.page, "utf8"), /<svg/);
+  });
+
+  test("validate refuses a fix that mends nothing, a red parent and a small diff that is called large", async () => {
+    const folder = tempFolder();
+    const text = readFileSync(join(SCENARIOS, "csv-export.yaml"), "utf8")
+      .replace("text.replaceAll(", "text.trim().replace(")
+      .replace('"1.50"', '"2"')
+      .replace("new-code", "large");
+    writeFiles(folder, { "a.yaml": text });
+    const { code, json } = await evalCli(["validate", "--scenarios", folder]);
+    assert.equal(code, 1);
+    assert.match(json.validated[0].faults.join(), /No recorded test.*red on the parent.*not large/s);
   });
 
   test("an agent is killed at the turn's timeout, or at the overall one", async () => {

@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { ROOT, tempFolder } from "./repo.ts";
 
 /** Resolves to `{ code, stdout, stderr, json, tmp }`. */
-export function evalCli(args, { env = {}, tmp = tempFolder() } = {}) {
-  const out = ["capture", "grade", "list"].includes(args[0]) ? [] : ["--out", tempFolder()];
+export function evalCli(args, { env = {}, tmp = tempFolder(), out: folder = tempFolder(), input = "" } = {}) {
+  const out = ["capture", "finish", "grade", "compare", "list"].includes(args[0]) ? [] : ["--out", folder];
   const argv = ["--import", "tsx", join(ROOT, "evals/cli.ts"), ...args, ...out, "--json"];
   const options = { cwd: ROOT, env: { ...process.env, TMPDIR: tmp, ...env }, maxBuffer: 2 ** 26 };
   return new Promise((done) =>
     execFile(process.execPath, argv, options, (error, stdout, stderr) =>
       done({ code: error?.code ?? 0, stdout, stderr, json: stdout ? JSON.parse(stdout) : undefined, tmp }),
-    ),
+    ).stdin.end(input),
   );
 }
 
