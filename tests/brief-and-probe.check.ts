@@ -1,6 +1,7 @@
 // The brief and a probe, through the real command line.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "./support/repo.ts";
@@ -15,7 +16,11 @@ test("the brief names functions and callers whatever a file's name, size or enco
     "src/two\nlines.js": price(sign).replace("price", "lines"),
     "src/z.js": price(sign).replace("price", "last"),
   });
-  const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "src/b:c.js": "\nprice(1);\n", ...sources(">=") });
+  const repo = new Repo({
+    "AGENTS.md": agentsMd("sh -c :"),
+    "src/b:c.js": 'import { price } from "./a: b é.js";\nprice(1);\n',
+    ...sources(">="),
+  });
   const { brief } = await repo.stage(sources(">")).json(["start", "--wait"]);
   assert.deepEqual(Object.fromEntries(brief.functions.map(({ word, from, to }) => [word, [from, to]])), {
     price: [1, 3],
@@ -56,4 +61,22 @@ test("start prints the brief, and a TypeScript probe finds the changed input wit
   assert.deepEqual(result.groups[0].examples, [{ label: "price(100)", parent: "90", diff: "100" }]);
   await repo.json(["discard", review]);
   assert.deepEqual(fingerprint(repo.dir), before);
+});
+
+test("start shows a long patch with its functions whole, in a form that git applies", async () => {
+  const body = (name, edit) =>
+    Array.from({ length: 60 }, (_, n) => edit(`  total += weigh("${name}", ${n}, "as the tariff says");\n`, n));
+  const code = (edit) =>
+    ["a", "b", "c", "d"]
+      .map((name) => `function ${name}(total) {\n${body(name, edit).join("")}}\n`)
+      .join("// gap\n".repeat(9));
+  const edited = code((line, n) => ({ 0: "", 20: `${line}  more();\n`, 22: "  other();\n" })[n] ?? line);
+  const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "a.js": code((line) => line), "gone.js": "x\n" });
+  repo.stage({ "a.js": edited, "gone.js": null, "new.js": "y\n", "notes.md": "word\n".repeat(9000) });
+  const { stdout } = await repo.run(["start", "--wait"]);
+  assert.ok(stdout.length < 24_000);
+  assert.match(stdout, /"d", 45,[\s\S]*only in diff.patch: notes.md/);
+  repo.git("reset", "--hard");
+  repo.write({ shown: /function whole:\n```diff\n([^`]*)/.exec(stdout)[1] }).git("apply", "-p0", "shown");
+  assert.equal(readFileSync(join(repo.dir, "a.js"), "utf8"), edited);
 });

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import dedent from "dedent";
 import fc from "fast-check";
 import { buildBrief, withCoverage } from "../scripts/evidence/brief/index.ts";
 import { placeForTests } from "../scripts/evidence/brief/neighbour.ts";
+import { importGraph } from "../scripts/evidence/import-graph.ts";
 import { functionsIn } from "../scripts/languages/syntax/functions.ts";
 import { renderBrief } from "../scripts/render/brief.ts";
 
@@ -21,15 +23,12 @@ function briefOf(parent, changes, tracked = undefined) {
     });
     return { path, status: diff[path] ? "modified" : "deleted", hunks };
   });
-  const grep = async (words) =>
-    Object.entries(diff).flatMap(([path, code]) =>
-      `${code}`
-        .split("\n")
-        .flatMap((text, at) => (words.some((word) => text.includes(word)) ? { path, line: at + 1, text } : [])),
-    );
-  const read = async (sources) => sources.map(({ side, path }) => ({ parent, diff })[side][path]?.toString());
-  const project = async () => ({ tracked: tracked ?? Object.keys(diff), runners: ["vitest"] });
-  return buildBrief({ files, read, grep, project });
+  const texts = new Map(
+    files.map((file) => [file, { parent: parent[file.path]?.toString(), diff: diff[file.path]?.toString() }]),
+  );
+  const all = new Map(Object.entries(diff).map(([path, text]) => [path, `${text}`]));
+  const graph = importGraph(tracked ?? Object.keys(diff), all, files);
+  return buildBrief({ files, texts, graph, runners: async () => ["vitest"] });
 }
 
 const PARENT = {
@@ -40,9 +39,10 @@ const PARENT = {
     "}",
     "export const tax = (total: number) => total / 5;",
   ].join("\n"),
-  "src/cart.ts": "const sum = price(3);",
-  "src/page.ts": 'const title = "Our price list";',
-  "spec/shop.spec.ts": 'it("prices", () => {\n  expect(price(100)).toBe(90);\n});',
+  "src/cart.ts": 'import { price } from "./shop";\nconst sum = price(3);',
+  "src/page.ts": 'import { tax } from "./shop";\nconst title = "Our price list" + other.price(1);',
+  "spec/shop.spec.ts":
+    'it("prices", () => {\n  expect(price(100)).toBe(90);\n});\nimport { price } from "../src/shop";',
 };
 const CHANGES = {
   "src/shop.ts": PARENT["src/shop.ts"]
@@ -99,7 +99,7 @@ test("a large diff in a large repository is quick, and its text says how much is
   assert.ok(process.cpuUsage(began).user < 6e6);
   const property = fc.property(fc.integer({ min: 400, max: 8000 }), (limit) => {
     const text = renderBrief(brief, limit);
-    assert.ok(text.length <= limit && text.endsWith(brief.neighbour));
+    assert.ok(text.length <= limit && text.includes(brief.neighbour));
     assert.equal(text.match(/^- /gm).length + Number(/(\d+) more entries/.exec(text)[1]), brief.functions.length);
   });
   fc.assert(property, { seed: 7, numRuns: 20 });
@@ -129,7 +129,10 @@ test("the example path follows the project's habits and is free", () => {
     ["core/src/a.rs", [], "core/tests/a_jit.rs"],
     ["src/main/java/A.java", ["src/test/java/BTest.java"], "src/test/java/AJitTest.java"],
   ]) {
-    assert.equal(placeForTests({ source, tracked, runners: [], related: new Set() }).testPath, expected);
+    assert.equal(
+      placeForTests({ source, graph: importGraph(tracked, new Map(), []), runners: [], functions: [] }).testPath,
+      expected,
+    );
   }
 });
 
@@ -139,4 +142,51 @@ test("renamed JavaScript parameters are no clue, but swapped ones are", async ()
     (await briefOf(code("a, b = 1"), code(parameters))).clues.map(({ kind }) => kind);
   assert.ok(!(await kindsAfter("amount, b = 1")).includes("signature changed"));
   assert.ok((await kindsAfter("b, a = 1")).includes("signature changed"));
+});
+
+test("callers are followed through workspace packages and new names, and a match by name alone is kept apart", async () => {
+  const code = (n) => dedent`
+    export function parse(text) { return ${n}; }
+    export class Cart {
+      total() { return ${n}; }
+    }`;
+  const project = {
+    "core/package.json": '{ "name": "@shop/core", "main": "dist/index.js" }',
+    "core/src/index.ts": 'export * from "./cart.js";',
+    "core/src/cart.ts": code(1),
+    "core/test/cart.test.ts": 'import { other } from "./other";',
+    "web/renamed.ts": 'import { parse as read } from "@shop/core";\nread("1");',
+    "web/whole.ts": 'import * as core from "@shop/core";\nJSON.parse("1");\ncore.parse("1");\nnew core.Cart().total();',
+    "web/stranger.ts": 'import { parse } from "yaml";\nparse("1");\nbill.total();',
+    "web/page.test.ts": 'import { parse } from "@shop/core";\ntest("reads", () => parse("1"));',
+  };
+  const brief = await briefOf(project, { "core/src/cart.ts": code(2) });
+  const places = (uses) => uses.map(({ path, line }) => `${path}:${line}`).sort();
+  assert.deepEqual(
+    brief.functions.map((each) => [each.name, places(each.callers), places(each.namesakes)]),
+    [
+      ["parse", ["web/renamed.ts:2", "web/whole.ts:3"], []],
+      ["Cart.total", ["web/whole.ts:4"], ["web/stranger.ts:3"]],
+    ],
+  );
+  assert.match(renderBrief(brief, 4000), /imitate: web\/page.test.ts\n```text\nimport \{ parse \} from "@shop\/core";/);
+});
+
+test("a guard that went to another file is not removed, and a workflow is no test", async () => {
+  const { clues } = await briefOf(
+    {
+      "a.js": "if (total < 0) return 0;\nif (order.items.length > 9) return 1;\nif (!user) return 2;",
+      "b.js": "one();\ntwo();",
+      ".github/workflows/test.yml": "version: 20",
+    },
+    {
+      "a.js": "x();\ny();\nz();",
+      "b.js": "if (total < 0) {\nif (items.length > 9) {",
+      ".github/workflows/test.yml": "version: 22",
+    },
+  );
+  assert.deepEqual(
+    clues.map(({ kind, path, line }) => `${kind} ${path}:${line}`),
+    ["guard removed a.js:3", "guard changed b.js:2"],
+  );
 });

@@ -117,14 +117,24 @@ test("an installed copy of the skill is never part of the diff", async () => {
   assert.deepEqual((await dryRun(repo.stage())).files, ["a.txt"]);
 });
 
-test("a large diff offers splits, leaves lockfiles aside, and goes on by --path or --confirm-large", async () => {
-  const many = (folder) => Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${folder}/${n}.js`, "x\n"]));
-  const repo = new Repo(BASE).stage({ ...many("api"), ...many("web app"), "package-lock.json": "x\n".repeat(900) });
-  assert.equal((await dryRun(repo)).files.length, 11);
-  const { error } = await repo.stage({ "a.txt": "1\n" }).json(["start"], { code: 4 });
-  assert.deepEqual(error.choices, ["--path api", "--path 'web app'", "--path a.txt", "--confirm-large"]);
+test("only source makes a diff large, and its parts belong together and come riskiest first", async () => {
+  const many = (folder, ending = "js") =>
+    Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${folder}/${n}.${ending}`, "x\n"]));
+  const repo = new Repo({ ...BASE, "lib/pay.js": "if (a) return;\n" }).stage({
+    ...{ ...many("api"), ...many("web app"), ...many("docs", "html"), ...many("test"), ...many(".circleci", "yml") },
+    "package-lock.json": "x\n".repeat(900),
+  });
+  assert.equal((await dryRun(repo)).files.length, 26);
+  repo.stage({
+    "lib/pay.js": "\n",
+    "api/1.js": 'import "../lib/pay.js";\n',
+    ...Object.fromEntries(Object.keys(many("test")).map((path) => [path, null])),
+    "test/pay.js": "x\n",
+  });
+  const { error } = await repo.json(["start"], { code: 4 });
+  assert.deepEqual(error.choices, ["--path api --path lib --path test/pay.js", "--path 'web app'", "--confirm-large"]);
   assert.equal((await dryRun(repo, "--path", "web app")).files.length, 5);
-  assert.equal((await dryRun(repo, "--confirm-large")).files.length, 12);
+  assert.equal((await dryRun(repo, "--confirm-large")).files.length, 23);
   const long = new Repo(BASE).stage({ "b.js": "x\n".repeat(501) });
   assert.equal((await long.json(["start"], { code: 4 })).error.code, "large-diff");
 });

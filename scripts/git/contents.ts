@@ -1,12 +1,10 @@
-// Lists, reads and searches the files of a commit, with no checkout.
+// Lists and reads the files of a commit, with no checkout.
 
 import { randomUUID } from "node:crypto";
 import type { Side } from "../model/change.ts";
 import { git, gitList } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 
-const MAX_MATCHES = 2000;
-const MAX_MATCH_LENGTH = 300;
 const MAX_SOURCE_BYTES = 500_000;
 const MAX_TOTAL_BYTES = 40_000_000;
 
@@ -44,28 +42,4 @@ export async function readSources(
   const [, ...texts] = (await catFile(`--batch=${heading}`, wanted)).split(`${heading}\n`);
   let next = 0;
   return ids.map((id) => id && texts[next++]?.slice(0, -1).replace(/^\ufeff/, ""));
-}
-
-/** Whole-word matches in a commit's text files, or undefined when the deadline came first. */
-export async function grepWords(
-  privateRepo: PrivateRepository,
-  commit: string,
-  words: string[],
-  deadline: number,
-): Promise<{ path: string; line: number; text: string }[] | undefined> {
-  const left = Math.max(0, Math.ceil(deadline - performance.now()));
-  const abort = Number.isFinite(left) ? AbortSignal.timeout(left) : undefined;
-  const args = ["grep", "-z", "-n", "-I", "-w", "-F", "--no-color", "--no-column", "-f", "-", commit, "--"];
-  const found = await git(
-    privateRepo.path,
-    args,
-    privateRepo.own({ input: words.join("\n"), accept: [1, 128], abort }),
-  ).catch((error: unknown) => {
-    if (!abort?.aborted) throw error;
-  });
-  return found?.split("\n", MAX_MATCHES).flatMap((entry) => {
-    const [name = "", line, text] = entry.split("\0");
-    const path = name.slice(commit.length + 1);
-    return text === undefined ? [] : [{ path, line: Number(line), text: text.slice(0, MAX_MATCH_LENGTH) }];
-  });
 }

@@ -1,5 +1,6 @@
 // Tells from a path what part a file plays in a project.
 
+import type { ChangedFile } from "../model/change.ts";
 import { isProse } from "../model/file-kinds.ts";
 import type { Language } from "./language.ts";
 import { partsOf } from "./list.ts";
@@ -12,25 +13,36 @@ const IN_ANY_LANGUAGE: Language["files"] = {
   lockfiles: /[./](lock|lockfile|lock\.json)$/,
   manifests: /(^|\/)(Gemfile|composer\.json)$/,
   generated: /\.snap$|[._]generated\.\w+$/,
-  settings:
-    /(^|\/)(\.[^/]+|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|(GNU)?[Mm]akefile|justfile)$|(^|\/)\.(github|ci|husky)\//,
+  settings: /(^|\/)(\.[^/]+|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|(GNU)?[Mm]akefile|justfile)$/,
 };
+
+const CI =
+  /(^|\/)(\.(github|gitlab|gitea|circleci|buildkite|ci|husky)\/|(Jenkinsfile|(\.gitlab-ci|\.travis|appveyor|(azure|bitbucket)-pipelines)[^/]*\.ya?ml)$)/;
+/** Outside a test folder, a file such as `compose.test.yml` only sets tests up. */
+const SETS_UP = /^(?!(.*\/)?(tests?|__tests__|specs?)\/).*\.(ya?ml|toml|ini|cfg|json|txt)$/;
+const DOCS_AND_TOOLS = /^(docs?|documentation|\.[^/]+)\/|\.mdx$/;
 
 const PATTERNS = [IN_ANY_LANGUAGE, ...partsOf("files")];
 
 const plays = (path: string, ...roles: Role[]): boolean =>
   PATTERNS.some((patterns) => roles.some((role) => patterns[role]?.test(path)));
 
-export const isTestFile = (path: string): boolean => plays(path, "tests");
+export const isCiFile = (path: string): boolean => CI.test(path);
+export const isTestFile = (path: string): boolean => plays(path, "tests") && !isCiFile(path) && !SETS_UP.test(path);
 export const namesDependencies = (path: string): boolean => plays(path, "manifests", "lockfiles");
 export const looksGenerated = (path: string): boolean => plays(path, "lockfiles", "generated");
 
 /** Whether this file is code or data, as opposed to what a runner or a package manager reads for itself. */
 export function isSourceFile(path: string): boolean {
-  return !isProse(path) && !plays(path, "lockfiles", "manifests", "settings");
+  return !isProse(path) && !isCiFile(path) && !plays(path, "lockfiles", "manifests", "settings");
 }
 
 /** Whether the product itself may load this file, as code or as data. */
 export function isProductFile(path: string): boolean {
-  return isSourceFile(path) && !isTestFile(path);
+  return isSourceFile(path) && !plays(path, "tests");
+}
+
+/** Whether a changed file is source that somebody wrote, and so has to be read in a review. */
+export function countsAsSource({ path, generated, binary }: ChangedFile): boolean {
+  return isProductFile(path) && !generated && !binary && !DOCS_AND_TOOLS.test(path);
 }

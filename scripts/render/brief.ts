@@ -1,13 +1,19 @@
 // The brief as short text for an agent.
 
+import { clip, fenced } from "../base/text.ts";
+import type { Use } from "../evidence/brief/functions.ts";
 import type { Brief, ChangedFunction, Clue } from "../evidence/brief/index.ts";
 
 const ROOM_FOR_NOTE = 70;
+const EXCERPT_SHARE = 0.7;
 
 export function renderBrief(brief: Brief, maxCharacters: number): string {
   const full = maxCharacters === Number.POSITIVE_INFINITY;
   const place = [`New tests go at a path like ${brief.testPath}`];
-  if (brief.neighbour) place.push(`Test to imitate: ${brief.neighbour}`);
+  const unrelated = brief.neighbourImports ? "" : " (no test was found that imports the changed file)";
+  if (brief.neighbour) place.push(`Test to imitate: ${brief.neighbour}${unrelated}`);
+  if (brief.neighbourExcerpt && brief.neighbourExcerpt.length < maxCharacters * EXCERPT_SHARE)
+    place.push(fenced(brief.neighbourExcerpt));
   const coverage =
     brief.coverage === "measured" ? "least covered by the parent's suite first" : "coverage not measured";
   const sections = [
@@ -41,10 +47,15 @@ function functionEntry(each: ChangedFunction, full: boolean): string {
   ].filter(Boolean);
   const signature = each.signature && each.signature.length > 100 && !full ? "(…)" : (each.signature ?? "");
   const entry = [`- ${each.name}${signature} ${each.path}:${lines}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`];
-  const callers = each.callers.slice(0, full ? undefined : 3);
-  const listed = callers.map(({ path, line, text }) => (full ? `\n    ${path}:${line}  ${text}` : ` ${path}:${line}`));
-  const more = each.callerCount - callers.length;
-  if (callers.length > 0) entry.push(`  callers:${listed.join(full ? "" : ",")}${more > 0 ? ` (${more} more)` : ""}`);
+  const listed = (uses: Use[]): string =>
+    uses
+      .slice(0, full ? undefined : 3)
+      .map(({ path, line, text }) => `\n    ${path}:${line}  ${full ? text : clip(text, 90)}`)
+      .join("");
+  const more = each.callerCount - Math.min(each.callers.length, full ? each.callerCount : 3);
+  if (each.callers.length > 0) entry.push(`  callers${more > 0 ? ` (and ${more} more)` : ""}:${listed(each.callers)}`);
+  if (each.namesakes.length > 0 && (full || each.callers.length === 0))
+    entry.push(`  by name only, so perhaps another function:${listed(each.namesakes)}`);
   if (each.tests.length > 0) entry.push(`  tests: ${each.tests.slice(0, full ? undefined : 3).join(", ")}`);
   return entry.join("\n");
 }

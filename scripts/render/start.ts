@@ -2,13 +2,14 @@
 
 import { join } from "node:path";
 import { shipped } from "../base/home.ts";
-import { clip, count, fenced, OUTPUT_LIMIT, oneLine, stepCommand } from "../base/text.ts";
+import { clip, count, fenced, oneLine, stepCommand } from "../base/text.ts";
 import type { Brief } from "../evidence/brief/index.ts";
 import type { Hint } from "../git/hints.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import type { Request } from "../steps/start/request.ts";
 import { renderBrief } from "./brief.ts";
+import { leastRoom, renderPatch } from "./patch.ts";
 
 export interface StartView {
   review: Started;
@@ -18,12 +19,14 @@ export interface StartView {
   /** Undefined while it is pending. */
   baseline: Baseline | undefined;
   hints: Hint[];
-  patch: string;
   brief: Brief;
   notes: string[];
 }
 
-const ROOM = { files: 900, notes: 900, hints: 1200, brief: 3400 };
+/** Agent hosts cut a command's output at 30,000 characters. */
+export const START_LIMIT = 24_000;
+const LEAST_BRIEF = 2800;
+const ROOM = { files: 900, notes: 900, hints: 1200, brief: 7000 };
 const UNLIMITED = { files: Infinity, notes: Infinity, hints: Infinity, brief: Infinity };
 
 /** `text` is for the terminal, and `whole` for brief.md. */
@@ -33,11 +36,11 @@ export function renderStart(view: StartView): { text: string; whole: string } {
     `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
     `Next: write ${join(folder, "plan.yaml")} (as in ${shipped("templates/plan.yaml")}), then run ${stepCommand("verify", folder)}`,
   ].join("\n");
-  const body = sections(view, ROOM);
-  const patch = `The patch:\n${fenced(view.patch, "diff")}`;
-  const fits = body.length + patch.length + ending.length + 10 < OUTPUT_LIMIT;
+  const roomBeside = (text: string): number => START_LIMIT - text.length - ending.length - 10;
+  const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);
+  const body = sections(view, { ...ROOM, brief: Math.min(ROOM.brief, Math.max(LEAST_BRIEF, spare)) });
   return {
-    text: [body, fits ? patch : "The patch is too long to show here; read it from its file.", ending].join("\n\n"),
+    text: [body, renderPatch(view.brief.patches, roomBeside(body)), ending].filter(Boolean).join("\n\n"),
     whole: `${sections(view, UNLIMITED)}\n`,
   };
 }

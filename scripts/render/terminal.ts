@@ -23,7 +23,7 @@ export function showProgress(text: string): void {
 export function printOutput(output: Output, json: boolean): void {
   if (output.verbatim) write(process.stdout, output.text);
   else if (json) write(process.stdout, JSON.stringify(masked(output.json)));
-  else write(process.stdout, coloured(withinLimit(output.text), process.stdout));
+  else write(process.stdout, coloured(withinLimit(output.text, output.limit), process.stdout));
 }
 
 export function printStop(stop: Stop, json: boolean): void {
@@ -41,11 +41,11 @@ function write(stream: NodeJS.WriteStream, text: string): void {
 }
 
 /** Steps size their own text. This last resort cuts the middle, since the end names the next command. */
-function withinLimit(raw: string): string {
+function withinLimit(raw: string, limit: number = OUTPUT_LIMIT): string {
   const text = printable(masked(raw)).trimEnd();
-  if (text.length < OUTPUT_LIMIT) return text;
+  if (text.length < limit) return text;
   const ending = `\n[cut here; --json prints all of it]\n${text.slice(-1000)}`;
-  return text.slice(0, OUTPUT_LIMIT - ending.length - 1) + ending;
+  return text.slice(0, limit - ending.length - 1) + ending;
 }
 
 function coloured(text: string, stream: NodeJS.WriteStream): string {

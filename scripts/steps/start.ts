@@ -6,15 +6,14 @@ import { writeFile } from "../base/files.ts";
 import { hashFiles } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
-import { buildBrief, withCoverage } from "../evidence/brief/index.ts";
-import { grepWords, listFiles, readSources } from "../git/contents.ts";
+import { readBrief, withCoverage } from "../evidence/brief/index.ts";
 import { readPatch } from "../git/diff.ts";
 import { gatherHints } from "../git/hints.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
 import { openRepository } from "../git/repository.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { Baseline, Outline, Repository, ReviewedFile, Started } from "../model/review.ts";
-import { renderDryRun, renderStart } from "../render/start.ts";
+import { renderDryRun, renderStart, START_LIMIT } from "../render/start.ts";
 import { keepLog } from "../store/baseline-cache.ts";
 import { createFolder, openStarted, removeFolder, treeFolder, withTrees } from "../store/folder.ts";
 import { store } from "../store/state.ts";
@@ -26,8 +25,6 @@ import { sweep } from "./start/sweep.ts";
 import type { Output } from "./step.ts";
 
 const BASELINE_WAIT_SECONDS = 19;
-const SEARCH_SECONDS = 60;
-const NOT_SEARCHED = "The search for callers and existing tests took too long, so the brief lists none.";
 
 export async function start(asked: string | undefined, options: StartOptions): Promise<Output> {
   const repository = await openRepository(process.cwd());
@@ -93,22 +90,9 @@ async function brief(
 ): Promise<Output> {
   const { folder, commits } = started;
   const { files, target } = request;
-  const ownNotes: string[] = [];
   const waiting = baselineOrPending(started, options);
   const reading = Promise.all([
-    buildBrief({
-      files,
-      read: (sources) => readSources(privateRepo, commits, sources),
-      async grep(words) {
-        const uses = await grepWords(privateRepo, commits.diff, words, deadlineOf(options, SEARCH_SECONDS));
-        if (!uses) ownNotes.push(NOT_SEARCHED);
-        return uses ?? [];
-      },
-      async project() {
-        const [tracked] = await Promise.all([listFiles(privateRepo, commits.diff), waiting]);
-        return { tracked, runners: withTrees(started)?.runners ?? [] };
-      },
-    }),
+    readBrief(privateRepo, commits, files, () => waiting.then(() => withTrees(started)?.runners ?? [])),
     gatherHints(started.repo, target, folder),
     readPatch(privateRepo, target, files, 3),
   ]);
@@ -121,9 +105,8 @@ async function brief(
     runners: built?.runners,
     baseline,
     hints,
-    patch,
     brief: withCoverage(found, baseline?.coverage),
-    notes: [...(built?.notes ?? []), ...(baseline?.notes ?? []), ...ownNotes],
+    notes: [...(built?.notes ?? []), ...(baseline?.notes ?? [])],
   };
   const { text, whole } = renderStart(masked(view));
   writeFile(join(folder, "diff.patch"), patch);
@@ -137,10 +120,10 @@ async function brief(
     baseline: baseline?.status ?? "pending",
     baselineCached: baseline?.cached ?? false,
     hints,
-    brief: view.brief,
+    brief: { ...view.brief, patches: undefined },
     notes: view.notes,
   };
-  return { json, text };
+  return { json, text, limit: START_LIMIT };
 }
 
 function baselineOrPending(review: Started, options: StartOptions): Promise<Baseline | undefined> {

@@ -9,6 +9,8 @@ export interface Output {
   text: string;
   /** For formats that programs read, which must be neither cut nor coloured. */
   verbatim?: boolean;
+  /** The most characters of `text` to print, if not the usual limit. */
+  limit?: number;
   exit?: number;
 }
 

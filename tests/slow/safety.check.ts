@@ -59,12 +59,11 @@ function slowGit(repo, ...commands) {
   return { env: { ...IMPATIENT.env, PATH: `${bin}:${process.env.PATH}` } };
 }
 
-test("a long checkout and a long search hold up no step, and a killed checkout is done again", async () => {
+test("a long checkout holds up no step, and a killed checkout is done again", async () => {
   const repo = shop();
-  const slow = slowGit(repo, "read-tree", "grep");
-  const { review, baseline, treesBuilt, brief, notes } = await repo.json(["start"], slow);
+  const slow = slowGit(repo, "read-tree");
+  const { review, baseline, treesBuilt, brief } = await repo.json(["start"], slow);
   assert.deepEqual([baseline, treesBuilt, brief.functions[0].name], ["pending", false, "price"]);
-  assert.match(notes.join(), /search for callers .* took too long/);
   assert.equal((await repo.json(["status", review])).baseline, "pending");
   assert.equal((await repo.json(["report", review], { code: 2 })).error.code, "not-verified");
   await until(() => fs.existsSync(join(repo.tmp, "held-read-tree")), "the checkout waits");

@@ -3,6 +3,7 @@
 import { isProductFile, isTestFile } from "../../languages/file-roles.ts";
 import type { FileDiff, Hunk } from "../../model/change.ts";
 import type { ChangedFunction } from "./functions.ts";
+import { conditionOf, GUARD, successorOf } from "./guards.ts";
 
 /** Most telling first. */
 export const CLUE_KINDS = [
@@ -30,6 +31,14 @@ export interface Clue {
 interface Line {
   text: string;
   line: number;
+  /** If not in the file at hand. */
+  path?: string;
+}
+
+/** The guards that the whole diff adds, without those that it also removes, and the conditions of the latter. */
+export interface Guards {
+  added: Line[];
+  moved: Set<string>;
 }
 
 const MAX_TEXT = 240;
@@ -37,8 +46,6 @@ const ASSERTION =
   /\b(assert\w*|expect|should|require\.[A-Z]\w+|raises|want|expected)\b|\b(t|st|s2t)\.(?!test|end|Run|plan|Parallel|Helper)\w+\(|\.to[A-Z]\w+\(/;
 const SKIP =
   /\.(skip|todo|only|skipIf|fixme)\b|\bx(it|test|describe)\(|\bskip: *(?!false)\S|mark\.(skip|xfail)|\bt\.Skip|#\[ignore|@(Disabled|Ignore)\b/;
-const GUARD =
-  /^(\} )?(else )?(if|unless|guard|elif)\b|^(assert|throw|raise|require\()|^(return|next) .*\b(if|unless)\b/;
 const LITERAL = String.raw`(true|false|True|False|None|null|nil|-?\d[\d_.]*|"[^"]*"|'[^']*'|\[\]|\{\})`;
 const SETTING = new RegExp(
   String.raw`([\w$]+)["']?(?:: ?[\w |[\]]+?)? ?(?::|(?<![=!<>])=|\?\?=?|\|\|=?|, default ?=) ?${LITERAL}(?=\s*(?:[,;)}]|$))`,
@@ -55,13 +62,24 @@ const EXPORTS = [
   /^(?:async def|def|class) ([A-Za-z]\w*)/,
 ];
 
-export function cluesIn(file: FileDiff, functions: ChangedFunction[]): Clue[] {
+export function guardsOf(files: FileDiff[]): Guards {
+  const on = (side: "added" | "removed"): Line[] =>
+    files
+      .filter(({ path }) => isProductFile(path))
+      .flatMap(({ path, hunks }) => realEdits(hunks).flatMap((hunk) => hunk[side].map((line) => ({ ...line, path }))))
+      .filter(({ text }) => GUARD.test(text));
+  const [added, removed] = [on("added"), new Set(on("removed").map(({ text }) => conditionOf(text)))];
+  const moved = new Set(added.map(({ text }) => conditionOf(text)).filter((each) => removed.has(each)));
+  return { added: added.filter(({ text }) => !moved.has(conditionOf(text))), moved };
+}
+
+export function cluesIn(file: FileDiff, functions: ChangedFunction[], guards: Guards): Clue[] {
   const test = isTestFile(file.path);
   if (test && file.status === "deleted") return [{ kind: "test file deleted", path: file.path, line: 1 }];
   if (file.status === "added" || !(test || isProductFile(file.path))) return [];
   const clues: Clue[] = [];
   const note = (kind: Clue["kind"], before?: Line, after?: Line): void => {
-    const path = after ? file.path : (file.oldPath ?? file.path);
+    const path = after ? (after.path ?? file.path) : (file.oldPath ?? file.path);
     clues.push({ kind, path, line: (after ?? before)?.line ?? 1, before: before?.text, after: after?.text });
   };
   const hunks = realEdits(file.hunks);
@@ -84,7 +102,12 @@ export function cluesIn(file: FileDiff, functions: ChangedFunction[]): Clue[] {
         note(added[0] ? "assertion edited" : "assertion removed", removed[0], added[0]);
       continue;
     }
-    if (file.status !== "deleted") paired(GUARD, "guard changed", "guard removed");
+    const isGuard = ({ text }: Line): boolean => GUARD.test(text) && !guards.moved.has(conditionOf(text));
+    for (const [index, line] of (file.status === "deleted" ? [] : removed.filter(isGuard)).entries()) {
+      const successor =
+        successorOf(line, added.filter(isGuard)) ?? added.filter(isGuard)[index] ?? successorOf(line, guards.added);
+      note(successor ? "guard changed" : "guard removed", line, successor);
+    }
     const earlier = new Map(
       removed.flatMap((line) => [...settingsOf(line)].map(([name, value]) => [name, { value, line }])),
     );

@@ -30,7 +30,9 @@ export interface ChangedFunction extends Span {
   /** The first few of `callerCount`. */
   callers: Use[];
   callerCount: number;
-  /** Existing test files that name it. */
+  /** Calls of the same name that no import leads to. Only for methods, and where imports are not understood. */
+  namesakes: Use[];
+  /** Existing test files that import and name it. */
   tests: string[];
   /** Of its lines on the parent, under the parent's suite. Absent when not measured. */
   coverage?: { hit: number; total: number };
@@ -47,9 +49,16 @@ export async function changedFunctions(file: FileDiff, texts: Texts): Promise<Ch
   const changed = new Map<string, ChangedFunction>();
   const count = (
     key: string,
-    create: () => Omit<ChangedFunction, "changedLines" | "callers" | "callerCount" | "tests">,
+    create: () => Omit<ChangedFunction, "changedLines" | "callers" | "callerCount" | "namesakes" | "tests">,
   ): ChangedFunction => {
-    const entry = changed.get(key) ?? { ...create(), changedLines: 0, callers: [], callerCount: 0, tests: [] };
+    const entry = changed.get(key) ?? {
+      ...create(),
+      changedLines: 0,
+      callers: [],
+      callerCount: 0,
+      namesakes: [],
+      tests: [],
+    };
     changed.set(key, entry);
     entry.changedLines++;
     return entry;

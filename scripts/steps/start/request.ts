@@ -6,6 +6,7 @@ import { isInside, realPath } from "../../base/authority.ts";
 import { badInput } from "../../base/stop.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
 import type { Candidate } from "../../command/declared-command.ts";
+import { readImportGraph } from "../../evidence/import-graph.ts";
 import { readChanges } from "../../git/diff.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
@@ -57,7 +58,7 @@ export async function resolveRequest(
     files.map((file) => file.path),
     options.testCommand,
   );
-  if (!options.confirmLarge) guardSize(files);
+  if (!options.confirmLarge) await guardSize(files, () => readImportGraph(privateRepo, target, files));
   return { target, paths, files, outside, command };
 }
 

@@ -1,0 +1,50 @@
+// As much of the patch as there is room for: the source first, then its functions whole, then the other files.
+
+import { clip, fenced, oneLine } from "../base/text.ts";
+import type { Patch } from "../evidence/brief/patches.ts";
+
+const ROOM_FOR_WORDS = 500;
+
+/** Which files get which form, in the order in which room is given out. */
+const TURNS: [role: Patch["role"], form: number][] = [
+  ["source", 0],
+  ["source", 1],
+  ["source", 2],
+  ["test", 0],
+  ["other", 0],
+  ["source", 3],
+  ["test", 1],
+  ["other", 1],
+];
+
+/** The room that the changed lines of source need. */
+export function leastRoom(patches: Patch[]): number {
+  return patches.reduce(
+    (sum, { role, forms }) => sum + (role === "source" ? `${forms[0]}\n`.length : 0),
+    ROOM_FOR_WORDS,
+  );
+}
+
+export function renderPatch(patches: Patch[], maxCharacters: number): string {
+  const shown = new Map<Patch, string>();
+  let room = maxCharacters - ROOM_FOR_WORDS;
+  for (const [role, form] of TURNS) {
+    for (const patch of patches.filter((each) => each.role === role)) {
+      const text = patch.forms[form];
+      const cost = (text?.length ?? Number.POSITIVE_INFINITY) - (shown.get(patch)?.length ?? -1);
+      if (text === undefined || cost > room) continue;
+      shown.set(patch, text);
+      room -= cost;
+    }
+  }
+  const texts = [...shown.values()];
+  const left = patches.flatMap((patch) => (shown.has(patch) ? [] : patch.path));
+  const isWhole = patches.every((patch) => patch.role !== "source" || shown.get(patch) === patch.forms[3]);
+  return [
+    texts.length > 0 &&
+      `The patch${isWhole ? ", with each changed function whole" : ""}:\n${fenced(texts.join("\n"), "diff")}`,
+    left.length > 0 && `Too long to show here, and so only in diff.patch: ${clip(oneLine(left.join(", ")), 300)}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
