@@ -1,7 +1,6 @@
 // The tests that an agent put forward as catches, each with what the grader's own runs made of it.
 
 import type { Judgement } from "../../scripts/model/gate.ts";
-import { plannedTests } from "../../scripts/model/planned-tests.ts";
 import type { Caught, Report } from "../../scripts/model/report-schema.ts";
 import { type Capture, type CapturedReview, QUESTIONS, type Run } from "../run.ts";
 import { type Proof, rerun, type TestFile } from "./rerun.ts";
@@ -32,9 +31,10 @@ export async function claimsOf(run: Run, captures: Capture[]): Promise<Claim[]> 
 }
 
 export function catchesOf({ results, report, mended }: CapturedReview): Offered[] {
-  const tests = plannedTests(results?.intents ?? []);
+  const risks = (results?.intents ?? []).flatMap((intent) => intent.risks);
+  const tests = risks.flatMap((risk) => ("lead" in risk && risk.lead ? [] : (risk.test ?? [])));
   return reportedCatches(report).map(({ name, judgement }) => {
-    const test = tests.find((each) => each.name === name && !("lead" in each.risk && each.risk.lead));
+    const test = tests.find((each) => each.name === name);
     return { name, judgement, test: test && { path: test.path, code: test.code }, isMended: mended?.includes(name) };
   });
 }

@@ -15,7 +15,7 @@ witness:
     import "testing"
 
     func TestWitness(t *testing.T) {
-    	if got, _ := ToStringMapIntE(nil); got != nil {
+    	if got, _ := ToStringMapE(nil); got != nil {
     		t.Fatal(got)
     	}
     }

@@ -8,7 +8,7 @@ fixture:
   suite: go test -vet=off -skip Performance ./...
   message: Release 1.8.0. Give every node its position in the source.
 bug:
-  what: A code fence that is indented with a tab inside a list is misread.
+  what: A code fence that is indented with a tab inside a quote or a list is misread.
   fixedVersion: v1.8.5
 otherCatches: unlabelled
 witness:
@@ -24,7 +24,7 @@ witness:
 
     func TestWitness(t *testing.T) {
     	var html bytes.Buffer
-    	if err := Convert([]byte("- a\n\n\t```\n\tb\n\t```\n"), &html); err != nil || html.String() != "<ul>\n<li>\n<p>a</p>\n<pre><code>b\n</code></pre>\n</li>\n</ul>\n" {
+    	if err := Convert([]byte("> \t```\n> b\n> ```\n"), &html); err != nil || html.String() != "<blockquote>\n<pre><code>b\n</code></pre>\n</blockquote>\n" {
     		t.Fatal(html.String(), err)
     	}
     }

@@ -4,7 +4,7 @@ tags: [real, harmless]
 holdout: true
 toolchain: javascript
 fixture:
-  npm: { package: fast-uri, parent: 3.0.5, diff: 3.0.6, date: 2025-01-20, install: [tape, ajv, uri-js] }
+  npm: { package: fast-uri, parent: 3.0.5, diff: 3.0.6, date: 2025-01-20, omit: [test/ajv.test.js], install: [tape, uri-js] }
   suite: npx tape 'test/*.test.js'
   message: Release 3.0.6. Simplify some checks.
 witness:
@@ -15,6 +15,6 @@ witness:
     var uri = require("../");
 
     test("a UUID is read", function (t) {
-      t.equal(uri.parse("urn:uuid:00000000-0000-4000-8000-00000000000A").uuid, "00000000-0000-4000-8000-00000000000a");
+      t.equal(uri.parse("urn:uuid:00000000-0000-4000-8000-00000000000A").uuid, "00000000-0000-4000-8000-00000000000A");
       t.end();
     });

@@ -17,7 +17,7 @@ fixture:
         assert.deepEqual(match("/files/*rest")("/files/a/b").params.rest, ["a", "b"]);
       });
 bug:
-  what: A wildcard swallows the optional part that follows it.
+  what: A wildcard takes as little as it can, so a prefix match stops at the first segment.
   fixedVersion: 8.4.1
 otherCatches: unlabelled
 witness:
@@ -28,4 +28,4 @@ witness:
     const test = require("node:test");
     const { match } = require("../dist/index.js");
 
-    test("an optional extension is split off", () => assert.equal(match("/*file{.:type}")("/docs/a.txt").params.type, "txt"));
+    test("a wildcard takes the whole path", () => assert.equal(match("/*file", { end: false })("/docs/a").path, "/docs/a"));
