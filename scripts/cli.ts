@@ -58,11 +58,16 @@ step(
   "Resolve the diff, build both trees, run the parent's tests and print a brief",
   async () => (await import("./steps/start.ts")).start,
 )
-  .argument("[target]", "staged, unstaged, working, a commit, A..B or A...B (default: whichever has changes)")
+  .argument(
+    "[target]",
+    "staged, unstaged, working, branch, pr:N or its URL, a commit, or A..B (default: whichever has changes)",
+  )
+  .option("--base <ref>", "what branch is compared with (default: the default branch)")
+  .option("--no-sandbox", "run the tests without a sandbox, if the user says so")
   .option("--path <path>", "review only the changes under this path; may be repeated", collect)
   .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
   .option("--setup <command>", "install dependencies into each tree with this command")
-  .option("--confirm-large", "go on with more than 10 files or 500 changed lines")
+  .option("--confirm-large", "go on with more than 10 source files or 500 changed lines of source")
   .option(...RED)
   .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
   .option("--no-cache", "run the baseline even if an earlier review found it green")

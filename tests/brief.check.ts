@@ -190,3 +190,19 @@ test("a guard that went to another file is not removed, and a workflow is no tes
     ["guard removed a.js:3", "guard changed b.js:2"],
   );
 });
+
+test("a Python function keeps its lines after code that the grammar misreads", async () => {
+  const code = dedent`
+    def a():
+        with pager() as (stream, color):
+            try:
+                yield stream
+            finally:
+                pass
+
+    def b():
+        """Text."""
+        return 1`;
+  const spans = (await functionsIn("a.py", code)).map(({ from, to }) => `${from}-${to}`);
+  assert.deepEqual(spans, ["1-6", "8-10"]);
+});

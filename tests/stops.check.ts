@@ -51,13 +51,20 @@ test("bad usage and a vanished review get one message and no stack trace", async
 });
 
 test("without a declared command the review aborts, and package.json is no substitute", async () => {
-  const repo = shop({ "AGENTS.md": "# Notes\n", "package.json": '{ "scripts": { "test": "node --test" } }' });
+  const repo = shop({
+    "AGENTS.md": "# Notes\n",
+    "package.json": '{ "scripts": { "test": "node --test" } }',
+    "pnpm-lock.yaml": "",
+    ".github/workflows/ci.yml":
+      "jobs: { a: { steps: [{ run: pnpm install }, { run: pytest -q, working-directory: api }] } }",
+  });
   const error = await stops(repo, ["start"], 3, "no-test-command");
   assert.equal(
     error.message,
     "JIT-review requires a declared test or check command in AGENTS.md Development Commands. Aborting.",
   );
-  assert.match(error.hint, /## Development Commands/);
+  assert.match(error.hint, /--test-command 'pnpm test'[\s\S]*## Development Commands/);
+  assert.deepEqual(error.suggestions, ["pnpm test", "cd api && pytest -q"]);
   const { checks } = await repo.json(["doctor"], { code: 3 });
   assert.deepEqual(
     checks.filter((check) => !check.ok).map((check) => check.name),

@@ -1,19 +1,27 @@
 // Settles on the test command: the one given, or the one declared. It is never guessed.
 
 import { badInput, Stop } from "../base/stop.ts";
-import { shellLine } from "../base/text.ts";
+import { oneLine, shellLine } from "../base/text.ts";
 import { type Candidate, candidatesOf, findDeclaredCommand, findIfReadable } from "./declared-command.ts";
 
 const NONE = "JIT-review requires a declared test or check command in AGENTS.md Development Commands. Aborting.";
-const LINES_TO_ADD =
-  "Add these lines to AGENTS.md, with the project's own command:\n\n## Development Commands\n\n- Test: `npm test`\n\nOr, if the user gives the command, pass it with --test-command.";
 
-export function chooseCommand(root: string, changed: string[], given: string | undefined): Candidate {
+export interface Suggestion {
+  command: string;
+  /** The file that points to it. */
+  source: string;
+}
+
+export function chooseCommand(
+  root: string,
+  changed: string[],
+  given: string | undefined,
+  suggest: (root: string, changed: string[]) => Suggestion[],
+): Candidate {
   if (given !== undefined) return givenCommand(root, changed, given.trim());
   const declared = findDeclaredCommand(root, changed);
   if (declared.found === "one") return declared.candidate;
-  if (declared.found === "none")
-    throw new Stop("noCommand", { code: "no-test-command", message: NONE, hint: LINES_TO_ADD });
+  if (declared.found === "none") throw noCommand(suggest(root, changed));
   const { candidates } = declared;
   throw new Stop("needsDecision", {
     code: "ambiguous-command",
@@ -21,6 +29,24 @@ export function chooseCommand(root: string, changed: string[], given: string | u
     hint: "Pick the one that runs the tests of the changed code, or ask the user, then run start again with --test-command.",
     choices: candidates.map((candidate) => choiceFor(candidate, candidates)),
     candidates,
+  });
+}
+
+function noCommand(suggestions: Suggestion[]): Stop {
+  const [first] = suggestions;
+  const listed = suggestions.map(({ command, source }) => `  - ${oneLine(command)} (${source})\n`).join("");
+  const hint = [
+    first &&
+      `The project's files suggest:\n${listed}Ask the user whether that is right. On a yes, run start again with ${shellLine(["--test-command", first.command])}\n`,
+    `${first ? "To settle it for good, add" : "Add"} these lines to AGENTS.md, with the project's own command:\n`,
+    `## Development Commands\n\n- Test: \`${first?.command ?? "npm test"}\``,
+    !first && "\nOr, if the user gives the command, pass it with --test-command.",
+  ];
+  return new Stop("noCommand", {
+    code: "no-test-command",
+    message: NONE,
+    hint: hint.filter(Boolean).join("\n"),
+    suggestions: suggestions.map(({ command }) => command),
   });
 }
 

@@ -39,14 +39,17 @@ export async function changedPaths(
   return paths.filter(keeper(privateRepo, paths, scope));
 }
 
-/** Tracked files that differ from the index. Unlike the plumbing, `diff` reads a file whose timestamp alone has changed. */
-export async function unstagedPaths(privateRepo: PrivateRepository, scope: string[]): Promise<string[]> {
-  const args = ["diff", "-z", "--name-only", "--no-relative", "--no-renames", "--ignore-submodules=dirty"];
-  const paths = await gitList(
+/** Files that differ from the index, or from what `args` name. Unlike the plumbing, `diff` reads one that was only touched. */
+export function pathsDifferingFrom(privateRepo: PrivateRepository, args: string[] = []): Promise<string[]> {
+  return gitList(
     privateRepo.repository.root,
-    args,
+    ["diff", "-z", "--name-only", "--no-relative", "--no-renames", "--ignore-submodules=dirty", ...args],
     privateRepo.aside({ config: ["diff.autoRefreshIndex=true"] }),
   );
+}
+
+export async function unstagedPaths(privateRepo: PrivateRepository, scope: string[]): Promise<string[]> {
+  const paths = await pathsDifferingFrom(privateRepo);
   return paths.filter(keeper(privateRepo, paths, scope));
 }
 

@@ -20,7 +20,8 @@ const CONFIG = [
 
 const ENV = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_NO_LAZY_FETCH: "1", LC_ALL: "C" };
 /** Of the user's other git variables, only those that say where their configuration and repository are. */
-const KEPT = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM)$/;
+const KEPT =
+  /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM)$/;
 
 export interface GitOptions {
   env?: Record<string, string>;
@@ -45,7 +46,15 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
       allowConfig: config.map((setting) => setting.slice(0, setting.indexOf("="))),
       allowEnvironment: Object.keys(env),
       // The options here are this project's own, never a user's text.
-      unsafe: { allowUnsafeConfigPaths: true, allowUnsafeTemplateDir: true, allowUnsafeOutputPath: true },
+      unsafe: {
+        allowUnsafeConfigPaths: true,
+        allowUnsafeTemplateDir: true,
+        allowUnsafeOutputPath: true,
+        allowUnsafeConfigEnvCount: true,
+        allowUnsafeInclude: true,
+        allowUnsafeSshCommand: true,
+        allowUnsafeAskPass: true,
+      },
       completion: { onClose: true, onExit: false },
       abort: options.abort,
       input: () => options.input,

@@ -1,9 +1,8 @@
 // Gathers what the author said about the change: commit messages and the pull request's text.
 
 import { join } from "node:path";
-import { cleanEnv, onPath } from "../base/environment.ts";
-import { supervise } from "../base/supervisor.ts";
 import { gitLine, gitList } from "./git.ts";
+import { textOf, viewPullRequest } from "./pull-request.ts";
 import type { Target } from "./target.ts";
 
 export interface Hint {
@@ -14,22 +13,18 @@ export interface Hint {
 const GH_LIMIT_MS = 4000;
 
 export async function gatherHints(root: string, target: Target, review: string): Promise<Hint[]> {
-  const [commits, pullRequest] = await Promise.all([
-    target.committed ? commitMessages(root, target) : branchName(root),
-    pullRequestText(root, review),
+  const [named, pullRequest, commits] = await Promise.all([
+    target.committed ? [] : branchName(root),
+    pullRequestText(root, target, review),
+    commitMessages(join(review, "git"), target),
   ]);
-  return [...pullRequest, ...commits];
+  return [...pullRequest, ...named, ...commits];
 }
 
-async function commitMessages(root: string, { parent, diff }: Target): Promise<Hint[]> {
-  const entries = await gitList(root, [
-    "log",
-    "-z",
-    "--reverse",
-    "--no-show-signature",
-    "--format=%h %B",
-    `${parent}..${diff}`,
-  ]);
+/** From the private repository, which alone has a pull request's commits. */
+async function commitMessages(folder: string, { history }: Target): Promise<Hint[]> {
+  const args = ["log", "-z", "--reverse", "--no-show-signature", "--format=%h %B"];
+  const entries = history ? await gitList(folder, [...args, history], { env: { GIT_DIR: folder } }) : [];
   return entries.map((entry) => {
     const space = entry.indexOf(" ");
     return { source: `commit ${entry.slice(0, space)}`, text: entry.slice(space + 1).trim() };
@@ -42,29 +37,8 @@ async function branchName(root: string): Promise<Hint[]> {
 }
 
 /** Silent on any failure: most diffs have no pull request, and many machines no `gh`. */
-async function pullRequestText(root: string, review: string): Promise<Hint[]> {
-  if (!onPath("gh", cleanEnv())) return [];
-  const exit = await supervise(
-    { argv: ["gh", "pr", "view", "--json", "title,body"], cwd: root },
-    {
-      program: "gh",
-      env: {
-        ...cleanEnv(),
-        GH_PROMPT_DISABLED: "1",
-        GH_NO_UPDATE_NOTIFIER: "1",
-        GIT_OPTIONAL_LOCKS: "0",
-        NO_COLOR: "1",
-      },
-      log: join(review, "logs", "gh.log"),
-      limitMs: () => GH_LIMIT_MS,
-    },
-  );
-  if (exit.code !== 0) return [];
-  try {
-    const { title, body } = JSON.parse(exit.output) as { title?: string; body?: string };
-    const text = [title, body].filter(Boolean).join("\n\n");
-    return text ? [{ source: "pull request", text }] : [];
-  } catch {
-    return [];
-  }
+async function pullRequestText(root: string, target: Target, review: string): Promise<Hint[]> {
+  const text =
+    target.text ?? textOf((await viewPullRequest(root, review, ["--json", "title,body"], GH_LIMIT_MS))?.answer ?? {});
+  return text ? [{ source: "pull request", text }] : [];
 }

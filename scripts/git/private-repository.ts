@@ -8,7 +8,7 @@ import { readText } from "../base/read.ts";
 import { badInput } from "../base/stop.ts";
 import type { Repository } from "../model/review.ts";
 import { type GitOptions, git, gitLine, gitList } from "./git.ts";
-import { openRepository } from "./repository.ts";
+import { openRepository, requireRepository } from "./repository.ts";
 import { skillCopyTest } from "./skill-copies.ts";
 
 const AUTHOR = {
@@ -129,7 +129,6 @@ export class PrivateRepository {
 
 /** The private repository of a review that has started. */
 export async function openPrivateRepository(repo: string, review: string): Promise<PrivateRepository> {
-  if (!existsSync(repo))
-    throw badInput("no-repository", `The repository ${repo} is gone.`, "Move it back, or discard this review.");
+  requireRepository(repo);
   return new PrivateRepository(await openRepository(repo), review);
 }

@@ -1,6 +1,6 @@
 // Finds the user's repository and its parts. Nothing here writes.
 
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { isInside, realPath } from "../base/authority.ts";
 import { badInput, Stop } from "../base/stop.ts";
@@ -21,6 +21,12 @@ export async function openRepository(cwd: string): Promise<Repository> {
   const [top = "", gitFolder = "", objects = "", index = "", shallow = "", objectFormat = ""] = answer.split("\n");
   const root = realpathSync(top);
   return { root, objects, index: hookIndex(root, gitFolder) ?? index, shallow, objectFormat };
+}
+
+/** Stops when a review's repository has been moved or removed since it started. */
+export function requireRepository(root: string): void {
+  if (existsSync(resolve(root, ".git"))) return;
+  throw badInput("no-repository", `The repository ${root} is gone.`, "Move it back, or discard this review.");
 }
 
 /** An inherited index counts unless it is another repository's. */

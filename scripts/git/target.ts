@@ -5,23 +5,32 @@ import { readText } from "../base/read.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import type { Side } from "../model/change.ts";
 import type { Repository } from "../model/review.ts";
+import { defaultBranches } from "./branch.ts";
 import { changedPaths, unstagedPaths } from "./diff.ts";
 import { gitLine } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
+import { fetchPullRequest, namesPullRequest } from "./pull-request.ts";
 
 export interface Target extends Record<Side, string> {
+  /** The range of the commits whose messages describe it. */
+  history?: string;
+  /** Of a pull request. */
+  text?: string;
+  /** When it is the last commit of a branch other than the current one, that current branch. */
+  askedFrom?: string;
   name: string;
   /** Whether both are commits of the user's, as opposed to snapshots. */
   committed: boolean;
 }
 
 const DEEPEN = "This is a shallow clone: run git fetch --deepen=50 (or --unshallow), then start again.";
-const FORMS = "Give staged, unstaged, working, one commit, or a range such as main..HEAD.";
+const FORMS = "Give staged, unstaged, working, branch, pr:N, one commit, or a range such as main..HEAD.";
 
 export async function resolveTarget(
   privateRepo: PrivateRepository,
   asked: string | undefined,
   scope: string[],
+  base?: string,
 ): Promise<Target> {
   const { repository } = privateRepo;
   const head = await findCommit(repository, "HEAD");
@@ -32,16 +41,55 @@ export async function resolveTarget(
       "Make a first commit, then review the changes after it.",
     );
   }
-  const name = asked === "current" ? "unstaged" : asked;
+  const name = asked === "current" ? "unstaged" : (asked ?? (base === undefined ? undefined : "branch"));
+  if (base !== undefined && name !== "branch") {
+    throw badInput("usage", `--base does not go with ${name}.`, "Run start branch --base REF, or give a range.");
+  }
   privateRepo.copyIndex();
+  if (name === "branch" && (base !== undefined || !(await findCommit(repository, name)))) {
+    const parent = await forkPoint(repository, base);
+    // Refuses an unresolved conflict, which the working tree alone would not show.
+    await privateRepo.indexTree();
+    const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
+    return { name, committed: false, parent, diff, history: `${parent}..${head}` };
+  }
   if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
-    return { name, committed: true, ...(await resolveRevisions(repository, name)) };
+    const sides = namesPullRequest(name)
+      ? await fetchPullRequest(privateRepo, name)
+      : await resolveRevisions(repository, name);
+    const askedFrom = await otherBranch(repository, name);
+    return { name, committed: true, ...sides, history: `${sides.parent}..${sides.diff}`, askedFrom };
   }
   const index = await privateRepo.indexTree();
   const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope));
   const parent = chosen === "unstaged" ? await privateRepo.commit(index, head) : head;
   const tree = chosen === "staged" ? index : await privateRepo.workingTree();
   return { name: chosen, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
+}
+
+/** Where the current branch left its base. */
+async function forkPoint(repository: Repository, base: string | undefined): Promise<string> {
+  const bases = base === undefined ? await defaultBranches(repository.root) : [await requireCommit(repository, base)];
+  const hint = "Name the branch that this one will be merged into with --base REF.";
+  if (bases.length === 0) throw badInput("no-default-branch", "No default branch was found.", hint);
+  // Given several, git takes the base nearest to HEAD.
+  const parent = await gitLine(repository.root, ["merge-base", "HEAD", ...bases], { accept: [1] });
+  if (parent) return parent;
+  const message = `HEAD and ${base ?? bases[0]} have no common ancestor here.`;
+  throw existsSync(repository.shallow)
+    ? badInput("shallow-clone", message, DEEPEN)
+    : badInput("no-merge-base", message, hint);
+}
+
+/** The current branch, when the user names another one and so may mean the changes since that. */
+async function otherBranch({ root }: Repository, name: string): Promise<string | undefined> {
+  if (/^[\da-f]{7,}$|^HEAD$|\.\.|[:~^]/.test(name)) return undefined;
+  const [asked, current] = (
+    await gitLine(root, ["rev-parse", "--symbolic-full-name", name, "HEAD", "--"], { accept: [128] })
+  ).split("\n");
+  return /^refs\/(heads|remotes)\//.test(asked ?? "") && asked !== current
+    ? current?.replace("refs/heads/", "")
+    : undefined;
 }
 
 async function whicheverHasChanges(

@@ -2,6 +2,7 @@
 
 import type { Parser, SyntaxNode } from "@lezer/common";
 import type { Env } from "../base/command.ts";
+import type { Suggestion } from "../command/choose-command.ts";
 import type { CommandWrapper } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
 import type { DependencyRules } from "./lending.ts";
@@ -23,6 +24,7 @@ export interface Language {
   dependencies?: DependencyRules;
   imports?: Imports;
   links?: Links;
+  suggest?: Suggest;
   builds?: Builds;
   syntax?: Syntax;
   probe?(source: ProbeSource): ProbeLayout;
@@ -40,6 +42,9 @@ export interface Commands {
   /** Variables for every command, such as those that keep a package manager from installing. */
   env?(tree: string, cwd: string, base: Env): Env;
 }
+
+/** The test commands that one folder's manifests point to. `has` also looks in the folders above. */
+export type Suggest = (folder: { read(name: string): string | undefined; has(name: string): boolean }) => Suggestion[];
 
 export interface Imports {
   /** Matches a failure to import. Its first group that matched is the name, and is empty where there is none. */
@@ -66,6 +71,8 @@ export interface Syntax {
   /** The files that the grammar reads, if not all of the language's. */
   source?: RegExp;
   parser(path: string): Promise<Parser>;
+  /** A function's last line, where its layout tells that more surely than the grammar. Lines count from 1. */
+  lastLine?(lines: string[], first: number): number;
   reachOf: BindingRule;
   /** Whether a leaf uses a variable, or uses one and names a key at once, as in `{ total }`. */
   useOf(node: SyntaxNode): "variable" | "both" | undefined;

@@ -76,6 +76,8 @@ export interface Outline {
   files: ReviewedFile[];
   /** Changed files that `--path` left out. */
   outside: string[];
+  /** On the target and the options. */
+  requestNotes?: string[];
   test: { command: string; cwd: string; source: string };
   setup?: string;
   timeoutSeconds?: number;

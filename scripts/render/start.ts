@@ -45,11 +45,12 @@ export function renderStart(view: StartView): { text: string; whole: string } {
   };
 }
 
-export function renderDryRun({ target, files, command }: Request): string {
+export function renderDryRun({ target, files, command, notes }: Request): string {
   return [
     `Target: ${target.name}, ${count(files.length, "file")}`,
     clip(fileLines(files), 5000),
     `Test command: ${oneLine(command.command)} (from ${command.source})`,
+    ...notes.map((note) => `Note: ${oneLine(note)}`),
     "Next: run start again without --dry-run.",
   ].join("\n");
 }

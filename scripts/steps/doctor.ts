@@ -7,6 +7,7 @@ import { realPath } from "../base/authority.ts";
 import { asStop, EXIT, noVerdict } from "../base/stop.ts";
 import { stepCommand } from "../base/text.ts";
 import { chooseCommand } from "../command/choose-command.ts";
+import { suggestCommands } from "../evidence/suggestions.ts";
 import { gitLine } from "../git/git.ts";
 import { openRepository } from "../git/repository.ts";
 import { missingPrograms } from "../runs/installed.ts";
@@ -58,7 +59,7 @@ export async function doctor(): Promise<Output> {
     here &&
     (await check(
       "test command",
-      () => chooseCommand(root, [here], undefined),
+      () => chooseCommand(root, [here], undefined, suggestCommands),
       (each) => `${each.command} (from ${each.source})`,
     ));
   if (root && command) await check("runner", () => runner(root, command));

@@ -7,6 +7,7 @@ import { writeFile } from "../base/files.ts";
 import { badInput } from "../base/stop.ts";
 import { oneLine, shellLine, stepCommand } from "../base/text.ts";
 import { git } from "../git/git.ts";
+import { requireRepository } from "../git/repository.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { TestFile } from "../model/plan.ts";
 import type { Review } from "../model/review.ts";
@@ -29,6 +30,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   const review = openReview(path);
   if (names.length === 0 && !options.all)
     throw badInput("usage", "save needs to know which tests.", "Give their names, or --all.");
+  requireRepository(review.repo);
   const chosen = choose(review, names, Boolean(options.all));
   const files = chosen.map((test) => ({
     name: test.name,

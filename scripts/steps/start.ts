@@ -36,7 +36,10 @@ export async function start(asked: string | undefined, options: StartOptions): P
     const request = await resolveRequest(privateRepo, asked, options);
     if (options.dryRun) {
       removeFolder(folder);
-      return { json: { ...summary(request), review: null, baseline: "skipped" }, text: renderDryRun(request) };
+      return {
+        json: { ...summary(request), review: null, baseline: "skipped", notes: request.notes },
+        text: renderDryRun(request),
+      };
     }
     await sweep();
     store(folder, "outline", outlineOf(repository, request, options));
@@ -58,6 +61,7 @@ function outlineOf(repository: Repository, request: Request, options: StartOptio
     paths,
     files: files.map(reviewed),
     outside,
+    requestNotes: request.notes,
     test: { command: command.command, cwd: command.cwd, source: command.source },
     setup: options.setup,
     timeoutSeconds: options.timeout,
@@ -106,7 +110,7 @@ async function brief(
     baseline,
     hints,
     brief: withCoverage(found, baseline?.coverage),
-    notes: [...(built?.notes ?? []), ...(baseline?.notes ?? [])],
+    notes: [...request.notes, ...(built?.notes ?? []), ...(baseline?.notes ?? [])],
   };
   const { text, whole } = renderStart(masked(view));
   writeFile(join(folder, "diff.patch"), patch);

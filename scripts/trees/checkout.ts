@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { copy, makeFolder, remove } from "../base/files.ts";
 import { listFiles } from "../git/contents.ts";
+import { pathsDifferingFrom } from "../git/diff.ts";
 import { git, gitList } from "../git/git.ts";
 import type { PrivateRepository } from "../git/private-repository.ts";
 import { listIgnored, openRepository, readConfig } from "../git/repository.ts";
@@ -126,7 +127,7 @@ async function copyFiltered(
   const pathspecs = filters.map((name) => `:(attr:filter=${name})`);
   const filtered = await gitList(root, ["ls-files", "-z", "--", ...pathspecs], privateRepo.aside());
   if (filtered.length === 0) return [];
-  const differing = new Set(await gitList(root, ["diff-index", "-z", "--name-only", commit], privateRepo.aside()));
+  const differing = new Set(await pathsDifferingFrom(privateRepo, [commit, "--", ...pathspecs]));
   const raw: string[] = [];
   for (const path of filtered.filter((each) => existsSync(join(tree, each)))) {
     if (differing.has(path) || !existsSync(join(root, path))) raw.push(path);

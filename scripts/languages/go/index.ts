@@ -29,6 +29,7 @@ export const go: Language = {
   },
   dependencies,
   links,
+  suggest: ({ read }) => (read("go.mod") ? [{ command: "go test ./...", source: "go.mod" }] : []),
   syntax,
   probe,
 };

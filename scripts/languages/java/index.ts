@@ -45,5 +45,9 @@ export const java: Language = {
   },
   dependencies,
   links,
+  suggest: ({ read }) =>
+    Object.entries({ "pom.xml": "mvn", "build.gradle": "gradle", "build.gradle.kts": "gradle" }).flatMap(
+      ([source, tool]) => (read(source) ? { command: `${read(`${tool}w`) ? `./${tool}w` : tool} test`, source } : []),
+    ),
   syntax,
 };

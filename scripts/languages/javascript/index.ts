@@ -18,6 +18,7 @@ import { nodeTest } from "./runners/node.ts";
 import { nodeTap } from "./runners/node-tap.ts";
 import { tape } from "./runners/tape.ts";
 import { vitest } from "./runners/vitest.ts";
+import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
 
 function namesOf(tree: string, path: string): (string | undefined)[] {
@@ -51,6 +52,7 @@ export const javascript: Language = {
   dependencies,
   builds,
   links,
+  suggest,
   syntax,
   probe,
 };

@@ -7,6 +7,7 @@ import { dependencies } from "./dependencies/index.ts";
 import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
+import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
 import { unittest } from "./unittest.ts";
 
@@ -30,6 +31,7 @@ export const python: Language = {
   commands,
   dependencies,
   links,
+  suggest,
   syntax,
   probe,
 };

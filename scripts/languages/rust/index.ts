@@ -41,5 +41,6 @@ export const rust: Language = {
   imports: { notFound: /(?:no matching package named|failed to download) `([\w-]+)/ },
   dependencies,
   links,
+  suggest: ({ read }) => (read("Cargo.toml") ? [{ command: "cargo test", source: "Cargo.toml" }] : []),
   syntax,
 };

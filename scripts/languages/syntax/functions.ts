@@ -28,6 +28,7 @@ export async function functionsIn(path: string, code: string): Promise<DeclaredF
   const parsed = await parse(path, code);
   if (!parsed) return undefined;
   const lineAt = lineIndex(code);
+  const lines = code.split("\n");
   const found: DeclaredFunction[] = [];
   for (const cursor = parsed.tree.cursor(); cursor.next(); ) {
     if (!FUNCTION.test(cursor.name)) continue;
@@ -46,7 +47,9 @@ export async function functionsIn(path: string, code: string): Promise<DeclaredF
         .replace(/^\( /, "(")
         .replace(/,? ?\)$/, ")"),
       from: lineAt(node.parent?.name === "DecoratedStatement" ? node.parent.from : node.from),
-      to: lineAt(node.from + textOf(node, code).trimEnd().length - 1),
+      to:
+        parsed.language.syntax?.lastLine?.(lines, lineAt(node.from)) ??
+        lineAt(node.from + textOf(node, code).trimEnd().length - 1),
     });
   }
   return found;

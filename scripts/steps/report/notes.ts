@@ -28,6 +28,7 @@ export function notesOf(facts: Facts): string[] {
     ...tests
       .filter(({ result }) => result.possibleRace)
       .map(({ name }) => `${name} is steady on the parent and flips only on the diff. It may be a new race.`),
+    ...(review.requestNotes ?? []),
     ...review.notes,
     ...(baseline?.notes ?? []),
     ...results.notes,

@@ -4,18 +4,25 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isInside, realPath } from "../../base/authority.ts";
 import { badInput } from "../../base/stop.ts";
+import { clip } from "../../base/text.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
 import type { Candidate } from "../../command/declared-command.ts";
 import { readImportGraph } from "../../evidence/import-graph.ts";
+import { suggestCommands } from "../../evidence/suggestions.ts";
 import { readChanges } from "../../git/diff.ts";
+import { hiddenEdits } from "../../git/hidden-edits.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
+import { namesPullRequest } from "../../git/pull-request.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
 import { looksGenerated } from "../../languages/file-roles.ts";
 import type { FileDiff } from "../../model/change.ts";
 import type { Waiting } from "../step.ts";
+import { refuseUnsandboxed } from "./foreign-code.ts";
 import { guardSize } from "./size-guard.ts";
 
 export interface StartOptions extends Waiting {
+  base?: string;
+  sandbox?: boolean;
   path?: string[];
   testCommand?: string;
   setup?: string;
@@ -33,6 +40,7 @@ export interface Request {
   files: FileDiff[];
   outside: string[];
   command: Candidate;
+  notes: string[];
 }
 
 export async function resolveRequest(
@@ -42,24 +50,41 @@ export async function resolveRequest(
 ): Promise<Request> {
   const { root } = privateRepo.repository;
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
-  const target = await resolveTarget(privateRepo, asked, paths);
-  const { files, outside } = await readChanges(privateRepo, target, paths);
+  if (asked && namesPullRequest(asked) && options.sandbox !== false && !options.dryRun) refuseUnsandboxed(asked);
+  const target = await resolveTarget(privateRepo, asked, paths, options.base);
+  const [{ files, outside }, notes] = await Promise.all([
+    readChanges(privateRepo, target, paths),
+    notesOn(privateRepo, target),
+  ]);
   for (const file of files) file.generated ||= looksGenerated(file.path);
   if (files.length === 0) {
     const under = paths.length ? ` under ${paths.join(", ")}` : "";
     const what = asked === undefined ? "There are no staged or unstaged changes" : `${target.name} has no changes`;
     const hint = outside.length
       ? `Give a --path that holds a changed file, such as ${outside[0]}.`
-      : "Name another target: staged, unstaged, working, a commit such as HEAD, or a range such as main..HEAD.";
-    throw badInput("empty-diff", `${what}${under}, so there is nothing to review.`, hint);
+      : "Name another target: staged, unstaged, working, branch, a commit such as HEAD, or a range such as main..HEAD.";
+    throw badInput("empty-diff", `${what}${under}, so there is nothing to review.`, [...notes, hint].join(" "));
   }
   const command = chooseCommand(
     root,
     files.map((file) => file.path),
     options.testCommand,
+    suggestCommands,
   );
   if (!options.confirmLarge) await guardSize(files, () => readImportGraph(privateRepo, target, files));
-  return { target, paths, files, outside, command };
+  return { target, paths, files, outside, command, notes };
+}
+
+/** Says where the diff may not be what the user has in mind. */
+async function notesOn(privateRepo: PrivateRepository, { name, committed, askedFrom }: Target): Promise<string[]> {
+  const { marked = [], submodules = [] } = committed ? {} : await hiddenEdits(privateRepo);
+  const listed = (paths: string[]): string => clip(paths.join(", "), 300);
+  return [
+    askedFrom && `This is only the last commit of ${name}, not the work on ${askedFrom}. For that, run start branch.`,
+    marked.length > 0 &&
+      `Git hides the edits in ${listed(marked)} (assume-unchanged or skip-worktree), so they are not reviewed.`,
+    submodules.length > 0 && `The uncommitted changes in submodule ${listed(submodules)} are not reviewed.`,
+  ].flatMap((note) => note || []);
 }
 
 /** As in git, a path is taken from the current folder. One that exists only from the root, as offered splits do, is too. */
