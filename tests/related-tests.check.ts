@@ -18,8 +18,8 @@ test("JavaScript tests are found through workspace packages, path aliases and he
     "core/test/z.test.ts": 'const { price } = require("../src/price");',
     "core/test/price.test.ts": 'import { price } from "..";',
     "web/tsconfig.json": '{ "compilerOptions": { "paths": { "$lib/*": ["./app/*"] } }, }',
-    "web/app/cart.ts": 'import { price } from "@shop/core";',
-    "web/test/helpers.ts": 'export { cart } from "$lib/cart";',
+    "web/app/cart.vue": 'import { price } from "@shop/core";',
+    "web/test/helpers.ts": 'export { cart } from "$lib/cart.vue";',
     "web/test/page.test.ts": 'await import("./helpers");',
   });
   assert.deepEqual(found, ["core/test/price.test.ts", "core/test/z.test.ts", "web/test/page.test.ts"]);
@@ -33,9 +33,11 @@ test("Python, Go, Rust and Java tests are found through their imports, and other
     "src/shop/cart.py": "from .price import net",
     "tests/test_a.py": "import shop.cart as cart",
     "tests/test_b.py": "from shop import (tax, price)",
+    "tests/web/conftest.py": "from shop.cart import Cart",
+    "tests/web/test_d.py": "",
     "tests/test_c.py": "from shop import tax",
   });
-  assert.deepEqual(python, ["tests/test_b.py", "tests/test_a.py"]);
+  assert.deepEqual(python, ["tests/test_b.py", "tests/test_a.py", "tests/web/test_d.py"]);
   const go = near("price/net.go", {
     "go.mod": "module example.test/shop",
     "cart/cart.go": 'import p "example.test/shop/price"',

@@ -37,7 +37,9 @@ export async function readImportGraph(
   const endings = new Set(paths.filter(isProductFile).map((path) => posix.extname(path) || path));
   const isWanted = (path: string): boolean =>
     endings.has(posix.extname(path)) ||
-    languages.some(({ source, files }) => [source, files.manifests, files.settings].some((each) => each?.test(path)));
+    languages.some(({ source, embeddedIn, files }) =>
+      [source, embeddedIn, files.manifests, files.settings].some((each) => each?.test(path)),
+    );
   // Only so much is read, so in a very large repository the nearest files come first.
   const near = paths.slice(0, 10);
   const wanted = tracked
@@ -53,8 +55,8 @@ export async function readImportGraph(
 export function importGraph(tracked: string[], texts: Map<string, string>, changed: ChangedFile[]): ImportGraph {
   const project = { paths: new Set([...tracked, ...changed.map((file) => file.oldPath ?? file.path)]), texts };
   const imports = new Map<string, Link[]>();
-  for (const { source, links } of LANGUAGES) {
-    const own = [...texts].filter(([path]) => source.test(path));
+  for (const { source, embeddedIn, links } of LANGUAGES) {
+    const own = [...texts].filter(([path]) => source.test(path) || embeddedIn?.test(path));
     const linksOf = own.length > 0 ? links?.(project) : undefined;
     if (linksOf) for (const [path, code] of own) imports.set(path, linksOf(path, code));
   }

@@ -24,6 +24,8 @@ export interface Language {
   dependencies?: DependencyRules;
   imports?: Imports;
   links?: Links;
+  /** Other files whose imports `links` reads, such as components with a script inside. */
+  embeddedIn?: RegExp;
   suggest?: Suggest;
   builds?: Builds;
   syntax?: Syntax;

@@ -52,6 +52,7 @@ export const javascript: Language = {
   dependencies,
   builds,
   links,
+  embeddedIn: /\.(vue|svelte|astro)$/,
   suggest,
   syntax,
   probe,

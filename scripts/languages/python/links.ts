@@ -1,6 +1,6 @@
 // Resolves imports to the project's modules, from whichever folder they are importable.
 
-import { folderOf, foldersAbove, indexBy, joined, type Links } from "../links.ts";
+import { folderOf, foldersAbove, indexBy, joined, type Link, type Links } from "../links.ts";
 
 const IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)/gm;
 
@@ -26,7 +26,7 @@ export const links: Links = ({ paths }) => {
       : all.filter((path) => name.includes("/") || /__init__\.py$|(^|\/)(src|lib)\/\w+\.py$/.test(path));
   };
 
-  return (path, code) =>
+  const written = (path: string, code: string): Link[] =>
     [...code.matchAll(IMPORT)].map(([statement, dots = "", from, list = ""]) => {
       const names = list
         .replace(/#.*/g, "")
@@ -39,4 +39,14 @@ export const links: Links = ({ paths }) => {
       const opens = names.includes("*");
       return { statement: statement.trim(), files: [...new Set(files)], opens, passesOn: opens };
     });
+
+  /** pytest loads each conftest.py above a test, and tests often reach the code only through its fixtures. */
+  const fixturesOf = (path: string): string[] =>
+    /(^|\/)test_[^/]*$|_test\.py$/.test(path)
+      ? foldersAbove(path)
+          .map((folder) => joined(folder, "conftest.py"))
+          .filter((each) => paths.has(each))
+      : [];
+
+  return (path, code) => [...written(path, code), { statement: "", files: fixturesOf(path) }];
 };

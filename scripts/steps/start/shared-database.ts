@@ -6,6 +6,8 @@ import { attempt, entriesOf } from "../../base/disk.ts";
 import { cleanEnv } from "../../base/environment.ts";
 import { readText } from "../../base/read.ts";
 import { Stop } from "../../base/stop.ts";
+import { listFiles } from "../../git/contents.ts";
+import type { PrivateRepository } from "../../git/private-repository.ts";
 import { foldersAbove, joined } from "../../languages/links.ts";
 import { isProse } from "../../model/file-kinds.ts";
 
@@ -44,16 +46,34 @@ const CONFIG_FILE =
 const ASSIGNMENT = /(?:^|\s)(\w+) *= *["']?([^\s"']*)/g;
 const MAX_BYTES = 200_000;
 
-export const hasMigration = (path: string): boolean => MIGRATION.test(path) && !isProse(path) && !NOT_RUN.test(path);
+const isMigration = (path: string): boolean => MIGRATION.test(path) && !isProse(path) && !NOT_RUN.test(path);
+
+/** Whether the sides share a database, with the note for that. Outside CI, sharing needs the user's leave. */
+export async function guardDatabase(
+  privateRepo: PrivateRepository,
+  commit: string,
+  run: Omit<Run, "root" | "tracked">,
+  isAllowed: boolean,
+): Promise<{ isShared: boolean; notes: string[] }> {
+  const tracked = run.changed.some(isMigration) ? await listFiles(privateRepo, commit) : [];
+  const shared = sharedDatabase({ ...run, root: privateRepo.repository.root, tracked });
+  if (!shared) return { isShared: isAllowed, notes: [] };
+  // A pipeline cannot be asked, and its database is usually made for the job.
+  if (!isAllowed && /^(false|0|)$/i.test(process.env.CI ?? "")) refuseSharing(shared);
+  return {
+    isShared: true,
+    notes: [`${describeSharing(shared)} A verdict may depend on what the other side left there.`],
+  };
+}
 
 export function sharedDatabase({ root, changed, tracked, test, env }: Run): SharedDatabase | undefined {
-  const migration = changed.find(hasMigration);
+  const migration = changed.find(isMigration);
   if (!migration) return undefined;
   const read = (path: string): string =>
     (attempt(() => readText(join(root, path), MAX_BYTES)) ?? "").replace(/^\s*(#|\/\/).*/gm, "");
   const assigned = (text: string): Env =>
     Object.fromEntries([...text.matchAll(ASSIGNMENT)].map(([, name, value]) => [name, value]));
-  const folders = new Set([...changed.filter(hasMigration), joined(test.cwd, "any")].flatMap(foldersAbove));
+  const folders = new Set([...changed.filter(isMigration), joined(test.cwd, "any")].flatMap(foldersAbove));
   const onDisk = [...folders]
     .flatMap((folder) => [folder, joined(folder, "config")])
     .flatMap((folder) => entriesOf(join(root, folder)).map(({ name }) => joined(folder, name)));
@@ -96,12 +116,12 @@ function isDatabase(name: string, value: string, countsHost: boolean): boolean {
   return value !== "" && !isFile && (NAMES_DATABASE.test(name) || (countsHost && NAMES_SERVER.test(name)));
 }
 
-export function describeSharing({ migration, settings }: SharedDatabase): string {
+function describeSharing({ migration, settings }: SharedDatabase): string {
   const places = settings.slice(0, 5).map(({ variable, source }) => (variable ? `${variable} in ${source}` : source));
   return `The diff has a migration (${migration}), and both sides would use one database (${places.join(", ")}).`;
 }
 
-export function refuseSharing(shared: SharedDatabase): never {
+function refuseSharing(shared: SharedDatabase): never {
   const all = [...new Set(shared.settings.flatMap(({ variable }) => variable ?? []))];
   const names = all.filter((name) => !NAMES_SERVER.test(name));
   const flags = (names.length > 0 ? names : ["NAME"]).map((name) => `--env ${name}=...{side}...`);
