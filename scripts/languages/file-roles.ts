@@ -11,7 +11,6 @@ const IN_ANY_LANGUAGE: Language["files"] = {
   tests:
     /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec)\.\w+$|\.(test|spec|check)s?\.\w+$|_tests\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+)$/,
   lockfiles: /[./](lock|lockfile|lock\.json)$/,
-  manifests: /(^|\/)(Gemfile|composer\.json)$/,
   generated: /\.snap$|[._]generated\.\w+$/,
   settings: /(^|\/)(\.[^/]+|(?<!(^|\/)src\/.*)[^/]*\.config\.\w+|(GNU)?[Mm]akefile|justfile)$/,
 };

@@ -1,14 +1,17 @@
 // Every language. Where two runners claim a command, the earlier one gets it.
 
+import { c } from "./c/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript } from "./javascript/index.ts";
 import type { Language } from "./language.ts";
+import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
+import { ruby } from "./ruby/index.ts";
 import type { Runner } from "./runner.ts";
 import { rust } from "./rust/index.ts";
 
-export const LANGUAGES: Language[] = [javascript, python, go, rust, java];
+export const LANGUAGES: Language[] = [javascript, python, go, rust, java, ruby, php, c];
 
 export const RUNNERS: Runner[] = LANGUAGES.flatMap((language) => language.runners);
 

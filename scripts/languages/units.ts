@@ -10,6 +10,12 @@ export function fromRoot(tree: string, path: string): string {
   return relative(tree, path).split(sep).join("/");
 }
 
+/** A path that a runner printed, from the tree's root, if it names a file there. */
+export function fileInTree(tree: string, cwd: string, printed: string | undefined): string | undefined {
+  const path = printed && resolve(cwd, printed);
+  return path && isInside(tree, path) && existsSync(path) ? fromRoot(tree, path) : undefined;
+}
+
 /** The nearest folder of the tree, from this one upwards, that holds one of these files. */
 export function nearestWith(tree: string, folder: string, ...manifests: string[]): string | undefined {
   for (let at = folder; isInside(tree, at); at = dirname(at)) {

@@ -23,4 +23,6 @@ export interface SuiteFailure {
   name: string;
   /** From the tree's root, where the output says. It lets the retry run the failures alone. */
   file?: string;
+  /** One line, where the output has it. */
+  message?: string;
 }

@@ -29,7 +29,7 @@ const coverage: CommandWrapper = (words, scope, follow) => {
   const argv = valuesIn(words);
   const [program = ""] = argv;
   const direct = programName(program) === "coverage" && argv[1] === "run";
-  const module = argv.indexOf("-m", argv.indexOf("run"));
+  const module = argv.findIndex((word, at) => at > argv.indexOf("run") && /^-m$|(^|\/)manage\.py$/.test(word));
   if ((!direct && argv.slice(1, 4).join(" ") !== "-m coverage run") || module < 0) return undefined;
   const python = !direct ? program : program.includes("/") ? join(dirname(program), "python") : "python3";
   return follow.words([literal(python), ...words.slice(module)], scope);
@@ -43,6 +43,6 @@ export const commands: Commands = {
   ],
   checks: /^(ruff|flake8|pylint|mypy|pyright|basedpyright|ty|black|isort|pycodestyle|pydocstyle|bandit|coverage)( |$)/,
   installs: /^((uv )?pip3? install|uv (sync|lock|venv)|(poetry|pipenv|pdm) (install|sync)|venv|virtualenv)\b/,
-  notInstalled: /No module named '?(pytest|coverage)\b|Failed to spawn: |^Command not found: /m,
+  notInstalled: /No module named '?(pytest|coverage|django)\b|Failed to spawn: |^Command not found: /m,
   env: () => ({ UV_NO_SYNC: "1" }),
 };

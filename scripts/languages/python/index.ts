@@ -4,6 +4,7 @@ import { atTop, namedLike } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
+import { django } from "./django.ts";
 import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
@@ -14,7 +15,7 @@ import { unittest } from "./unittest.ts";
 export const python: Language = {
   name: "python",
   source: /\.pyi?$/,
-  runners: [pytest, unittest],
+  runners: [pytest, unittest, django],
   files: {
     tests: /(^|\/)conftest\.py$/,
     manifests: /(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt|Pipfile)$/,

@@ -14,8 +14,9 @@ import {
 } from "../../../formats/failure.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, runEachFile } from "./common.ts";
+import { isJavaScript, localPath } from "./common.ts";
 import { observeV8 } from "./v8-coverage.ts";
 
 const RULES = {

@@ -7,8 +7,9 @@ import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, runEachFile } from "./common.ts";
+import { isJavaScript, localPath } from "./common.ts";
 
 const RULES = {
   valued: names(

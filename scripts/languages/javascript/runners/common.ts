@@ -1,17 +1,13 @@
-// What the JavaScript runners share: their assets, their paths, and running each file in a process of its own.
+// What the JavaScript runners share: their assets, paths and preloads.
 
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../../base/authority.ts";
-import type { Env, Exit } from "../../../base/command.ts";
-import { writeFile } from "../../../base/files.ts";
+import type { Env } from "../../../base/command.ts";
 import { shipped } from "../../../base/home.ts";
 import { readJson } from "../../../base/read.ts";
 import { upwards } from "../../../command/follow/step.ts";
-import { failureInOutput } from "../../../formats/failure.ts";
-import type { Outcome } from "../../../model/outcome.ts";
-import type { Invocation, Request, RunResults } from "../../runner.ts";
+import type { Invocation, Request } from "../../runner.ts";
 
 export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/.test(path);
 
@@ -47,61 +43,6 @@ function preloading({ context, invocation }: Omit<Request, "files">, name: strin
 /** Whether a word after an unknown option is its value: anything that does not look like a path or a glob. */
 export function isPlainValue(cwd: string): (word: string) => boolean {
   return (word) => !/[/*\uFFFD]/.test(word) && !isJavaScript(word) && !existsSync(resolve(cwd, word));
-}
-
-export interface Job {
-  /** Without the invocation's prefix. */
-  argv: string[];
-  env?: Env;
-  /** Reads the outcome once the job's process has ended by itself. */
-  read(exit: Exit): Outcome | undefined;
-}
-
-/** Runs one job for each file, in turn and in one runner call. `folder` is an empty folder for that job. */
-export async function runEachFile(
-  request: Request,
-  jobFor: (file: string, folder: string) => Job,
-): Promise<RunResults> {
-  const { context, invocation, files } = request;
-  const { cwd, prefix, env } = invocation;
-  const jobs = files.map((file) => jobFor(file, context.scratch()));
-  const commands = jobs.map((job) => ({ argv: [...prefix, ...job.argv], env: job.env }));
-  const [only] = commands;
-  let exit: Exit;
-  const exits: Exit[] = [];
-  if (only && commands.length === 1) {
-    exit = await context.exec({ argv: only.argv, cwd, env: { ...env, ...only.env } });
-    exits.push(exit);
-  } else {
-    const marker = `# jit-review ${randomUUID()}`;
-    const list = join(context.scratch(), "jobs.json");
-    writeFile(list, JSON.stringify({ jobs: commands, marker }));
-    // The project's preloads are for its tests, not for the driver.
-    const held = { NODE_OPTIONS: undefined, JIT_REVIEW_NODE_OPTIONS: env.NODE_OPTIONS ?? context.env.NODE_OPTIONS };
-    exit = await context.exec({
-      argv: [process.execPath, asset("each-file.mjs"), list],
-      cwd,
-      env: { ...env, ...held },
-    });
-    let from = 0;
-    let expected = 0;
-    for (const found of exit.output.matchAll(new RegExp(`^${marker} (\\d+) (\\w+) (\\d+)$`, "gm"))) {
-      const [line, index, code, ms] = found;
-      const output = exit.output.slice(from, found.index);
-      const own = { ...exit, output, code: code === "null" ? null : Number(code), ms: Number(ms), timedOut: false };
-      // After a cut in the log, the output before a marker may be another job's.
-      if (Number(index) === expected) exits[expected] = own;
-      [from, expected] = [found.index + line.length, Number(index) + 1];
-    }
-  }
-  const outcomes = new Map<string, Outcome>();
-  for (const [at, file] of files.entries()) {
-    const own = exits[at];
-    if (!own || own.code === 127) continue;
-    const outcome = own.timedOut ? { status: "failed" as const, failure: failureInOutput(own) } : jobs[at]?.read(own);
-    if (outcome) outcomes.set(file, outcome.status === "passed" ? { ...outcome, ms: own.ms } : outcome);
-  }
-  return { outcomes, exit };
 }
 
 /** The environment that gives a runner more arguments when the declared command starts it. */

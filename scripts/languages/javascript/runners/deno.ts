@@ -7,8 +7,9 @@ import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf, sidesOf } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, runEachFile, treePath } from "./common.ts";
+import { isJavaScript, localPath, treePath } from "./common.ts";
 
 const RULES = {
   valued: names("-c --config --import-map --lock --seed --location --cert --ext --preload --require --conditions"),

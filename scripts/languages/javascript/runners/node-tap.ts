@@ -7,8 +7,9 @@ import { type Event, interruption, readEvents } from "../../../formats/events.ts
 import { failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from "../../../formats/failure.ts";
 import { casesOf, type Point, parseTap, show, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Request, Runner, RunResults } from "../../runner.ts";
-import { installedMajor, isJavaScript, isPlainValue, localPath, runEachFile, witnessing } from "./common.ts";
+import { installedMajor, isJavaScript, isPlainValue, localPath, witnessing } from "./common.ts";
 import { nodeCommand, runsScriptUsing } from "./node.ts";
 
 const RULES = {

@@ -10,8 +10,9 @@ import { finishedOutcome, interruption, readEvents } from "../../../formats/even
 import { endedEarly, failureInOutput, NO_TESTS } from "../../../formats/failure.ts";
 import { tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Request, Runner } from "../../runner.ts";
-import { asset, installedMajor, isJavaScript, localPath, runEachFile, treePath, witnessing } from "./common.ts";
+import { asset, installedMajor, isJavaScript, localPath, treePath, witnessing } from "./common.ts";
 import { observeV8 } from "./v8-coverage.ts";
 
 const RULES = {

@@ -7,8 +7,9 @@ import { interruption, readEvents } from "../../../formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
+import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, runEachFile, witnessing } from "./common.ts";
+import { isJavaScript, localPath, witnessing } from "./common.ts";
 import { nodeCommand, runsScriptUsing } from "./node.ts";
 import { observeV8 } from "./v8-coverage.ts";
 

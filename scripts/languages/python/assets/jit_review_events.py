@@ -21,22 +21,30 @@ _pid = _getpid()
 unittest.util._MAX_LENGTH = 1000
 
 
+def can_fork():
+    """Elsewhere, or with a thread running, a forked process is not as good as a fresh one."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def fork_for(file):
+    """True in a new process that records this file. False in this one, once the other has ended."""
+    global _pid
+    sys.stdout.flush()
+    child = os.fork()
+    if child:
+        os.waitpid(child, 0)
+        return False
+    FILES[:] = [file]
+    _pid = _getpid()
+    return True
+
+
 def keep_files_apart():
     """Returns once for each file, each time in a new process. Call it before any of the project's code is loaded."""
-    global _pid
-    # Elsewhere, or with a thread running, a forked process is not as good as a fresh one.
-    if sys.platform != "linux" or threading.active_count() > 1:
+    if not can_fork():
         del FILES[1:]
-        return
-    for file in list(FILES):
-        sys.stdout.flush()
-        child = os.fork()
-        if child == 0:
-            FILES[:] = [file]
-            _pid = _getpid()
-            return
-        os.waitpid(child, 0)
-    os._exit(0)
+    elif not any(fork_for(file) for file in list(FILES)):
+        os._exit(0)
 
 
 def record(event, file, **fields):

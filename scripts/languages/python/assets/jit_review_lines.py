@@ -106,7 +106,9 @@ with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as
     tree, *paths = listing.read().splitlines()
     names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
     hits = {file: set() for file in names}
-    atexit.register(save, names, hits, monitor(hits) if hasattr(sys, "monitoring") else trace(hits))
+    watching = monitor(hits) if hasattr(sys, "monitoring") else trace(hits)
+    # A forked process that must skip the other exit handlers calls this one itself.
+    sys.jit_review_save_lines = atexit.register(lambda: save(names, hits, watching))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
 _ours = sys.modules.pop("sitecustomize")

@@ -10,7 +10,7 @@ import traceback
 import unittest
 import warnings
 
-from jit_review_events import FILES, describe, record, record_failure
+from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
 
 
 class Recorder(unittest.TestResult):
@@ -91,6 +91,8 @@ def main():
     sys.path[:1] = [top, os.getcwd()]
     if not sys.warnoptions:
         warnings.simplefilter("default")
+    if REQUEST.get("apart") and len(FILES) > 1:
+        keep_files_apart()
     for file in FILES:
         run(file, top)
 
