@@ -273,3 +273,22 @@ test("tsx's source maps give coverage of the TypeScript lines", hasTypeScript, a
   const { coverage } = await runBaseline(contextOver(repo.dir), declared, ["shop.ts"]);
   assert.deepEqual(coverage, { "shop.ts": { hit: [2, 3, 6], missed: [4] } });
 });
+
+someDetails("vitest's thresholds fail no run for our measuring", needsInstall("vitest", "vitest"), async () => {
+  const { baseline } = folderFor("vitest", "vitest run", {
+    "vitest.config.js": `export default ${json({ test: { coverage: { thresholds: { 100: true, "src/*": { lines: 100 } } } } })};`,
+  });
+  const { status, notes, coverage } = await baseline();
+  assert.deepEqual([status, notes], ["green", []]);
+  assert.ok(coverage["src/shop.js"].missed.length > 0);
+});
+
+someDetails("mocha reports under the esm loader", needsInstall("mocha-with-esm", "mocha"), async () => {
+  const repo = new Repo().write({
+    "a.js": 'import assert from "assert";\nit("a", () => assert.strictEqual(100, 90));',
+  });
+  install(repo, "mocha-with-esm");
+  const declared = { command: "npx mocha --require esm", cwd: "", outputs: [] };
+  const { outcomes } = await runTests(contextOver(repo.dir), declared, ["a.js"]);
+  assert.match(outcomes.get("a.js").failure.message, /expected 90, actual 100/);
+});

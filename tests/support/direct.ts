@@ -16,7 +16,7 @@ export function direct(command, files, { limitMs = () => 120_000 } = {}) {
   locate("review", folder);
   const context = createContext({ tree, folder, env: cleanEnv(), label: "check", limitMs });
   const invocation = { prefix: [], argv: command.split(" "), cwd: tree, env: {} };
-  const runner = RUNNERS.find((each) => each.claims(invocation.argv));
+  const runner = RUNNERS.find((each) => each.claims(invocation.argv, tree));
   return {
     tree,
     context,

@@ -19,7 +19,9 @@ function inRspec(output: string): Printed[] {
 }
 
 function inMinitest(output: string): Printed[] {
-  const entries = output.matchAll(/^(?: +\d+\) )?(?:Failure|Error):\n(.+?)(?: \[(.+):\d+\])?:\n((?:.+\n)*)/gm);
+  const entries = output.matchAll(
+    /^(?: +\d+\) )?(?:Failure|Error):\n(.+?)(?: \[(.+):\d+\])?:\n([\s\S]*?)^(?= +\d+\) |\d+ runs, |\S*rails test )/gm,
+  );
   return [...entries].map(([, name = "", path, text = ""]) => {
     const frames = [...text.matchAll(/^ {4}(\S+\.rb):\d+:in /gm)].map(([, each]) => each);
     const own = frames.findLast((each) => /(_test|_spec|\/test_\w+)\.rb$/.test(each ?? ""));

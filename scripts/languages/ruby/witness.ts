@@ -10,8 +10,8 @@ import type { Outcome } from "../../model/outcome.ts";
 import { runEachFile } from "../each-file.ts";
 import type { Request, RunResults } from "../runner.ts";
 
-/** They would filter the tests by name, or spread them over processes. */
-const CALM: Env = { TESTOPTS: "", TESTOPT: "", TEST_OPTS: "", SPEC_OPTS: "", PARALLEL_WORKERS: "1" };
+/** Rails would start a process and a database for each core. */
+const CALM: Env = { PARALLEL_WORKERS: "1" };
 
 /** `commandFor` is given a file's absolute path. */
 export function runWitnessed(

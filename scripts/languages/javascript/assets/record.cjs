@@ -1,7 +1,8 @@
 // Appends events to the file that jit-review reads. Each write is synchronous, so a kill or an exit loses none.
 
-const { appendFileSync } = require("node:fs");
-const { inspect } = require("node:util");
+// biome-ignore-all lint/style/useNodejsImportProtocol: the `esm` loader knows no `node:` names
+const { appendFileSync } = require("fs");
+const { inspect } = require("util");
 
 const destination = process.env.JIT_REVIEW_EVENTS;
 // Tests may replace these with fakes.

@@ -28,7 +28,8 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
   if (!provider || files.length === 0) return [];
   const settings = [
     ...["enabled", `provider=${provider}`, "reporter=lcovonly", "reportOnFailure", `reportsDirectory=${folder}`],
-    ...names("lines functions branches statements").map((measure) => `thresholds.${measure}=0`),
+    // In place of the whole setting, which may also say `100`, name globs or ask to be rewritten.
+    "thresholds=0",
     ...files.map((file) => `include=${localPath(request, file)}`),
   ];
   return settings.map((setting) => `--coverage.${setting}`);

@@ -96,6 +96,10 @@ module JitReview
       Minitest::Runnable.runnables.each { |suite| suite.singleton_class.prepend(OnlyOurs) }
       JitReview.around_tests { super }
     end
+
+    def process_args(*)
+      super.reject { |name, _| %i[filter include].include?(name) }
+    end
   end
 
   # A helper may load other tests, whose passes must not count for this file.
@@ -146,10 +150,13 @@ module JitReview
 
   if OUT
     name_of = Module.instance_method(:name)
-    TracePoint.new(:class) do |point|
-      hook = HOOKS[name_of.bind(point.self).call]
-      (hook == MinitestRun ? point.self.singleton_class : point.self).prepend(hook) if hook
-    end.enable
+    attach = lambda do |owner|
+      hook = HOOKS[name_of.bind(owner).call]
+      (hook == MinitestRun ? owner.singleton_class : owner).prepend(hook) if hook
+    end
+    # What the command line requires is loaded before this file.
+    ObjectSpace.each_object(Module, &attach)
+    TracePoint.new(:class) { |point| attach.call(point.self) }.enable
     at_exit { crashed($!) if $! && !$!.is_a?(SystemExit) }
   end
 end
