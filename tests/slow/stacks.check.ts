@@ -52,7 +52,9 @@ some("each Django file gets a process and a SQLite database of its own", needs("
   const ENGINE = "django.db.backends.sqlite3";
   await keepsDjangoApart({ ENGINE, NAME: "db" });
   const project = await keepsDjangoApart({ ENGINE, NAME: "db", TEST: { NAME: "kept.db" } });
-  project.write({ "store/tests.py": DJANGO.equals("own", "twice", 2, 5) });
+  project.write({ "store/models.py": "raise KeyError" });
+  assert.deepEqual((await project.run({ "store/test_a.py": "", "store/test_b.py": "" })).kinds, ["load", "load"]);
+  project.write({ ...DJANGO.files, "store/tests.py": DJANGO.equals("own", "twice", 2, 5) });
   assert.deepEqual(await failuresOf(project), [
     { name: "test_own (store.tests.Case.test_own)", file: "store/tests.py", message: "AssertionError: 4 != 5" },
   ]);

@@ -136,11 +136,13 @@ export const RAILS: Fixture = {
   costly: true,
   timeoutSeconds: 15,
   files: {
-    ".gitignore": "log/\ntmp/\n",
+    ".gitignore": "log/\ntmp/\nGemfile.lock\n",
+    Gemfile: gemfile("railties"),
     "app/models/shop.rb": ruby(false),
     "bin/rails": dedent`
       #!/usr/bin/env ruby
       APP_PATH = File.expand_path("../config/application", __dir__)
+      require "bundler/setup"
       require "rails/commands"
     `,
     "config.ru": "",
@@ -159,7 +161,7 @@ export const RAILS: Fixture = {
     `,
     "test/own_test.rb": MINITEST.files["test/own_test.rb"],
   },
-  prepare: (repo) => repo.sh("chmod +x bin/rails && git commit -qam Executable"),
+  prepare: (repo) => repo.sh("bundle install --local && chmod +x bin/rails && git commit -qam Executable"),
   source: "app/models/shop.rb",
 };
 

@@ -57,8 +57,8 @@ function outcomeIn(report: string, exit: Exit): Outcome {
     };
   if (cases)
     return passed > 0 ? { status: "passed", cases: passed } : cases.length > 0 ? { status: "skipped" } : NO_TESTS;
-  // The report is opened before the first test, and written after the last.
-  const began = readText(report) !== undefined;
+  // The report is opened before the first test, since PHPUnit 10 even before the loading, and written after the last.
+  const began = readText(report) !== undefined && !/TestSuiteLoader|^Error in bootstrap/m.test(output);
   const fatal = FATAL.exec(output)?.[1];
   if (fatal) return failedWith(began ? "error" : "load", fatal.replace(/\nStack trace:.*/s, ""), output);
   return began ? interrupted(exit, "error", `exit code ${exit.code}`) : neverRan(exit);

@@ -32,7 +32,7 @@ export const django: Runner = {
       JIT_REVIEW_DJANGO_TREE: context.tree,
     };
     const ours = { ...request, invocation: { ...invocation, env }, apart: true };
-    const results = await runRecorded(ours, argv);
+    const results = await runRecorded(ours, argv, true);
     if (results.exit.timedOut) {
       // A call without files removes the databases that the killed one left on a server.
       const exec: typeof context.exec = (command) => context.exec({ ...command, role: "support" });

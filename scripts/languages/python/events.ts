@@ -28,7 +28,8 @@ export function afterModule(argv: string[], module: string): number {
   return argv[at] === "-m" && argv[at + 1] === module ? at + 2 : 0;
 }
 
-export async function runRecorded(request: Request, argv: string[]): Promise<RunResults> {
+/** With `sharesStart`, the project is loaded once for all files, so a failure there is that of each. */
+export async function runRecorded(request: Request, argv: string[], sharesStart: boolean = false): Promise<RunResults> {
   const { context, invocation, files, apart } = request;
   const events = join(context.scratch(), "events.jsonl");
   const paths = files.map((file) => join(context.tree, file));
@@ -47,11 +48,12 @@ export async function runRecorded(request: Request, argv: string[]): Promise<Run
     },
   });
   const recorded = parseEvents(readText(events) ?? "");
+  const isSplit = apart && files.length > 1 && !(sharesStart && recorded.length === 0);
   const outcomes = new Map<string, Outcome>();
   for (const file of files) {
     const path = join(context.tree, file);
     // The call's exit code is not that of this file's process, so one that ended early is run again by itself.
-    if (apart && files.length > 1 && !recorded.some((each) => each.file === path && each.event === "done")) continue;
+    if (isSplit && !recorded.some((each) => each.file === path && each.event === "done")) continue;
     const outcome = outcomeOf(path, recorded, exit, files.length === 1);
     if (outcome) outcomes.set(file, outcome);
   }
