@@ -28,7 +28,7 @@ const rules = [
   {
     name: "general-code-names-no-language",
     from: { pathNot: "^scripts/languages/" },
-    to: { path: "^scripts/languages/[^/]+/" },
+    to: { path: "^scripts/languages/[^/]+/", pathNot: "^scripts/languages/syntax/" },
   },
   { name: "every-folder-has-a-row", from: {}, to: { path: "^scripts/", pathNot: inScripts(ROWS.flat()) } },
 ];

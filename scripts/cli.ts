@@ -51,11 +51,17 @@ function seconds(text: string): number {
   return value;
 }
 
+function variable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ""] = /^([A-Za-z_]\w*)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("Give NAME=VALUE, such as DATABASE_URL=postgres://localhost/app_{side}.");
+  return { ...earlier, [name]: value };
+}
+
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 step(
   "start",
-  "Resolve the diff, build both trees, run the parent's tests and print a brief",
+  "Resolve the diff, build both trees, run the project's tests on each and print leads and a brief",
   async () => (await import("./steps/start.ts")).start,
 )
   .argument(
@@ -70,9 +76,15 @@ step(
   .option("--confirm-large", "go on with more than 10 source files or 500 changed lines of source")
   .option(...RED)
   .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
-  .option("--no-cache", "run the baseline even if an earlier review found it green")
+  .option("--env <name=value>", "set a variable for the runs; {side} becomes parent or diff; may be repeated", variable)
+  .option("--shared-services", "let both sides use one database, one side at a time, although the diff migrates it")
+  .option("--no-sandbox", "do not make the repository and its dependencies read-only for the runs")
+  .option("--no-network", "cut the runs off from the network")
+  .option("--whole-suite", "run the whole suite on the diff even when the baseline takes over a minute")
+  .option("--no-suite", "run none of the project's own tests on the diff")
+  .option("--no-cache", "use neither an earlier review's green baseline nor its remembered findings")
   .option("--dry-run", "resolve the target and the test command, and run nothing")
-  .option("--wait", "wait for the baseline instead of leaving it pending after 20 s");
+  .option("--wait", "wait for the baseline and all leads, instead of returning within 10 s");
 
 step(
   "probe",
@@ -81,6 +93,7 @@ step(
 )
   .argument("<review>", REVIEW)
   .argument("<file>", "the script; see references/probes.md")
+  .option("--stdin", "read the script from standard input; FILE only names it")
   .option("--at <folder>", "where in the trees the script goes (default: the root)")
   .option("--run <command>", "how to run a script in another language; {} stands for its path")
   .option(...WAIT);
@@ -91,6 +104,8 @@ step(
   async () => (await import("./steps/verify.ts")).verify,
 )
   .argument("<review>", REVIEW)
+  .option("--plan <file>", "store this as the plan first; - is standard input")
+  .option("--early", "wait neither for the baseline and the suite, nor for the mutants")
   .option("--no-mutants", "the quick pass: tests that pass on both sides get no mutant and no reruns")
   .option("--serial", "never run the two sides at once")
   .option("--slow-test <seconds>", "skip mutants when a warm run of one test takes longer (default: 30)", seconds)
@@ -103,6 +118,9 @@ step(
   async () => (await import("./steps/report.ts")).report,
 )
   .argument("<review>", REVIEW)
+  .option("--judgements <file>", "store this as the judgements first; - is standard input")
+  .option(...RED)
+  .option(...WAIT)
   .addOption(new Option("--format <format>", "(default: markdown)").choices(["markdown", "json", "sarif", "github"]))
   .addOption(
     new Option("--fail-on <what>", "exit 1 on a finding judged a bug, or on any catch not intended").choices([
@@ -150,7 +168,9 @@ step(
   "discard",
   "End the review's worker and remove all its files",
   async () => (await import("./steps/discard.ts")).discard,
-).argument("<review>", REVIEW);
+)
+  .argument("<review>", REVIEW)
+  .option("--remember", "keep the findings, for the next review of this branch to run again");
 
 step(
   "doctor",
@@ -168,7 +188,7 @@ step(
 
 step("work", "The background worker", async () => (await import("./steps/work.ts")).work)
   .argument("<review>")
-  .argument("<job>");
+  .argument("<starter>");
 
 try {
   await program.parseAsync(words, { from: "user" });

@@ -9,7 +9,7 @@ import { assume } from "../scripts/base/authority.ts";
 import { quote } from "../scripts/base/text.ts";
 import { sift } from "../scripts/command/arguments.ts";
 import { followDeclared, routesFor } from "../scripts/runs/routes.ts";
-import { batches, runnerNames } from "../scripts/runs/run-files.ts";
+import { batches, runnerNames as namesIn } from "../scripts/runs/run-files.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
 import { needs, which } from "./support/toolchains.ts";
 
@@ -18,6 +18,7 @@ assume({ write: [], run: ["just-dump"] });
 const PATH = dirname(which("just") ?? "/bin/just");
 const SEEDED = { seed: 20_240_229, numRuns: 200 };
 const scripts = (entries, rest = {}) => JSON.stringify({ scripts: entries, ...rest });
+const runnerNames = (tree, command) => namesIn(followDeclared(tree, command, process.env));
 const declared = (command) => ({ command, cwd: "", outputs: [] });
 
 function project(files) {
@@ -29,7 +30,7 @@ function project(files) {
 /** The route of a file as `{ run, cwd, builds, env }`, or undefined for the fallback. */
 function follow(command, files = {}, file = "test/a.test.js") {
   const tree = project(files);
-  const [route] = routesFor(tree, followDeclared(tree, declared(command), { PATH }).routes, file);
+  const [route] = routesFor(followDeclared(tree, declared(command), { PATH }), file);
   if (!route) return undefined;
   const { prefix, argv, cwd, env } = route.invocation;
   const builds = route.builds.map(({ shell, scope }) => `${relative(tree, scope.cwd)}$ ${shell.trim()}`);
@@ -260,7 +261,7 @@ test("another package's unknown test command is not taken for a build", () => {
 
 test("files share a batch when they share a runner and a package", () => {
   const files = [IN_APP, "packages/lib/a.test.js", "a_spec.rb", "packages/app/b.test.ts", "b_spec.rb"];
-  assert.deepEqual(batches(project(WORKSPACE), declared("pnpm -r test"), files), [
+  assert.deepEqual(batches(followDeclared(project(WORKSPACE), declared("pnpm -r test"), process.env), files), [
     [IN_APP, "packages/app/b.test.ts"],
     ["packages/lib/a.test.js"],
     ["a_spec.rb"],

@@ -4,9 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { runBaseline } from "../scripts/runs/baseline.ts";
-import { runTests } from "../scripts/runs/run-files.ts";
-import { contextOver } from "./support/context.ts";
+import { contextOver, runBaseline, runTests } from "./support/context.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
 
 const nodeTest = (body, options = "{}") => `require("node:test")("a test", ${options}, () => { ${body} });\n`;

@@ -9,7 +9,7 @@ import { noVerdict, type Stop } from "./stop.ts";
 export type Place = "review" | "abandoned-review" | "cache" | "saved-test" | "install";
 
 /** `project` is the user's own commands: tests, builds, probes and `--setup`. `git-stage` is `git add` in their index. */
-export type Program = "git" | "git-stage" | "gh" | "just-dump" | "ps" | "project" | "worker";
+export type Program = "git" | "git-stage" | "gh" | "just-dump" | "ps" | "project" | "sandbox" | "worker";
 
 export interface Grant {
   write: readonly Place[];

@@ -1,7 +1,7 @@
 // Every write to disk goes through here, so that the authority sees it first.
 
 import * as fs from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import { type Allowed, checkWrite } from "./authority.ts";
 import { errnoOf } from "./stop.ts";
 
@@ -47,10 +47,16 @@ export function openLog(path: string): number {
   return fs.openSync(path, "a+");
 }
 
-/** Copies a file or a folder, by reflink where the disk can. Links are copied as links; nothing is hard-linked. */
+/** Copies a file or a folder, by reflink where the disk can.  Times are kept, links stay links, and nothing is hard-linked. */
 export function copy(from: string, to: string, filter?: (source: string) => boolean): void {
   makeParent(checkWrite(to));
-  fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE, filter });
+  fs.cpSync(from, to, {
+    recursive: true,
+    verbatimSymlinks: true,
+    preserveTimestamps: true,
+    mode: fs.constants.COPYFILE_FICLONE,
+    filter,
+  });
 }
 
 /** Makes a link at `path`. On Windows a link to a folder is a junction, which needs no privilege. */
@@ -89,4 +95,48 @@ function unlockFolders(path: string): void {
   if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
   fs.chmodSync(path, 0o700);
   for (const name of fs.readdirSync(path)) unlockFolders(resolve(path, name));
+}
+
+/** Makes the folders and links of a copy at once. `finish` copies the files, many at a time, and keeps their times. */
+export function beginCopy(
+  from: string,
+  to: string,
+  skip?: string,
+): { files: number; bytes: number; finish(): Promise<void> } {
+  makeParent(checkWrite(to));
+  const files: [from: string, to: string, fs.Stats][] = [];
+  const visit = (source: string, destination: string): void => {
+    if (source === skip) return;
+    const stats = fs.lstatSync(source);
+    if (stats.isFile()) files.push([source, destination, stats]);
+    else if (stats.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source), destination);
+    else if (stats.isDirectory()) {
+      fs.mkdirSync(destination);
+      for (const name of fs.readdirSync(source)) visit(`${source}${sep}${name}`, `${destination}${sep}${name}`);
+    }
+  };
+  visit(from, to);
+  const copyNext = async (): Promise<void> => {
+    for (let next = files.pop(); next; next = files.pop()) {
+      const [source, destination, { mtime }] = next;
+      await fs.promises.copyFile(source, destination, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+      fs.utimesSync(destination, mtime, mtime);
+    }
+  };
+  return {
+    files: files.length,
+    bytes: files.reduce((sum, [, , { size }]) => sum + size, 0),
+    finish: async () => void (await Promise.all(Array.from({ length: 8 }, copyNext))),
+  };
+}
+
+/** Gives one time to these entries below a folder. Links are not followed. */
+export function setAllModified(folder: string, paths: string[], time: Date): void {
+  checkWrite(folder);
+  for (const path of paths) fs.lutimesSync(`${folder}${sep}${path}`, time, time);
+}
+
+export function setMode(path: string, mode: number): void {
+  checkWrite(path);
+  fs.chmodSync(path, mode);
 }

@@ -115,3 +115,9 @@ function ps(...args: string[]): string {
   const env = { ...process.env, [MARK]: undefined };
   return spawnSync("ps", args, { env, encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY }).stdout ?? UNKNOWN;
 }
+
+/** Whether a sandbox can run a command that does nothing. */
+export function trySandbox([file = "", ...args]: string[]): boolean {
+  checkRun("sandbox");
+  return spawnSync(file, args, { stdio: "ignore" }).status === 0;
+}

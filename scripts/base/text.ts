@@ -78,3 +78,13 @@ export function shellLine(words: string[]): string {
 export function stepCommand(...words: string[]): string {
   return shellLine(["node", shipped("scripts/jit.mjs"), ...words]);
 }
+
+/** The first few items, and how many more there are. */
+export function listed(items: string[], most: number = 5, between: string = ", "): string {
+  return items.slice(0, most).join(between) + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+/** The end of a command's output. */
+export function lastLines(output: string): string {
+  return clip(output.trim().split("\n").slice(-6).join("\n"), 1500);
+}

@@ -2,6 +2,7 @@
 
 import { badInput } from "../base/stop.ts";
 import type { Observed } from "../runs/probe.ts";
+import { NOT_OBSERVED, seenIn } from "../runs/probe.ts";
 
 export interface Difference {
   kind: string;
@@ -45,7 +46,7 @@ const KINDS = [
   "missing on the diff",
   "missing on the parent",
 ];
-const MISSING: Seen = { status: "missing", text: "(not observed)" };
+const MISSING: Seen = { status: "missing", text: NOT_OBSERVED };
 const UNREACHED: Seen = { status: "unreached", text: "" };
 const UNSTEADY: Seen = { status: "unsteady", text: "" };
 
@@ -129,8 +130,7 @@ function steady(runs: Observed[], label: string, oracle: boolean): Seen {
 
 function absence(run: Observed, label: string, oracle: boolean): Seen {
   if (run.ending === "full") return UNREACHED;
-  if (run.stoppedOn === label)
-    return { status: "no result", text: run.ending === "hung" ? "(hangs)" : "(ends the process)" };
+  if (run.stoppedOn === label) return { status: "no result", text: seenIn(run, label) };
   // When the diff fails between calls, the absent inputs are the only trace of it, so they count.
   return run.stoppedOn !== undefined || (oracle && run.ending !== "finished") ? UNREACHED : MISSING;
 }
@@ -160,13 +160,13 @@ function endings(side: string, runs: Observed[]): string[] {
 }
 
 /** The function that a label names, as in `parse("x")`. */
-const subjectOf = ({ label }: Difference): string => /^[\w$.:]*/.exec(label)?.[0] ?? "";
+export const calledIn = ({ label }: Difference): string => /^[\w$.:]*/.exec(label)?.[0] ?? "";
 
 /** Examples spread over the functions, then over the outcomes, so that one cause does not fill the list. */
 function examplesOf(shortestFirst: Difference[]): Difference[] {
   const chosen = new Set<Difference>();
-  const outcomeOf = (each: Difference): string => `${subjectOf(each)}\n${each.parent}\n${each.diff}`;
-  for (const keyOf of [subjectOf, ({ diff }: Difference) => diff, outcomeOf, ({ label }: Difference) => label]) {
+  const outcomeOf = (each: Difference): string => `${calledIn(each)}\n${each.parent}\n${each.diff}`;
+  for (const keyOf of [calledIn, ({ diff }: Difference) => diff, outcomeOf, ({ label }: Difference) => label]) {
     const seen = new Set([...chosen].map(keyOf));
     for (const each of shortestFirst) {
       if (chosen.size === EXAMPLES) return [...chosen];
@@ -178,12 +178,16 @@ function examplesOf(shortestFirst: Difference[]): Difference[] {
   return [...chosen];
 }
 
-function grouped(all: Difference[]): ProbeResult["groups"] {
+export function simplestFirst(all: Difference[]): Difference[] {
   const size = ({ label, parent, diff }: Difference): number => label.length * 4 + parent.length + diff.length;
+  return all.toSorted((one, other) => size(one) - size(other));
+}
+
+function grouped(all: Difference[]): ProbeResult["groups"] {
   return KINDS.flatMap((kind) => {
-    const members = all.filter((each) => each.kind === kind).sort((one, other) => size(one) - size(other));
+    const members = simplestFirst(all.filter((each) => each.kind === kind));
     const counts = new Map<string, number>();
-    for (const subject of members.map(subjectOf)) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+    for (const subject of members.map(calledIn)) counts.set(subject, (counts.get(subject) ?? 0) + 1);
     const functions = [...counts]
       .sort((a, b) => b[1] - a[1])
       .slice(0, FUNCTIONS)

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { parseJson, readText } from "../base/read.ts";
-import type { Request } from "../languages/runner.ts";
+
 import type { Outcome } from "../model/outcome.ts";
 import { type Case, endedEarly, failed, outcomeOf, type Thrown } from "./failure.ts";
 
@@ -41,7 +41,11 @@ export function interruption(events: Event[], started: boolean): Outcome | undef
 }
 
 /** The outcomes of files that one process ran. `uncollected` is for a file that a finished run never mentions. */
-export function outcomesByFile(path: string, { context, files }: Request, uncollected?: Outcome): Map<string, Outcome> {
+export function outcomesByFile(
+  path: string,
+  { context, files }: { context: { tree: string }; files: string[] },
+  uncollected?: Outcome,
+): Map<string, Outcome> {
   const events = readEvents(path);
   const outcomes = new Map<string, Outcome>();
   const paths = files.map((file) => join(context.tree, file));

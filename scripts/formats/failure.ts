@@ -16,9 +16,10 @@ export interface Thrown {
   kind?: Failure["kind"];
 }
 
-export type Case = { status: "passed" | "skipped" } | { status: "failed"; error: Thrown };
+export type Case = { status: "passed" | "skipped" } | { status: "failed"; error: Thrown; name?: string };
 
 const MAX_MESSAGE = 1000;
+const MAX_CASES = 50;
 const MAX_VALUE = 350;
 const MAX_DETAIL = 8000;
 const ASSERTION = /^\s*(\w*Error: |error: )?(\w*Assert\w*|expect[(.]|Snapshot )/;
@@ -90,7 +91,13 @@ export function endedEarly(code: number | null | undefined, stack?: string): Out
 
 /** The outcome of a file that ran to its end. */
 export function outcomeOf(cases: Case[]): Outcome {
-  for (const each of cases) if (each.status === "failed") return failed(each.error);
+  const failures = cases.filter((each) => each.status === "failed");
+  const names = failures.flatMap(({ name }) => name ?? []).slice(0, MAX_CASES);
+  if (failures[0])
+    return {
+      status: "failed",
+      failure: { ...failureOf(failures[0].error), ...(names.length > 0 && { cases: names }) },
+    };
   const passed = cases.filter(({ status }) => status === "passed").length;
   if (passed > 0) return { status: "passed", cases: passed };
   return cases.length > 0 ? { status: "skipped" } : NO_TESTS;

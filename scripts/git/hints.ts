@@ -1,7 +1,7 @@
 // Gathers what the author said about the change: commit messages and the pull request's text.
 
 import { join } from "node:path";
-import { gitLine, gitList } from "./git.ts";
+import { gitList } from "./git.ts";
 import { textOf, viewPullRequest } from "./pull-request.ts";
 import type { Target } from "./target.ts";
 
@@ -12,9 +12,9 @@ export interface Hint {
 
 const GH_LIMIT_MS = 4000;
 
-export async function gatherHints(root: string, target: Target, review: string): Promise<Hint[]> {
+export async function gatherHints(root: string, target: Target, branch: string, review: string): Promise<Hint[]> {
   const [named, pullRequest, commits] = await Promise.all([
-    target.committed ? [] : branchName(root),
+    target.committed ? [] : branchName(branch),
     pullRequestText(root, target, review),
     commitMessages(join(review, "git"), target),
   ]);
@@ -31,8 +31,7 @@ async function commitMessages(folder: string, { history }: Target): Promise<Hint
   });
 }
 
-async function branchName(root: string): Promise<Hint[]> {
-  const text = await gitLine(root, ["branch", "--show-current"]);
+function branchName(text: string): Hint[] {
   return ["", "main", "master"].includes(text) ? [] : [{ source: "branch", text }];
 }
 

@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { attempt } from "../base/disk.ts";
-import { copy, remove, replaceFile, setModified, writeFile } from "../base/files.ts";
+import { copy, remove, replaceFile, setModified } from "../base/files.ts";
 import { readText } from "../base/read.ts";
 import { badInput } from "../base/stop.ts";
 import type { Repository } from "../model/review.ts";
@@ -28,31 +28,12 @@ export class PrivateRepository {
   }
 
   async create(review: string): Promise<void> {
-    const { root, objects, shallow, objectFormat } = this.repository;
-    const [tags] = await Promise.all([
-      git(root, ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
-      // By its name alone: given the whole path, a git that outlives a kill would remake a discarded review.
-      git(
-        review,
-        [
-          "init",
-          "--initial-branch=main",
-          "--bare",
-          "--template=",
-          `--object-format=${objectFormat}`,
-          basename(this.path),
-        ],
-        {
-          env: { GIT_DEFAULT_REF_FORMAT: "files" },
-        },
-      ),
-    ]);
+    const { objects, shallow, objectFormat } = this.repository;
+    // By its name alone: given the whole path, a git that outlives a kill would remake a discarded review.
+    const args = ["init", "--initial-branch=main", "--bare", "--template=", `--object-format=${objectFormat}`];
+    await git(review, [...args, basename(this.path)], { env: { GIT_DEFAULT_REF_FORMAT: "files" } });
     this.borrow(objects);
     if (existsSync(shallow)) copy(shallow, join(this.path, "shallow"));
-    // Builds that take their version from `git describe` need the tags.
-    writeFile(join(this.path, "packed-refs"), tags);
-    // A smudge filter may download, or write to the user's `.git`.
-    writeFile(join(this.path, "info/attributes"), "* -filter\n");
   }
 
   borrow(objects: string): void {

@@ -5,7 +5,7 @@ import { resolve, sep } from "node:path";
 import { isInside, realPath } from "../base/authority.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import type { Repository } from "../model/review.ts";
-import { git, gitList } from "./git.ts";
+import { git, gitLine, gitList } from "./git.ts";
 
 export async function openRepository(cwd: string): Promise<Repository> {
   const paths = ["objects", "index", "shallow"].flatMap((name) => ["--git-path", name]);
@@ -46,4 +46,9 @@ export function listIgnored(root: string): Promise<string[]> {
 export async function readConfig(root: string, pattern: string): Promise<string[]> {
   const entries = await gitList(root, ["config", "-z", "--get-regexp", pattern], { accept: [1] });
   return entries.map((entry) => (entry.includes("\n") ? entry.replace("\n", "=") : `${entry}=true`));
+}
+
+/** Empty when HEAD is detached. */
+export function currentBranch(root: string): Promise<string> {
+  return gitLine(root, ["branch", "--show-current"]);
 }

@@ -21,6 +21,8 @@ export interface Target extends Record<Side, string> {
   name: string;
   /** Whether both are commits of the user's, as opposed to snapshots. */
   committed: boolean;
+  /** The commit that the user has checked out. */
+  head: string;
 }
 
 const DEEPEN = "This is a shallow clone: run git fetch --deepen=50 (or --unshallow), then start again.";
@@ -51,20 +53,20 @@ export async function resolveTarget(
     // Refuses an unresolved conflict, which the working tree alone would not show.
     await privateRepo.indexTree();
     const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
-    return { name, committed: false, parent, diff, history: `${parent}..${head}` };
+    return { name, head, committed: false, parent, diff, history: `${parent}..${head}` };
   }
   if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
     const sides = namesPullRequest(name)
       ? await fetchPullRequest(privateRepo, name)
       : await resolveRevisions(repository, name);
     const askedFrom = await otherBranch(repository, name);
-    return { name, committed: true, ...sides, history: `${sides.parent}..${sides.diff}`, askedFrom };
+    return { name, head, committed: true, ...sides, history: `${sides.parent}..${sides.diff}`, askedFrom };
   }
   const index = await privateRepo.indexTree();
   const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope));
   const parent = chosen === "unstaged" ? await privateRepo.commit(index, head) : head;
   const tree = chosen === "staged" ? index : await privateRepo.workingTree();
-  return { name: chosen, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
+  return { name: chosen, head, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
 }
 
 /** Where the current branch left its base. */

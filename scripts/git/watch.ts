@@ -1,17 +1,19 @@
-// Notices when the user's files change during a run. Tests run with the user's rights, so nothing prevents it.
+// Notices when the user's files change during a run. Without a sandbox, nothing prevents it.
 
-import { entryAt } from "../base/disk.ts";
+import { relative } from "node:path";
+import { entryAt, pathsIn } from "../base/disk.ts";
 import { gitList } from "./git.ts";
 import { listIgnored } from "./repository.ts";
 
 const GIT_FILES = [".git/HEAD", ".git/config"];
-const MAX_NAMED = 5;
+
 const STAMP_LENGTH = 3;
 const FOLDER = [-1, 0, 0];
 const ABSENT = [-2, 0, 0];
 
-/** Returns a function that gives a warning when any file has changed since. Ignored folders are not looked into. */
-export async function watchFiles(root: string): Promise<() => Promise<string[]>> {
+/** Returns a function that lists the files changed since. Of the ignored folders, it looks only into `packages`. */
+export async function watchFiles(root: string, packages: string[]): Promise<() => Promise<string[]>> {
+  const began = Date.now();
   const paths = await watched(root);
   // One flat array, to keep a large repository small in memory.
   const stamps = new Float64Array(paths.length * STAMP_LENGTH);
@@ -21,12 +23,9 @@ export async function watchFiles(root: string): Promise<() => Promise<string[]>>
   return async () => {
     const known = new Set(paths);
     const changed = [...paths.filter(hasChanged), ...(await watched(root)).filter((path) => !known.has(path))];
-    if (changed.length === 0) return [];
-    const named =
-      changed.slice(0, MAX_NAMED).join(", ") +
-      (changed.length > MAX_NAMED ? ` and ${changed.length - MAX_NAMED} more` : "");
     return [
-      `Warning: files in your repository changed while tests were running: ${named}. If you did not edit them, a test did.`,
+      ...changed,
+      ...packages.flatMap((folder) => changedSince(folder, began)).map((path) => relative(root, path)),
     ];
   };
 }
@@ -44,4 +43,11 @@ function stamp(root: string, path: string): number[] {
   const stat = entryAt(`${root}/${path}`);
   if (!stat) return ABSENT;
   return stat.isDirectory() ? FOLDER : [stat.size, stat.mtimeMs, stat.mode];
+}
+
+/** Goes by change times, which spares a first look at every installed file. A removal shows as its folder. */
+function changedSince(path: string, ms: number): string[] {
+  const stats = entryAt(path);
+  const below = stats?.isDirectory() ? pathsIn(path).flatMap((entry) => changedSince(entry, ms)) : [];
+  return below.length === 0 && stats && stats.ctimeMs > ms ? [path] : below;
 }

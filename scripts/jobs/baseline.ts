@@ -1,68 +1,52 @@
-// Stage 2, as the worker does it: installs what `--setup` asks for, then runs the declared command on the parent.
+// Stage 2, as the worker does it: runs the declared command on the parent, and finds out whose fault a red result is.
 
-import { join } from "node:path";
 import { readText } from "../base/read.ts";
-import { noVerdict, Stop } from "../base/stop.ts";
-import { clip } from "../base/text.ts";
-import { watchFiles } from "../git/watch.ts";
+import { Stop } from "../base/stop.ts";
+import { lastLines } from "../base/text.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import { pathOn } from "../model/change.ts";
-import type { Baseline, Tree } from "../model/review.ts";
+import type { Baseline, SuiteRun } from "../model/review.ts";
 import { runBaseline } from "../runs/baseline.ts";
-import { hasBuilds } from "../runs/run-files.ts";
-import { cacheBaseline, cachedBaseline } from "../store/baseline-cache.ts";
-import { load, store } from "../store/state.ts";
-import { listDepartures, removeLeftovers } from "../trees/leftovers.ts";
-import type { Lab } from "../worker/lab.ts";
+import { fromCheckout, inTree } from "../runs/in-tree.ts";
+import type { JobContext } from "../runs/job-context.ts";
+import { watchCheckout } from "../runs/surroundings.ts";
+import { BASELINE_MS } from "../runs/time-limits.ts";
+import { cacheBaseline, cachedBaseline } from "../store/cache.ts";
+import { store } from "../store/state.ts";
+import { diagnose } from "./diagnose.ts";
 
-const SETUP_LIMIT_MS = 30 * 60_000;
-
-const lastWords = (output: string): string => clip(output.trim().split("\n").slice(-6).join("\n"), 1500);
-
-export async function baselineJob(lab: Lab): Promise<Baseline> {
-  const { review } = lab;
-  const known = load(review.folder, "baseline") ?? (review.baselineKey && cachedBaseline(review.baselineKey));
+export async function baselineJob(job: JobContext): Promise<Baseline> {
+  const { review } = job;
+  const known = job.baseline ?? (review.baselineKey && cachedBaseline(review.baselineKey));
   if (known) {
     store(review.folder, "baseline", known);
     return known;
   }
-  const warnings = await watchFiles(review.repo);
-  for (const tree of Object.values(review.trees)) await runSetup(lab, tree);
-
+  const changes = await watchCheckout(review);
   const cover = review.files.flatMap((file) => pathOn("parent", file) ?? []).filter(isProductFile);
-  const { parent } = review.trees;
-  const before = await lab.journal.once("departures", () => listDepartures(review.repo, parent.path));
-  const run = await lab.stage("baseline", () => runBaseline(lab.context(parent), review.declared, cover));
-  const rebuilds = hasBuilds(parent.path, { ...review.declared, builds: run.builds });
-  await removeLeftovers(review.repo, parent.path, before, rebuilds);
+  const limitMs = (): number => (review.timeoutSeconds ? review.timeoutSeconds * 1000 : BASELINE_MS);
+  const runWith = async (paths: string[]): Promise<SuiteRun> => {
+    const setting = { overlay: fromCheckout(review, paths), alone: paths.length > 0, limitMs };
+    const { value, left } = await inTree(job, review.trees.parent, setting, (run) => runBaseline(run, cover));
+    return { ...value, left };
+  };
+  const run = await job.stage("baseline", async () => {
+    const first = await runWith([]);
+    return first.status === "green" ? first : diagnose(review, first, runWith);
+  });
   if (run.status === "missing") {
     throw new Stop("noVerdict", {
       code: "runner-missing",
-      message: `${review.declared.command} could not start on the parent, since a program is missing:\n${lastWords(readText(run.log) ?? "")}`,
+      message: `${review.declared.command} could not start on the parent, since a program is missing:\n${lastLines(readText(run.log) ?? "")}`,
       hint: "Install the project's dependencies in the repository, or give start a --setup command that installs them in each tree.",
       log: run.log,
     });
   }
-  const baseline: Baseline = { ...run, cached: false, cost: lab.stages.baseline ?? { calls: 0, ms: 0 } };
-  if (review.baselineKey && run.status === "green") cacheBaseline(review.baselineKey, review.repo, baseline);
-  const noted = { ...baseline, notes: [...baseline.notes, ...(await warnings())] };
+  const baseline: Baseline = { ...run, cached: false, cost: job.stages.baseline ?? { calls: 0, ms: 0 } };
+  // Whether a copy will do depends on the diff, which the key leaves out.
+  if (review.baselineKey && run.status === "green" && !baseline.copied)
+    cacheBaseline(review.baselineKey, review.repo, baseline);
+  const noted = { ...baseline, notes: [...baseline.notes, ...(await changes())] };
   store(review.folder, "baseline", noted);
   return noted;
-}
-
-export async function runSetup(lab: Lab, tree: Tree): Promise<void> {
-  const { setup, declared } = lab.review;
-  if (!setup) return;
-  await lab.stage("setup", () =>
-    lab.journal.once(`setup ${tree.path} ${tree.commit}`, async () => {
-      const context = lab.context(tree, { limitMs: SETUP_LIMIT_MS });
-      const exit = await context.exec({ shell: setup, cwd: join(tree.path, declared.cwd), role: "support" });
-      if (exit.code === 0) return true;
-      throw noVerdict(
-        "setup-failed",
-        `--setup failed in ${tree.path}:\n${lastWords(exit.output)}`,
-        "Mend that command, then start again.",
-      );
-    }),
-  );
 }

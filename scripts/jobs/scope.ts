@@ -1,70 +1,121 @@
 // The worker's part of stage 1: builds both trees, and stores what they tell of the review.
 
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnv } from "../base/environment.ts";
-import { replaceFile } from "../base/files.ts";
 import { hash } from "../base/hash.ts";
-import { count } from "../base/text.ts";
-import { gitLine } from "../git/git.ts";
+import { noVerdict } from "../base/stop.ts";
+import { lastLines } from "../base/text.ts";
+import { allOrThrow } from "../base/together.ts";
+import { gitLine, gitList } from "../git/git.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
 import { namesDependencies } from "../languages/file-roles.ts";
 import { partsOf } from "../languages/list.ts";
-import { SIDES, type Side } from "../model/change.ts";
+import { SIDES } from "../model/change.ts";
+import { noteOn } from "../model/note.ts";
 import type { Review, Scope, Started } from "../model/review.ts";
+import type { Worker } from "../runs/job-context.ts";
+import { JobContext } from "../runs/job-context.ts";
+import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
-import { treeFolder } from "../store/folder.ts";
-import { store } from "../store/state.ts";
-import { type Built, buildTrees } from "../trees/build.ts";
+import { runSetup } from "../runs/setup.ts";
+import { environmentOf } from "../runs/surroundings.ts";
+import { placeOf, withTrees } from "../store/folder.ts";
+import { load, store } from "../store/state.ts";
+import { type Built, buildTrees, checkoutTime } from "../trees/build.ts";
+import { seal } from "../trees/reset.ts";
 import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
-import { progressFile } from "../worker/job.ts";
 
-export async function settleScope(started: Started): Promise<Review> {
+/** The background often ends sooner than two more trees could be built. */
+const LEAST_WAIT_MS = 1000;
+
+export async function settleScope(started: Started, worker: Worker): Promise<Review> {
+  const known = withTrees(started);
+  if (known?.trees.diff.store) return known;
+  const began = performance.now();
   const { folder, repo, commits, test } = started;
-  replaceFile(progressFile(folder), "building the trees");
+  worker.progress("building the trees");
   // The checkout of a worker that was killed may still be going on.
   await endStrays(folder);
   const privateRepo = new PrivateRepository(started.repository, folder);
-  const orders = SIDES.map((side) => ({ commit: commits[side], path: treeFolder(started, side) }));
-  const [{ built, ignored }, parentTree] = await Promise.all([
-    buildTrees(privateRepo, orders, Boolean(started.setup)),
-    gitLine(privateRepo.path, ["rev-parse", `${commits.parent}^{tree}`], privateRepo.own()),
+  const [path, own] = [privateRepo.path, privateRepo.own()];
+  const [{ built, ignored }, parentTree, changed] = await allOrThrow([
+    buildTrees(
+      started,
+      SIDES.map((side) => ({ ...placeOf(started, side), commit: commits[side], side })),
+    ),
+    gitLine(path, ["rev-parse", `${commits.parent}^{tree}`], own),
+    gitList(path, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", commits.parent, commits.diff], own),
   ]);
   const [parent, diff] = built as [Built, Built];
-  const declared = {
-    command: test.command,
-    cwd: test.cwd,
-    outputs: [...new Set([...parent.outputs, ...diff.outputs])],
-  };
+  const outputs = [...new Set([...parent.outputs, ...diff.outputs])];
+  const declared = { command: test.command, cwd: test.cwd, outputs, build: started.build };
+  const manifests = started.setup
+    ? []
+    : changed.filter((each) => mayChangeDependencies(parent.tree.path, diff.tree.path, each));
+  const asked = [started.env, started.noNetwork];
   const scope: Scope = {
     trees: { parent: parent.tree, diff: diff.tree },
     declared,
-    runners: runnerNames(diff.tree.path, declared),
+    changed,
+    runners: runnerNames(followDeclared(diff.tree.path, declared, environmentOf(started, diff.tree))),
+    leftOut: diff.leftOut.filter((each) => !changed.includes(each)),
     baselineKey: started.cache
-      ? hash(JSON.stringify([repo, parentTree, declared, dependencyStamp(repo, ignored, cleanEnv())]))
+      ? hash(JSON.stringify([repo, parentTree, declared, asked, dependencyStamp(repo, ignored, cleanEnv())]))
       : undefined,
-    notes: [...new Set([...parent.notes, ...diff.notes, ...scopeNotes({ parent, diff }, started)])],
+    notes: [
+      ...parent.notes,
+      ...diff.notes,
+      ...noteOn("dependencies-changed", manifests),
+      ...noteOn("outside-path", started.outside),
+    ],
   };
-  store(folder, "scope", scope);
-  return { ...started, ...scope };
+  const job = new JobContext({ ...started, ...scope }, worker);
+  for (const each of built) await finishTree(job, each);
+  store(folder, "scope", { ...scope, buildMs: performance.now() - began });
+  return withTrees(started) as Review;
 }
 
-function scopeNotes(built: Record<Side, Built>, { files, outside, setup }: Started): string[] {
-  const changed = [...files.map((file) => file.path), ...outside];
-  const notes: string[] = [];
-  const manifests = changed.filter((path) => mayChangeDependencies(built.parent.tree.path, built.diff.tree.path, path));
-  if (manifests.length > 0 && !setup) {
-    notes.push(
-      `The diff may change dependencies (${manifests.slice(0, 3).join(", ")}), but both sides ran on the installed dependencies. ` +
-        "A review started with --setup CMD installs each side's own.",
+/** Runs `--setup` in a new tree, and records the result as the state that every run starts from. */
+export async function finishTree(job: JobContext, built: Built): Promise<void> {
+  const { review } = job;
+  const failed = review.setup && (await job.stage("setup", () => runSetup(job, built.tree)));
+  if (failed)
+    throw noVerdict(
+      "setup-failed",
+      `--setup failed in ${built.tree.path}:\n${lastLines(failed.output)}`,
+      "Mend that command, then start again.",
     );
+  seal(built, checkoutTime(review), review.changed);
+}
+
+/** The review with trees of its own, so that a job need not wait for the baseline or the suite. */
+export async function besideBackground(review: Review, worker: Worker, background: Promise<unknown>): Promise<Review> {
+  // A second parent would meet the first in its database.
+  if (
+    review.setup ||
+    review.sharesServices ||
+    Object.values(review.env ?? {}).some((value) => value.includes("{side}"))
+  ) {
+    await background;
+    return review;
   }
-  if (outside.length > 0) {
-    notes.push(
-      `--path left ${count(outside.length, "changed file")} out of the review; the diff tree still holds those changes.`,
+  let trees = load(review.folder, "spares");
+  if (!trees) {
+    const wait = sleep(Math.max(LEAST_WAIT_MS, (review.buildMs ?? 0) / 2), false, { ref: false });
+    if (await Promise.race([background.then(() => true), wait])) return review;
+    worker.progress("building two more trees, since the baseline has the first");
+    const { built } = await buildTrees(
+      review,
+      SIDES.map((side) => ({ ...placeOf(review, `spare-${side}`), commit: review.commits[side], side })),
     );
+    for (const each of built) seal(each, checkoutTime(review), review.changed);
+    const [parent, diff] = built as [Built, Built];
+    trees = { parent: parent.tree, diff: diff.tree };
+    store(review.folder, "spares", trees);
   }
-  return notes;
+  return { ...review, trees };
 }
 
 function mayChangeDependencies(parent: string, diff: string, path: string): boolean {

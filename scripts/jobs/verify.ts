@@ -1,27 +1,28 @@
-// Stages 7 and 8 in order: dual run, reruns, proof, duplicates, mutants.
+// Stages 7 and 8 in order: dual run, reruns, proof, duplicates, and once the catches are known, their causes and the mutants.
 
 import { dirname } from "node:path";
-import { hash, hashFiles } from "../base/hash.ts";
-import { count } from "../base/text.ts";
-import { openPrivateRepository } from "../git/private-repository.ts";
-import { watchFiles } from "../git/watch.ts";
-import { isProductFile } from "../languages/file-roles.ts";
-import { missingPackage } from "../languages/missing-package.ts";
+import { causesOfChecks } from "../evidence/causes.ts";
+import { missingPackageAmong } from "../evidence/missing-package.ts";
+import { measurable } from "../evidence/reach.ts";
 import { fingerprint } from "../languages/syntax/fingerprint.ts";
-import { measurable } from "../model/coverage.ts";
-import { NO_HISTORY, withCatches } from "../model/history.ts";
+import { SIDES } from "../model/change.ts";
+import type { Check } from "../model/check.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
-import type { Coverage } from "../model/outcome.ts";
+import type { Coverage, Failure } from "../model/outcome.ts";
 import { type PlannedTest, plannedTests } from "../model/planned-tests.ts";
-import type { Results, Review } from "../model/review.ts";
+import type { Results } from "../model/review.ts";
 import { type Decision, decide, isEvidence, type MissingPackage, type TestResult } from "../model/verdict.ts";
+import type { JobContext } from "../runs/job-context.ts";
+import { watchCheckout } from "../runs/surroundings.ts";
 import type { PlanText } from "../store/inputs.ts";
+import { loadLeads } from "../store/leads.ts";
 import { load, store } from "../store/state.ts";
-import { ownModules } from "../trees/own-modules.ts";
-import type { Lab } from "../worker/lab.ts";
+import { verifiedTests } from "../store/verified.ts";
+import { resetUnlessKnown } from "../trees/reset.ts";
 import { checkPlan } from "./verify/check-plan.ts";
 import { DualRun, hasFailed, isWorthRerunning, type Trial } from "./verify/dual-run.ts";
-import { findSlowTest, SLOW_TEST_SECONDS, skippedNote, tryMutant } from "./verify/mutants.ts";
+import { trackCatches } from "./verify/history.ts";
+import { findSlowTest, SLOW_TEST_SECONDS, tryMutant } from "./verify/mutants.ts";
 import { prove } from "./verify/proof.ts";
 
 export interface VerifyInput {
@@ -29,105 +30,127 @@ export interface VerifyInput {
   mutants: boolean;
   serial: boolean;
   slowTest?: number;
+  /** The step does not wait for the causes and the mutants. */
+  early?: boolean;
 }
 
-export async function verifyJob(lab: Lab, input: VerifyInput): Promise<Results> {
-  const { review } = lab;
+/** Causes are a convenience here, so they get less time than a lead's. */
+const CAUSES_MS = 3000;
+
+export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Results> {
+  const { review } = job;
+  for (const side of SIDES) await resetUnlessKnown(review.trees[side]);
   const intents = checkPlan(review, input.plan.text);
-  const tests = plannedTests(intents);
-  const warnings = await watchFiles(review.repo);
-  const trials = tests.map((test): Trial => ({ test, shared: [], alone: [], logs: {}, callMs: 0 }));
-  const dual = new DualRun(lab, input.serial);
+  const tests = plannedTests(intents, loadLeads(review.folder).leads);
+  const changes = await watchCheckout(review);
+  // A lead that the search has confirmed has had all its runs.
+  const trials = tests
+    .filter((test) => test.lead?.result?.verdict !== "catching")
+    .map((test): Trial => ({ test, shared: [], alone: [], logs: {}, callMs: 0 }));
+  const dual = new DualRun(job, input.serial);
 
   const cover = { files: measurable(review.files).map((file) => file.path), into: [] as Coverage[] };
-  await lab.stage("dual run", () => dual.first(trials, cover));
+  await job.stage("dual run", () => dual.first(trials, cover));
 
-  const slowSeconds = input.slowTest ?? SLOW_TEST_SECONDS;
+  for (const trial of trials)
+    trial.leftover = job.baseline?.left?.find((path) => /[./]/.test(path) && trial.test.code?.includes(path));
+
+  const limitSeconds = input.slowTest ?? SLOW_TEST_SECONDS;
   const earlierMs = load(review.folder, "results")?.slowTestMs ?? 0;
-  let slowTestMs = earlierMs > slowSeconds * 1000 ? earlierMs : undefined;
-  if (input.mutants) slowTestMs ??= await lab.stage("reruns", () => findSlowTest(dual, trials, slowSeconds * 1000));
+  let slowTestMs = earlierMs > limitSeconds * 1000 ? earlierMs : undefined;
+  if (input.mutants) slowTestMs ??= await job.stage("reruns", () => findSlowTest(dual, trials, limitSeconds * 1000));
   const thorough = input.mutants && !slowTestMs;
-  await lab.stage("reruns", () =>
+  await job.stage("reruns", () =>
     dual.rerun(trials.filter((trial) => isWorthRerunning(trial) && (thorough || hasFailed(trial)))),
   );
 
-  const missing = await missingPackageTest(review, trials);
+  const missing = await missingPackageAmong(review, trials.flatMap(failuresOf));
   const decided = (verdict: string): Trial[] =>
     trials.filter((trial) => {
       const decision = decide(trial, missing);
       return (decision === "unproven" ? decision : decision.verdict) === verdict;
     });
-  await lab.stage("proof", () => prove(dual, decided("unproven"), decided("catching")));
+  await job.stage("proof", () => prove(dual, decided("unproven"), decided("catching")));
 
-  let results = await dropDuplicates(
+  const results = await dropDuplicates(
     tests,
-    trials.map((trial) => resultOf(trial, decide(trial, missing) as Decision)),
+    tests.map((test) =>
+      resultOf(
+        test,
+        trials.find((trial) => trial.test === test),
+        missing,
+      ),
+    ),
   );
+  const disturbed = trials.filter(
+    (trial) => trial.alone.length > 1 && isEvidence(results[tests.indexOf(trial.test)] as TestResult),
+  );
+  if (disturbed.length > 0) job.notes.push({ code: "disturbed", names: disturbed.map(({ test }) => test.name) });
   const pending = results.filter((result) => result.mutant === "skipped:degraded").length;
-  const publish = (complete: boolean): Results => {
-    const coverage = mergeCoverage(cover.into);
+  if (!thorough && (pending > 0 || slowTestMs))
+    job.notes.push({ code: "mutants-skipped", count: pending, slowTestMs, limitSeconds });
+  const publish = async (complete: boolean): Promise<Results> => {
+    const notes = [...job.notes, ...(await changes())];
     const all = {
       planHash: input.plan.hash,
+      job: job.worker.key,
       intents,
       tests: results,
       complete,
       slowTestMs,
-      coverage,
-      stages: lab.stages,
-      notes: [...lab.notes],
+      coverage: mergeCoverage(cover.into),
+      stages: job.stages,
+      notes,
     };
+    trackCatches(review, verifiedTests(review, all));
     store(review.folder, "results", all);
     return all;
   };
 
-  recordCatches(review, tests, results);
-  if (thorough && pending > 0) {
-    // The catches can be read, and reported, while the mutants run.
-    publish(false);
-    results = await lab.stage("mutants", async () => {
-      const tried: TestResult[] = [];
-      for (const [index, result] of results.entries())
-        tried.push(await tryMutant(lab, tests[index] as PlannedTest, result));
-      return tried;
-    });
-  } else if (pending > 0 || slowTestMs) lab.notes.add(skippedNote(pending, slowTestMs, slowSeconds));
-  const disturbed = trials.filter((trial, index) => trial.alone.length > 1 && isEvidence(results[index] as TestResult));
-  if (disturbed.length > 0) lab.notes.add(disturbedNote(disturbed));
-  for (const warning of await warnings()) lab.notes.add(warning);
+  await job.stage("causes", () => addCauses(job, tests, results));
+  if (!thorough || pending === 0) return publish(true);
+  // The catches can be read, judged and reported while the mutants run.
+  await publish(false);
+  for (const [index, result] of results.entries()) {
+    if (input.early && job.worker.isInTheWay()) return publish(false);
+    if (result.mutant !== "skipped:degraded") continue;
+    results[index] = await job.stage("mutants", () => tryMutant(job, tests[index] as PlannedTest, result));
+    await publish(false);
+  }
   return publish(true);
 }
 
-function disturbedNote(trials: Trial[]): string {
-  const names = trials.map((trial) => trial.test.name).join(", ");
-  return (
-    `${count(trials.length, "test")} failed only beside other tests or the other side, so runs alone gave the verdict ` +
-    `(${names}). The cause is shared state: a global, a port or a database.`
+function failuresOf({ shared, alone }: Trial): Failure[] {
+  return [...shared, ...alone]
+    .flatMap((round) => Object.values(round))
+    .flatMap((each) => (each.status === "failed" ? each.failure : []));
+}
+
+function resultOf({ name, risk, lead }: PlannedTest, trial: Trial | undefined, missing: MissingPackage): TestResult {
+  const found = trial ? { ...(decide(trial, missing) as Decision), logs: trial.logs } : (lead?.result as TestResult);
+  const mutant = risk.mutant && isEvidence(found) ? "skipped:degraded" : "none";
+  return { name, ...found, mutant, cause: lead?.cause && lead.location };
+}
+
+async function addCauses(job: JobContext, tests: PlannedTest[], results: TestResult[]): Promise<void> {
+  const failing = results.flatMap(({ verdict, failure, cause }, at): [Check, Failure][] =>
+    verdict === "catching" && failure && failure.kind !== "timeout" && !cause ? [[tests[at] as Check, failure]] : [],
   );
-}
-
-function resultOf({ test, logs }: Trial, decision: Decision): TestResult {
-  const mutant = test.risk.mutant && isEvidence(decision) ? "skipped:degraded" : "none";
-  return { name: test.name, ...decision, mutant, logs };
-}
-
-/** Listing the project's modules costs a little, so it is done only when some import has failed. */
-async function missingPackageTest(review: Review, trials: Trial[]): Promise<MissingPackage> {
-  const outcomes = trials
-    .flatMap((trial) => [...trial.shared, ...trial.alone])
-    .flatMap((round) => Object.values(round));
-  if (!outcomes.some((each) => each.status === "failed" && missingPackage(each.failure, () => false)))
-    return () => undefined;
-  const isOwn = await ownModules(await openPrivateRepository(review.repo, review.folder), Object.values(review.trees));
-  return (failure) => missingPackage(failure, isOwn);
+  const causes = await causesOfChecks(job, failing, {}, CAUSES_MS);
+  for (const result of results) if (causes.get(result.name)?.key) result.cause = causes.get(result.name)?.location;
 }
 
 async function dropDuplicates(tests: PlannedTest[], results: TestResult[]): Promise<TestResult[]> {
   const firstOf = new Map<string, string>();
   const kept: TestResult[] = [];
   for (const [index, result] of results.entries()) {
-    const { path, code, name } = tests[index] as PlannedTest;
+    const { path, code, name, probe } = tests[index] as PlannedTest;
     // In another folder, the same import can name another module.
-    const key = isEvidence(result) && `${result.verdict} ${dirname(path)} ${await fingerprint(path, code)}`;
+    const key =
+      isEvidence(result) &&
+      code !== undefined &&
+      !probe &&
+      `${result.verdict} ${dirname(path)} ${await fingerprint(path, code)}`;
     const original = key && firstOf.get(key);
     if (key && !original) firstOf.set(key, name);
     kept.push(
@@ -137,21 +160,4 @@ async function dropDuplicates(tests: PlannedTest[], results: TestResult[]): Prom
     );
   }
   return kept;
-}
-
-function recordCatches(review: Review, tests: PlannedTest[], results: TestResult[]): void {
-  const changed = review.files.map((file) => file.path).filter(isProductFile);
-  const found = tests.flatMap(({ name, code, risk }, index) => {
-    const { verdict, failure } = results[index] as TestResult;
-    if (verdict !== "catching") return [];
-    const named = [risk.location.file, ...(risk.mutant ?? []).map((edit) => edit.file)];
-    // A location outside the diff is a caller, and any changed file may be what broke it.
-    const involved = changed.filter((path) => !changed.includes(risk.location.file) || failure?.detail?.includes(path));
-    const files = Object.entries(hashFiles(review.repo, [...named, ...involved])).map(([path, now]) => [
-      path,
-      review.hashes[path] ?? now,
-    ]);
-    return [{ name, test: hash(code), files: Object.fromEntries(files) as Record<string, string> }];
-  });
-  store(review.folder, "history", withCatches(load(review.folder, "history") ?? NO_HISTORY, found));
 }

@@ -20,6 +20,13 @@ export interface Language {
   testPath(stem: string, source: string, neighbour?: string): string;
   /** A source file's text, changed so that a test that loads it fails and names `mark`. */
   canary(text: string, mark: string): string;
+  /** Paths in a tree, or in a run's temp folder, that its tools write for themselves and no test reads. */
+  litter?: RegExp;
+  /**
+   * For a compiler that rebuilds by the files' times, in a project with a file that matches `manifest`. What it `keeps`
+   * in the tree outlasts a run, since it checks that against the sources itself and making it again is slow.
+   */
+  incremental?: { manifest: RegExp; keeps?: RegExp };
   commands?: Commands;
   dependencies?: DependencyRules;
   imports?: Imports;

@@ -1,7 +1,8 @@
 // What it takes to turn a fresh checkout into a tree that can run tests, and what comes of it.
 
 import type { Env } from "../base/command.ts";
-import type { Moves } from "./relocation.ts";
+import type { Note } from "../model/note.ts";
+import type { EnvChanges, Moves } from "./relocation.ts";
 
 export interface NewTree {
   /** The user's checkout, as a real path. */
@@ -14,21 +15,29 @@ export interface NewTree {
   ignored: string[];
   /** The tree's tracked files. */
   tracked: string[];
+  /** The time of those files. */
+  checkoutTime: Date;
   /** The user's environment. */
   env: Env;
   /** The user's `--setup` command installs into the tree, so none of their installed dependencies is lent. */
   ownInstall: boolean;
+  /** How many bytes of installed packages it may copy. */
+  room: number;
 }
 
 /** Variables laid over the user's environment. Null removes one. */
-export type EnvChanges = Record<string, string | null>;
 
 export interface Dependencies {
   env: EnvChanges;
   /** Ignored build outputs that were left out, with no trailing slash. */
   outputs: string[];
-  /** Sentences for the report's Degradation notes. */
-  notes: string[];
+  /** Ignored paths that were too large to carry. */
+  tooLarge: string[];
+  /** The user's folders of installed packages. */
+  borrowed: string[];
+  /** From each private copy in the tree to its origin. An empty origin marks a folder that the copy left out. */
+  copies: Moves;
+  notes: Note[];
 }
 
 /** What becomes of an ignored file or folder. An `input` is copied, and `installed` packages are lent by their language. */
@@ -41,6 +50,15 @@ export interface Lending extends NewTree {
   moves: Moves;
   /** The variables that have been pointed at the tree. */
   moved: EnvChanges;
+  packages: PackageCopier;
+}
+
+/** Gives a tree copies of installed packages, so that they resolve as at home and a write stays in the tree. */
+export interface PackageCopier {
+  /** Says that the tree depends on this folder of the user's. */
+  borrow(folder: string): void;
+  /** Copies all but the folder `skip`. Once the room for copies is used up, it does so only if it `must`. */
+  copy(from: string, to: string, options?: { skip?: string; must?: boolean }): boolean;
 }
 
 /** How a language's installed packages, caches and build outputs get into a tree, or stay out of it. */

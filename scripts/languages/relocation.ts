@@ -6,7 +6,9 @@ import type { Env } from "../base/command.ts";
 import { targetAt } from "../base/disk.ts";
 import { copy, writeFile } from "../base/files.ts";
 import { readBytes } from "../base/read.ts";
-import type { EnvChanges } from "./lending.ts";
+
+/** Laid over an environment; null removes a variable. */
+export type EnvChanges = Record<string, string | null>;
 
 /** Pairs of folders: the user's, and the one that stands in for it. The longest match wins. */
 export type Moves = [from: string, to: string][];

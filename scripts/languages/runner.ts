@@ -59,7 +59,7 @@ export interface Runner {
   claims(argv: string[], cwd?: string): boolean;
   /** Whether a test file, by its path, is in a language that this runner runs. */
   accepts(path: string): boolean;
-  /** Whether the files of a call can run one after another, each in a process or thread that ends with it. */
+  /** Whether, under `apart`, each file of a call has its own process, thread or module registry. */
   isolates?: boolean;
   /** Whether this word, besides `--watch`, puts it in a mode that never ends. */
   isWatchWord?(word: string, argv: string[]): boolean;

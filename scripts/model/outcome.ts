@@ -6,6 +6,10 @@ export interface Failure {
   message: string;
   /** The runner's fuller text, with the stack. */
   detail?: string;
+  /** The names of the cases in the file that failed, where the runner gives them. */
+  cases?: string[];
+  /** For a run of the whole test command, the test files that its output blames. */
+  files?: string[];
 }
 
 /** What became of one test file. It has passed when a test in it really ran and none failed. */

@@ -33,13 +33,27 @@ export const testFields = {
   code: z.string().regex(/\S/, "must not be empty"),
 };
 
+const view = optional(word(["bug", "intended", "unsure"]));
+
+/** The agent's judgement of a catch. It stands in judgements.yaml, or beforehand in the risk. */
+export const answerFields = {
+  change: optional(text),
+  cause: optional(text),
+  question: optional(text),
+  views: optional(z.strictObject({ intent: view, contract: view, callers: view })),
+};
+
+export const answerSchema = z.strictObject(answerFields);
+
 const riskSchema = z.strictObject({
   risk: text,
   location: locationSchema,
   severity: word(["high", "medium", "low"]),
   mutant: optional(mutantSchema),
   test: optional(z.strictObject(testFields)),
+  lead: optional(text),
   untestable: optional(text),
+  ...answerFields,
 });
 
 const intentSchema = z.strictObject({
@@ -57,6 +71,7 @@ export const planSchema = z.strictObject(
   { error: (issue) => (issue.code === "invalid_type" ? "the plan must start with `intents:`" : undefined) },
 );
 
+export type Answer = z.output<typeof answerSchema>;
 export type Intent = z.output<typeof intentSchema>;
 export type Risk = z.output<typeof riskSchema>;
 export type Location = Risk["location"];

@@ -1,16 +1,31 @@
 // Lists a plan's tests, each with the risk and the intent that it belongs to.
 
-import type { Intent, Risk, TestFile } from "./plan.ts";
+import type { Check } from "./check.ts";
+import type { Lead } from "./lead.ts";
+import type { Intent, Risk } from "./plan.ts";
 
-export interface PlannedTest extends TestFile {
+export interface PlannedTest extends Check {
   risk: Risk;
-  intent: Intent;
-  /** From 1. */
+  /** Absent for a test of the project that the plan ignores. */
+  intent?: Intent;
+  /** From 1; 0 where there is no intent. */
   intentRef: number;
+  lead?: Lead;
 }
 
-export function plannedTests(intents: Intent[]): PlannedTest[] {
+export function plannedTests(intents: Intent[], leads: Lead[]): PlannedTest[] {
   return intents.flatMap((intent, index) =>
-    intent.risks.flatMap((risk) => (risk.test ? [{ ...risk.test, risk, intent, intentRef: index + 1 }] : [])),
+    intent.risks.flatMap((risk) => {
+      const lead = leads.find(({ id }) => id === risk.lead);
+      const check = lead ? { ...lead.check, name: lead.id, lead } : risk.test;
+      return check ? [{ ...check, risk, intent, intentRef: index + 1 }] : [];
+    }),
   );
+}
+
+/** Stands in for the risk that the plan did not state. */
+export function unplannedTest(lead: Lead): PlannedTest {
+  const [, file = "", line] = /^(.*):(\d+)$/s.exec(lead.location) ?? [];
+  const risk: Risk = { risk: lead.summary, location: { file, line: Number(line) }, severity: "high", lead: lead.id };
+  return { ...lead.check, name: lead.id, lead, risk, intentRef: 0 };
 }

@@ -16,7 +16,7 @@ export interface Rankable {
 }
 
 export interface Group<T> {
-  /** Speaks for the group: the gravest judgement, then the highest rank. */
+  /** Speaks for the group: the gravest judgement, then the most severe test. */
   lead: T;
   members: T[];
   rank: number;
@@ -42,7 +42,10 @@ export function groupAndRank<T extends Rankable>(catches: T[]): Group<T>[] {
   }
   return [...byCause.values()]
     .map((group) => {
-      const members = group.toSorted((a, b) => gravity(a) - gravity(b) || rankOf(b) - rankOf(a) || tieBreak(a, b));
+      const members = group.toSorted(
+        (a, b) =>
+          gravity(a) - gravity(b) || WEIGHT[b.severity] - WEIGHT[a.severity] || rankOf(b) - rankOf(a) || tieBreak(a, b),
+      );
       return { lead: members[0] as T, members, rank: Math.max(...members.map(rankOf)) };
     })
     .sort((a, b) => b.rank - a.rank || tieBreak(a.lead, b.lead));

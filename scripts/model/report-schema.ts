@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { JUDGEMENTS } from "./gate.ts";
 import { STATES } from "./history.ts";
+import { LEAD_KINDS } from "./lead.ts";
 import { VERDICTS } from "./verdict.ts";
 
 export const REPORT_VERSION = 1;
@@ -20,7 +21,8 @@ const caught = z.object({
   name: z.string(),
   path: z.string().describe("Where save puts the test"),
   risk: z.string(),
-  intentRef: z.int(),
+  intentRef: z.int().describe("0 for a test of the project that the plan does not mention"),
+  lead: z.enum(LEAD_KINDS).optional().describe("The kind of lead that it is, if it is one"),
   severity: z.enum(["high", "medium", "low"]),
   location,
   failure,
@@ -69,6 +71,20 @@ export const reportSchema = z
       .array(z.object({ file: z.string(), lines: z.array(z.int()) }))
       .describe("Changed lines that no generated test ran"),
     notMeasured: z.array(z.string()).describe("Changed source files without coverage"),
+    untouched: z.array(z.string()).describe("Those of them in which no valid test or lead is located"),
+    leads: z.array(
+      z.object({
+        id: z.string(),
+        kind: z.enum(LEAD_KINDS),
+        location: z.string(),
+        summary: z.string(),
+        parent: z.string(),
+        diff: z.string(),
+        judgement: z.enum(JUDGEMENTS).optional(),
+        followed: z.boolean().describe("False when it is neither in the plan nor a finding"),
+      }),
+    ),
+    suiteOnDiff: z.enum(["whole", "related", "none"]).describe("How much of the project's suite ran on the diff"),
     notes: z.array(z.string()),
     stages: z.record(z.string(), cost),
   })

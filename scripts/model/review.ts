@@ -1,6 +1,8 @@
 // What a review knows. These types are stored as JSON, so within a format version fields are only ever added.
 
+import type { Env } from "../base/command.ts";
 import type { ChangedFile, Side } from "./change.ts";
+import type { Note } from "./note.ts";
 import type { Coverage } from "./outcome.ts";
 import type { Intent } from "./plan.ts";
 import type { TestResult } from "./verdict.ts";
@@ -26,6 +28,8 @@ export interface Declared {
   cwd: string;
   /** Ignored build-output folders of the user's checkout. The trees start without them. */
   outputs: string[];
+  /** The declared build command. */
+  build?: Build;
   /** Builds that the command lacks and its tests need, as the baseline found them. */
   builds?: Build[];
 }
@@ -36,9 +40,10 @@ export interface SuiteRun {
   failures: string[];
   log: string;
   ms: number;
-  /** Sentences for the report's degradation notes. */
-  notes: string[];
+  notes: Note[];
   builds: Build[];
+  /** Files that the suite wrote in its tree. No later run sees them. */
+  left?: string[];
   coverage?: Coverage;
 }
 
@@ -51,13 +56,21 @@ export interface Marker {
   /** The user's repository. */
   repo: string;
   created: string;
+  /** The name of the folder beside the review's that holds its trees. Absent in release 0.1, which kept them inside. */
+  space?: string;
 }
 
 export interface Tree {
   path: string;
   commit: string;
+  /** Whose variables it gets. */
+  side: Side;
+  /** A folder of its own in the review, for what goes with it. Absent in release 0.1, whose trees are built again. */
+  store: string;
   /** Laid over the user's environment; null removes a variable. */
   env: Record<string, string | null>;
+  /** The user's folders of installed packages that it was given. */
+  borrowed: string[];
 }
 
 export interface ReviewedFile extends ChangedFile {
@@ -72,18 +85,39 @@ export interface Outline {
   commits: Record<Side, string>;
   /** Whether the diff is a commit of the user's, as opposed to a snapshot. */
   committed: boolean;
+  /** The commit that each tree has checked out. For uncommitted changes that is the user's own HEAD on both sides. */
+  heads?: Record<Side, string>;
+  /** The user's current branch; empty when there is none. */
+  currentBranch?: string;
+  /** The branch that the trees have checked out. */
+  branch?: string;
   paths: string[];
   files: ReviewedFile[];
   /** Changed files that `--path` left out. */
   outside: string[];
   /** On the target and the options. */
-  requestNotes?: string[];
+  requestNotes?: Note[];
   test: { command: string; cwd: string; source: string };
+  /** The declared build command. */
+  build?: Build;
   setup?: string;
+  /** From `--env`, with `{side}` still in the values. */
+  env?: Env;
+  /** Both sides use one database, so they never run at once. */
+  sharesServices?: boolean;
+  noSandbox?: boolean;
+  noNetwork?: boolean;
+  /** How much of the project's suite runs on the diff. Absent under `--no-suite`, and in release 0.1. */
+  suite?: "auto" | "whole";
+  /** Whether leads are looked for. Absent in release 0.1. */
+  seeksLeads?: boolean;
   timeoutSeconds?: number;
   allowRed: boolean;
   /** Whether the baseline may come from the cache and go into it. */
   cache: boolean;
+  /** Whether the findings that an earlier review remembered are run again. */
+  remembers?: boolean;
+
   /** Hashes of the changed files in the user's tree, as they were at the start. */
   hashes: Record<string, string>;
 }
@@ -93,9 +127,15 @@ export interface Scope {
   trees: Record<Side, Tree>;
   declared: Declared;
   runners: string[];
+  /** Every path that differs between the trees. */
+  changed: string[];
+  /** What the user's checkout has and the trees lack, apart from build outputs and caches. */
+  leftOut?: string[];
+  /** How long the trees took to build. */
+  buildMs?: number;
   /** Names the baseline in the cache. */
   baselineKey?: string;
-  notes: string[];
+  notes: Note[];
 }
 
 export interface Cost {
@@ -104,11 +144,20 @@ export interface Cost {
   ms: number;
 }
 
+export interface Obstacle {
+  code: "package-missing" | "output-missing" | "submodule-missing" | "sandbox-in-the-way";
+  names: string[];
+}
+
 export interface Baseline extends SuiteRun {
   cached: boolean;
   cost: Cost;
   /** The user chose to go on although it is red. */
   accepted?: boolean;
+  /** Paths of the user's checkout that the suite turned out to need. Every run gets a copy. */
+  copied?: string[];
+  /** Why it is red through no fault of the user's. */
+  obstacle?: Obstacle;
 }
 
 export interface Results {
@@ -116,6 +165,8 @@ export interface Results {
   planHash: string;
   intents: Intent[];
   tests: TestResult[];
+  /** The job that made them. */
+  job?: string;
   /** False while the mutants are still to come. */
   complete: boolean;
   /** The warm time of a test that was too slow for mutants. */
@@ -123,7 +174,7 @@ export interface Results {
   /** Of the diff, by the generated tests. */
   coverage?: Coverage;
   stages: Record<string, Cost>;
-  notes: string[];
+  notes: Note[];
 }
 
 export interface ProbeRecord {
@@ -132,6 +183,7 @@ export interface ProbeRecord {
   differences: number;
   unsteady: number;
   warnings: string[];
+  notes?: Note[];
   cost: Cost;
 }
 

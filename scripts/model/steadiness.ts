@@ -52,19 +52,21 @@ export function settle(runs: Runs): Settled {
   };
 }
 
-/** Whether the test is steady alone, and differs in company only by failing there. */
+/** Whether the test has flipped, but so far never while it ran alone. */
 export function mayBeDisturbed({ shared, alone }: Runs): boolean {
-  const [quiet] = alone;
-  if (!quiet || isSteady([...shared, ...alone]) || !isSteady(alone)) return false;
-  return deviations(shared, quiet).every((outcome) => outcome.status !== "passed");
+  return alone.length > 0 && isSteady(alone) && !isSteady([...shared, ...alone]);
 }
 
-/** Company is to blame when the failures say so, or when they come with it nearly every time and never without. */
+/** Whether the runs alone overrule those beside other tests or the other side. */
 function wasDisturbed(runs: Runs): boolean {
   const { shared, alone, sharedAgain } = runs;
   const [quiet] = alone;
   if (!quiet || alone.length <= RERUNS || !mayBeDisturbed(runs)) return false;
-  if (deviations(shared, quiet).every(saysContention)) return true;
+  const strays = deviations(shared, quiet);
+  if (strays.every(saysContention)) return true;
+  // By chance, a test would have to pass four times on one side and fail four times on the other.
+  const isCatch = quiet.parent.status === "passed" && quiet.diff.status === "failed";
+  if (isCatch && strays.every((outcome) => outcome.status === "failed")) return true;
   const undisturbed = shared.filter((round) => agree(round, quiet)).length;
   return sharedAgain !== undefined && !agree(sharedAgain, quiet) && undisturbed <= 1;
 }

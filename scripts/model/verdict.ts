@@ -25,17 +25,25 @@ export interface Decision {
   failure?: Failure;
   /** Steady on the parent, and flips only on the diff. */
   possibleRace?: boolean;
+  /** A file that the test reads and the project's suite writes. */
+  needsLeftover?: string;
 }
 
 export interface TestResult extends Decision {
   name: string;
   mutant: MutantKilled;
   mutantNote?: string;
+  /** The changed lines whose undoing mends a catch, as file:line. */
+  cause?: string;
   /** The logs of the last run on each side. */
   logs: { parent?: string; diff?: string };
 }
 
 export interface Evidence extends Runs {
+  /** A file that the test names and the project's suite writes. */
+  leftover?: string;
+  /** How it failed on the control: the parent's code in the diff's place. */
+  controlFailure?: Failure;
   /** Whether it noticed the changed code being broken, and if not, why that may be. Absent until tried. */
   proof?: { reached: true } | { reached: false; cause: string };
 }
@@ -49,6 +57,64 @@ const invalid = (reason: string, failure?: Failure): Decision => ({ verdict: "in
 /** A load failure that a true catch also gives, when both sides import the user's live code. */
 const MAY_BE_LIVE_CODE =
   /provide an export|Named export|cannot import name|has no attribute|is not (a function|a constructor|exported|defined)|has no exported member/;
+
+type Row<Parent> = {
+  [Status in Outcome["status"]]: (
+    parent: Parent,
+    diff: Extract<Outcome, { status: Status }>,
+    evidence: Evidence,
+  ) => Decision | "unproven";
+};
+
+const whateverTheDiff = <Parent>(cell: (parent: Parent) => Decision): Row<Parent> => ({
+  passed: cell,
+  failed: cell,
+  skipped: cell,
+  absent: cell,
+});
+
+/** By the steady outcome on the parent, then on the diff. references/plan.md has the same table in words. */
+const TABLE: { [Status in Outcome["status"]]: Row<Extract<Outcome, { status: Status }>> } = {
+  passed: {
+    failed: (_, { failure }, { controlFailure }) =>
+      controlFailure
+        ? inconclusive(
+            "it also fails with the parent's code in the diff's place, so it sees which tree it is in and not the change",
+            controlFailure,
+          )
+        : { verdict: "catching", failure },
+    passed(parent, diff, { proof }) {
+      if (diff.cases < parent.cases)
+        return inconclusive(`only ${diff.cases} of its ${parent.cases} cases ran on the diff`);
+      if (!proof) return "unproven";
+      return proof.reached ? { verdict: "passing" } : inconclusive(`passes on both sides, but ${proof.cause}`);
+    },
+    skipped: () => inconclusive("passes on the parent, but is skipped on the diff"),
+    absent: (_, { reason }) => inconclusive(`passes on the parent, but did not run on the diff: ${reason}`),
+  },
+  failed: {
+    failed({ failure }, _, { proof, leftover }) {
+      if (leftover && failure.kind !== "load") {
+        const why = `it uses ${leftover}, which the project's suite writes, but each run starts without what others left; set that up in the test`;
+        return { ...invalid(`${howItFails(failure)} on both sides: ${why}`, failure), needsLeftover: leftover };
+      }
+      if (!proof) return "unproven";
+      const ownFault = failure.kind === "load" && !MAY_BE_LIVE_CODE.test(failure.message);
+      if (proof.reached || ownFault) return invalid(`${howItFails(failure)} on the parent`, failure);
+      return inconclusive(`${howItFails(failure)} on both sides, and ${proof.cause}`, failure);
+    },
+    passed: ({ failure }) =>
+      invalid(`${howItFails(failure)} on the parent and passes on the diff, so it tests new behaviour`, failure),
+    skipped: ({ failure }) => invalid(`${howItFails(failure)} on the parent`, failure),
+    absent: ({ failure }) => invalid(`${howItFails(failure)} on the parent`, failure),
+  },
+  skipped: whateverTheDiff(() => invalid("skipped on the parent")),
+  absent: whateverTheDiff(({ reason }) => inconclusive(`did not run on the parent: ${reason}`)),
+};
+
+function howItFails({ kind }: Failure): string {
+  return kind === "load" ? "does not load" : kind === "timeout" ? "times out" : "fails";
+}
 
 /** The verdict before duplicates and mutants, or `unproven` when it rests on a proof that is not there yet. */
 export function decide(evidence: Evidence, missingPackage: MissingPackage): Decision | "unproven" {
@@ -67,30 +133,7 @@ export function decide(evidence: Evidence, missingPackage: MissingPackage): Deci
         outcome.failure,
       );
   }
-  if (parent.status === "skipped") return invalid("skipped on the parent");
-  if (parent.status === "absent") return inconclusive(`did not run on the parent: ${parent.reason}`);
-  if (parent.status === "failed") return failsOnParent(parent.failure, diff, evidence);
-  if (diff.status === "skipped") return inconclusive("passes on the parent, but is skipped on the diff");
-  if (diff.status === "absent")
-    return inconclusive(`passes on the parent, but did not run on the diff: ${diff.reason}`);
-  if (diff.status === "failed") return { verdict: "catching", failure: diff.failure };
-  if (diff.cases < parent.cases) return inconclusive(`only ${diff.cases} of its ${parent.cases} cases ran on the diff`);
-  if (!evidence.proof) return "unproven";
-  return evidence.proof.reached
-    ? { verdict: "passing" }
-    : inconclusive(`passes on both sides, but ${evidence.proof.cause}`);
-}
-
-function failsOnParent(failure: Failure, diff: Outcome, { proof }: Evidence): Decision | "unproven" {
-  const how = failure.kind === "load" ? "does not load" : failure.kind === "timeout" ? "times out" : "fails";
-  if (diff.status !== "failed") {
-    const passes = diff.status === "passed" ? " and passes on the diff, so it tests new behaviour" : "";
-    return invalid(`${how} on the parent${passes}`, failure);
-  }
-  if (!proof) return "unproven";
-  const ownFault = failure.kind === "load" && !MAY_BE_LIVE_CODE.test(failure.message);
-  if (proof.reached || ownFault) return invalid(`${how} on the parent`, failure);
-  return inconclusive(`${how} on both sides, and ${proof.cause}`, failure);
+  return TABLE[parent.status][diff.status](parent as never, diff as never, evidence);
 }
 
 /** Why a run against a mutant does not count as a kill, or nothing when it does. */

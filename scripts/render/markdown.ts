@@ -1,10 +1,9 @@
 // The report as Markdown, in the skeleton of templates/report.md.
 
 import { posix } from "node:path";
-import { clip, codeSpan, count, prose } from "../base/text.ts";
-import { JUDGEMENTS } from "../model/gate.ts";
+import { clip, codeSpan, listed, prose } from "../base/text.ts";
 import type { Caught, Finding, Report } from "../model/report-schema.ts";
-import { VERDICTS } from "../model/verdict.ts";
+import { summary } from "./summary.ts";
 
 const IN_FULL = 5;
 
@@ -56,7 +55,7 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
   const hasRisks = report.tests.length + report.uncovered.length > 0;
   return [
     `## JIT Review: ${report.catching} catching tests`,
-    summary(report, style),
+    summary(report, style.most),
     ...section(
       "Intents (inferred from diff, ≤5)",
       report.intents.map((each, at) => `${at + 1}. **${say(each.intent)}** — invariants: ${say(each.invariants)}`),
@@ -66,7 +65,7 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
       "Catching tests (pass on parent, fail on diff)",
       open.map(
         (finding, at) =>
-          `${at + 1}. ${at < style.inFull ? findingInFull(finding, style) : findingInALine(finding, style)}`,
+          `${at + 1}. ${at < style.inFull && finding.state !== "fixed" ? findingInFull(finding, style) : findingInALine(finding, style)}`,
       ),
       hasRisks ? "None." : "None: no behavioral risks to probe.",
     ),
@@ -88,7 +87,18 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
       "Uncovered risks (no catching test generated)",
       [
         ...report.uncovered.map((each) => `- ${say(each.risk)} — reason: ${say(each.reason)}`),
+        ...report.leads
+          .filter(({ followed, judgement }) => !followed && judgement !== "intended")
+          .map(
+            ({ id, summary: said, location, parent, diff }) =>
+              `- ${say(said)} — reason: lead ${id} at ${prose(location)} was not followed up (parent: ${codeSpan(clip(parent, Math.min(200, style.most)))}, diff: ${codeSpan(clip(diff, Math.min(200, style.most)))})`,
+          ),
         ...unreached(report, style),
+        ...(report.untouched.length > 0
+          ? [
+              `- Changed files ${say(listed(report.untouched, 20))} — reason: no test or lead is known to have reached them`,
+            ]
+          : []),
       ],
       "None.",
     ),
@@ -101,33 +111,6 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
   ].join("\n\n");
 }
 
-function summary(report: Report, style: Style): string {
-  const { evidence, findings, tests, probes, target, testCommand, testCommandSource } = report;
-  const tally = (names: readonly string[], values: string[]): string =>
-    names
-      .filter((name) => values.includes(name))
-      .map((name) => {
-        const many = values.filter((value) => value === name).length;
-        return name === "bug" || name === "question" ? count(many, name) : `${many} ${name}`;
-      })
-      .join(", ");
-  const total = (field: "inputs" | "differences"): number => probes.reduce((sum, probe) => sum + probe[field], 0);
-  const [judged, verdicts] = [findings.map((each) => each.judgement), tests.map((each) => each.verdict)];
-  const intended = findings.flatMap((each) => each.catches).length - report.catching;
-  return [
-    !evidence && "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**",
-    findings.length > 0 && `${count(findings.length, "finding")}: ${tally(JUDGEMENTS, judged)}.`,
-    tests.length > 0 &&
-      `${count(tests.length, "test")} on ${codeSpan(clip(target, style.most))}: ${tally(VERDICTS, verdicts)}.`,
-    intended > 0 && `The title leaves out ${count(intended, "catching test")} judged intended.`,
-    probes.length > 0 &&
-      `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
-    `Test command: ${codeSpan(clip(testCommand, style.most))} (from ${prose(testCommandSource)}).`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
 const place = ({ location }: Caught): string =>
   `${prose(location.file)}:${location.line}${location.side === "parent" ? " (on the parent)" : ""}`;
 
@@ -136,7 +119,7 @@ export function findingInFull(finding: Finding, style: Style): string {
   const [, ...others] = finding.catches;
   const views = Object.entries(finding.views).flatMap(([name, view]) => (view ? [`${name}: ${view}`] : []));
   const details = [
-    `Intent ref: #${finding.intentRef}`,
+    `Intent ref: ${finding.intentRef ? `#${finding.intentRef}` : "none; it is a test of the project"}`,
     `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
     `Failure on diff: ${codeSpan(clip(finding.failure.message, style.most))}`,
     `Location: ${place(finding)}`,
@@ -181,12 +164,19 @@ function unreached({ unreached: files, probes }: Report, { most }: Style): strin
 }
 
 function next({ hardening, review }: Report, open: Finding[], { entries, most }: Style): string[] {
-  const catches = open.flatMap((finding) => finding.catches);
-  const folders = [...new Set(catches.map((each) => `${posix.dirname(each.path)}/`))];
+  const catches = open
+    .flatMap((finding) => finding.catches)
+    .filter(({ lead }) => lead !== "suite" && lead !== "old-test");
+  const folders = [
+    ...new Set(catches.filter(({ lead }) => lead !== "probe").map((each) => `${posix.dirname(each.path)}/`)),
+  ];
   return [
     ...[...catches, ...hardening]
       .slice(0, entries)
-      .map((each) => `- save ${prose(each.name)} → ${prose(clip(each.path, most))}`),
+      .map(
+        (each) =>
+          `- save ${prose(each.name)} → ${"lead" in each && each.lead === "probe" ? "a test to be written in the project's framework" : prose(clip(each.path, most))}`,
+      ),
     `- save all → ${folders.length > 0 ? prose(clip(folders.join(", "), most)) : "nothing; it takes only catching tests that are not intended"}`,
     `- discard all → ${prose(review)}`,
   ];

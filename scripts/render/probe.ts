@@ -17,13 +17,14 @@ const DENSITIES = [
 
 type Summary = Omit<ProbeResult, "all">;
 
-export function renderProbe(result: Summary): string {
+export function renderProbe(result: Summary, room: number = MAX_CHARACTERS): string {
+  const limit = Math.min(room, MAX_CHARACTERS);
   let text = "";
   for (const [examples, width] of DENSITIES) {
     text = rendered(result, examples, width);
-    if (text.length <= MAX_CHARACTERS) break;
+    if (text.length <= limit) break;
   }
-  return text.slice(0, MAX_CHARACTERS);
+  return text.slice(0, limit);
 }
 
 function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, most: number, width: number): string {
@@ -34,16 +35,17 @@ function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, 
     const shares = functions.map((each) => `${cut(each.name, 0, 30)} ${each.count}`).join(", ");
     lines.push("", `${kind}: ${members}${functions.length > 1 ? ` (${shares})` : ""}`);
     for (const { label, parent, diff } of examples.slice(0, most)) {
-      const from =
-        Math.max(parent.length, diff.length) > width ? Math.max(0, firstDifference(parent, diff) - (width >> 2)) : 0;
-      lines.push(
-        `- ${cut(label, 0, width)}`,
-        `    parent: ${cut(parent, from, width)}`,
-        `    diff:   ${cut(diff, from, width)}`,
-      );
+      lines.push(`- ${cut(label, 0, width)}`, ...sideBySide(parent, diff, width));
     }
   }
   return lines.join("\n");
+}
+
+/** Two long values are both shown from shortly before they part. */
+export function sideBySide(parent: string, diff: string, width: number): string[] {
+  const from =
+    Math.max(parent.length, diff.length) > width ? Math.max(0, firstDifference(parent, diff) - (width >> 2)) : 0;
+  return [`    parent: ${cut(parent, from, width)}`, `    diff:   ${cut(diff, from, width)}`];
 }
 
 function firstDifference(one: string, other: string): number {

@@ -4,7 +4,7 @@ import picocolors from "picocolors";
 import { masked } from "../base/secrets.ts";
 import type { Stop } from "../base/stop.ts";
 import { clip, OUTPUT_LIMIT, oneLine, printable } from "../base/text.ts";
-import type { Output } from "../steps/step.ts";
+import type { Output } from "./output.ts";
 
 const ERASE_LINE = "\r\x1b[2K";
 const LIST_ROOM = 3000;

@@ -9,14 +9,10 @@ import { commandOf, standsAlone } from "../command/follow/index.ts";
 import { failureInOutput } from "../formats/failure.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Outcome } from "../model/outcome.ts";
-import type { Declared } from "../model/review.ts";
-import { runDeclared } from "./baseline.ts";
 import { runSteps } from "./builds.ts";
-import { followDeclared, prepares } from "./routes.ts";
-
-export const FALLBACK_NOTE =
-  "The test command's runner is not one that jit-review knows, so each test ran alone and was judged by exit code, " +
-  "after proof that the command picks it up. A skipped or empty test, or one that exits early with 0, looks like a pass.";
+import { runDeclared } from "./declared.ts";
+import type { Followed } from "./routes.ts";
+import { prepares } from "./routes.ts";
 
 /** Valid in no language, and a failing command in a shell. */
 const BROKEN = ")]} this file is broken on purpose {[(\n";
@@ -25,6 +21,8 @@ const BROKEN = ")]} this file is broken on purpose {[(\n";
 const FINDS_TESTS = /readdir|listdir|scandir|glob|\bfind |Dir\[|\*\.\w+/i;
 
 interface Way {
+  /** Whether it runs the project's own tests too. */
+  isWhole?: boolean;
   run(): Promise<Exit>;
   /** The same run with the test emptied or gone. */
   control(): Promise<Exit>;
@@ -35,12 +33,12 @@ const proven = new Map<string, number>();
 
 const passes = (exit: Exit): boolean => exit.code === 0 && !exit.timedOut;
 
-function waysToRun(context: RunContext, declared: Declared, file: string, holding: Holding): Way[] {
+function waysToRun(context: RunContext, followed: Followed, file: string, holding: Holding): Way[] {
   const path = join(context.tree, file);
-  const whole = (): Promise<Exit> => runDeclared(context, declared);
-  const { steps } = followDeclared(context.tree, declared, context.env);
+  const whole = (): Promise<Exit> => runDeclared(context, followed);
+  const { steps } = followed;
   const last = steps.findLast((step) => step.endsSuite) ?? steps.at(-1);
-  const ways: Way[] = [{ run: whole, control: () => holding(undefined, whole) }];
+  const ways: Way[] = [{ isWhole: true, run: whole, control: () => holding(undefined, whole) }];
   if (!last || last.argv.length === 0 || !steps.every(standsAlone)) return ways;
   const { argv, scope } = last;
   const builds = steps.slice(0, steps.indexOf(last)).filter(prepares);
@@ -53,7 +51,7 @@ function waysToRun(context: RunContext, declared: Declared, file: string, holdin
     const shell = [...words, relative(scope.cwd, path)].map(quote).join(" ");
     const run = async (): Promise<Exit> =>
       (await runSteps(context, builds)) ?? context.exec({ ...commandOf({ ...last, shell }), role: "runner" });
-    return { run, control: () => holding("", run) };
+    return { run, control: () => holding("", run), isWhole: words.some(isOwnTest) };
   };
   const instead = argv.some(isOwnTest) ? [through(argv.filter((word, at) => !isOwnTest(word, at)))] : [];
   return [through(argv), ...instead, ...ways];
@@ -64,9 +62,9 @@ type Holding = (content: string | undefined, action: () => Promise<Exit>) => Pro
 
 export async function runUnknown(
   context: RunContext,
-  declared: Declared,
+  followed: Followed,
   file: string,
-): Promise<{ outcome: Outcome; exit: Exit }> {
+): Promise<{ outcome: Outcome; exit: Exit; isWhole: boolean }> {
   const path = join(context.tree, file);
   const code = readBytes(path) ?? "";
   const holding: Holding = async (content, action) => {
@@ -78,25 +76,26 @@ export async function runUnknown(
       writeFile(path, code);
     }
   };
-  const key = JSON.stringify([context.tree, declared.command, file]);
-  const ways = waysToRun(context, declared, file, holding);
+  const key = JSON.stringify([context.tree, followed.declared.command, file]);
+  const ways = waysToRun(context, followed, file, holding);
   const known = ways[proven.get(key) ?? -1];
   let last: Exit | undefined;
   let reason = `The test command still passes when ${file} is broken, so it does not run that file. Name and place the test like the project's own.`;
   for (const way of new Set(known ? [known, ...ways] : ways)) {
+    const isWhole = Boolean(way.isWhole);
     const exit = await way.run();
     last = exit;
     if (passes(exit)) {
       if (way !== known && passes(await holding(BROKEN, way.run))) continue;
       proven.set(key, ways.indexOf(way));
-      return { outcome: { status: "passed", cases: 1, ms: exit.ms }, exit };
+      return { outcome: { status: "passed", cases: 1, ms: exit.ms }, exit, isWhole };
     }
     // The control differs in the test alone, so when it passes, the failure is the test's and the test was picked up.
     if (passes(await way.control())) {
       proven.set(key, ways.indexOf(way));
-      return { outcome: { status: "failed", failure: failureInOutput(exit) }, exit };
+      return { outcome: { status: "failed", failure: failureInOutput(exit) }, exit, isWhole };
     }
     reason = `The test command fails here without ${file} too, so its exit code says nothing about that test. Pass a --test-command that takes one test file.`;
   }
-  return { outcome: { status: "absent", reason }, exit: last as Exit };
+  return { outcome: { status: "absent", reason }, exit: last as Exit, isWhole: true };
 }

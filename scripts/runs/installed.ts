@@ -1,14 +1,13 @@
 // Looks for the programs that a declared command starts, without running any.
 
 import { delimiter, join, resolve } from "node:path";
-import { cleanEnv, findProgram } from "../base/environment.ts";
+import { findProgram } from "../base/environment.ts";
 import { lookUp, type Step } from "../command/follow/step.ts";
-import type { Declared } from "../model/review.ts";
-import { followDeclared, runnerOf } from "./routes.ts";
+import type { Followed } from "./routes.ts";
+import { runnerOf } from "./routes.ts";
 
 /** Those of the command's runners that cannot be found. With no known runner, its last step stands in. */
-export function missingPrograms(tree: string, declared: Declared): string[] {
-  const { steps } = followDeclared(tree, declared, cleanEnv());
+export function missingPrograms({ steps }: Followed): string[] {
   const runners = steps.filter(runnerOf);
   const missing = (runners.length > 0 ? runners : steps.slice(-1)).flatMap((step) => {
     const [program] = [...step.scope.prefix, ...step.argv];

@@ -12,6 +12,7 @@ import { quote } from "../base/text.ts";
 import type { ProbeSource } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
+import type { Followed } from "./routes.ts";
 
 export interface ProbeScript {
   /** Where the script goes, from a tree's root. */
@@ -26,7 +27,11 @@ export type ProbeOptions = Omit<ProbeSource, "stem" | "ending" | "code">;
 const MAX_SCRIPT_BYTES = 4 * 1024 * 1024;
 const SCRIPT = "jit_probe_script";
 
-export function readProbe(file: string, options: ProbeOptions): ProbeScript {
+export function whereProbesRun({ tree, declared }: Followed): ProbeOptions {
+  return { tree, testCommand: declared.command, cwd: declared.cwd };
+}
+
+export function readProbe(file: string): string {
   const code = readText(file, MAX_SCRIPT_BYTES);
   if (!code?.trim()) {
     const problem = code === undefined ? "is not a file" : "is empty";
@@ -36,6 +41,10 @@ export function readProbe(file: string, options: ProbeOptions): ProbeScript {
       `Start from a starter in ${shipped("templates/probes")}.`,
     );
   }
+  return code;
+}
+
+export function layOutProbe(file: string, code: string, options: ProbeOptions): ProbeScript {
   // A starter that a compiler must not pick up has `.txt` after its own ending.
   const ending = extname(file.replace(/(?<=\.\w+)\.txt$/, "")).toLowerCase();
   const layout = languageOf(ending)?.probe?.({ ...options, stem: SCRIPT, ending, code }) ?? {

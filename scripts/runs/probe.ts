@@ -1,21 +1,44 @@
 // Runs a probe once on one tree, and collects what it observed.
 
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { remove, writeFile } from "../base/files.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
+import type { Tree } from "../model/review.ts";
+import { layOver } from "../trees/overlay.ts";
+import type { Run } from "./in-tree.ts";
 import type { ProbeScript } from "./probe-script.ts";
+import { runBuilds } from "./run-files.ts";
 
 export const MAX_OBSERVED_BYTES: number = 64 * 1024 * 1024;
 
 export interface Observed extends Lines {
-  /** `full`: the observations passed their size limit. */
-  ending: "finished" | "crashed" | "hung" | "full";
+  /** `full`: the observations passed their size limit. `unbuilt`: the build before it failed. */
+  ending: "finished" | "crashed" | "hung" | "full" | "unbuilt";
   /** The most telling part of the script's other output. */
   output: string;
   log: string;
+}
+
+export const NOT_OBSERVED = "(not observed)";
+
+/** What a run saw for one label, in the words of a lead. */
+export function seenIn({ observations, stoppedOn, ending }: Observed, label: string): string {
+  const seen = observations.get(label);
+  if (seen) return seen.status === "error" ? `throws ${seen.text}` : seen.text;
+  if (stoppedOn !== label) return NOT_OBSERVED;
+  return ending === "hung" ? "(hangs)" : "(ends the process)";
+}
+
+/** The script goes in after the build, which might otherwise compile or lint it. */
+export async function buildAndObserve({ context, followed }: Run, tree: Tree, script: ProbeScript): Promise<Observed> {
+  const failed = await runBuilds(context, followed);
+  if (failed)
+    return { ...parseLines(""), ending: "unbuilt", output: failed.output.trim().slice(-1500), log: failed.log };
+  layOver(tree, new Map(Object.entries(script.files).map(([path, code]) => [path, Buffer.from(code)])));
+  return observe(context, script);
 }
 
 export async function observe(context: RunContext, script: ProbeScript): Promise<Observed> {
@@ -26,12 +49,11 @@ export async function observe(context: RunContext, script: ProbeScript): Promise
   try {
     const exit = await context.exec({ ...command, env });
     const written = readStart(file);
-    const portable = (text: string): string =>
-      text.replaceAll(pathToFileURL(context.tree).pathname, "<tree>").replaceAll(context.tree, "<tree>");
-    const named = basename(context.tree);
-    // A tree's own name shows in relative paths too, but only a generated name is safe to replace.
     const normal = (text: string): string =>
-      named.startsWith("jit-") ? portable(text).replaceAll(named, "<tree>") : portable(text);
+      text
+        .replaceAll(pathToFileURL(context.tree).pathname, "<tree>")
+        .replaceAll(context.tree, "<tree>")
+        .replaceAll(context.env.TMPDIR || context.tree, "<temp>");
     const complete = exit.code === 0 && written.length > 0 && written.length < MAX_OBSERVED_BYTES;
     const text = complete ? `${written}\n` : written.toString("utf8", 0, written.lastIndexOf("\n") + 1);
     const full =

@@ -19,6 +19,8 @@ export interface Route {
 }
 
 export interface Followed {
+  tree: string;
+  declared: Declared;
   steps: Step[];
   routes: Route[];
   /** The builds that the declared command lacks. They come before any other step. */
@@ -65,11 +67,11 @@ export function followDeclared(tree: string, declared: Declared, base: Env): Fol
       routes.push({ runner, invocation: { prefix, argv, cwd, env }, builds: [...added, ...builds] });
     } else if (prepares(step)) builds.push(step);
   }
-  return { steps, routes, added };
+  return { tree, declared, steps, routes, added };
 }
 
 /** The routes that could run a file, the likeliest first: by the nearest folder, then by the paths they name. */
-export function routesFor(tree: string, routes: Route[], file: string): Route[] {
+export function routesFor({ tree, routes }: Followed, file: string): Route[] {
   const path = join(tree, file);
   const nearness = ({ invocation: { cwd } }: Route): number => (isInside(cwd, path) ? cwd.length : 0);
   const able = routes.filter(({ runner }) => runner.accepts(file));

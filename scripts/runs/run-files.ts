@@ -1,71 +1,58 @@
-// The one way in to the runners: which ones a declared command uses, its baseline, and runs of chosen test files.
+// Runs some test files in a tree, through the runner that the declared command leads to.
 
 import { basename } from "node:path";
-import type { Env, Exit } from "../base/command.ts";
-import { cleanEnv } from "../base/environment.ts";
+import type { Exit } from "../base/command.ts";
 import { standsAlone } from "../command/follow/index.ts";
-import type { Step } from "../command/follow/step.ts";
 import { failureInOutput } from "../formats/failure.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext, RunOptions, RunResults } from "../languages/runner.ts";
+import type { Note } from "../model/note.ts";
 import type { Outcome } from "../model/outcome.ts";
-import type { Declared } from "../model/review.ts";
 import { buildFailure, runSteps } from "./builds.ts";
-import { FALLBACK_NOTE, runUnknown } from "./fallback.ts";
-import { followDeclared, prepares, type Route, routesFor } from "./routes.ts";
+import { runUnknown } from "./fallback.ts";
+import type { Followed } from "./routes.ts";
+import { prepares, type Route, routesFor } from "./routes.ts";
 
-/** Runs nothing. An empty list means that the fallback is used. */
-export function runnerNames(tree: string, declared: Declared): string[] {
-  return [...new Set(followDeclared(tree, declared, cleanEnv()).routes.map(({ runner }) => runner.name))];
+/** An empty list means that the fallback is used. */
+export function runnerNames({ routes }: Followed): string[] {
+  return [...new Set(routes.map(({ runner }) => runner.name))];
 }
 
 /** Groups the files that can share one runner call. */
-export function batches(tree: string, declared: Declared, files: string[]): string[][] {
-  const { routes } = followDeclared(tree, declared, cleanEnv());
+export function batches(followed: Followed, files: string[]): string[][] {
   const groups = new Map<Route | string, string[]>();
   for (const file of files) {
-    const key = routesFor(tree, routes, file)[0] ?? file;
+    const key = routesFor(followed, file)[0] ?? file;
     groups.set(key, [...(groups.get(key) ?? []), file]);
   }
   return [...groups.values()];
 }
 
 /** Whether this file's runner can keep it from the other files of a call. */
-export function isIsolated(tree: string, declared: Declared, file: string): boolean {
-  const { routes } = followDeclared(tree, declared, cleanEnv());
-  return routesFor(tree, routes, file)[0]?.runner.isolates ?? false;
-}
-
-function buildSteps(tree: string, declared: Declared, env: Env): Step[] {
-  const { routes, steps, added } = followDeclared(tree, declared, env);
-  const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));
-  return routes.at(-1)?.builds ?? [...added, ...beforeLast];
-}
-
-export function hasBuilds(tree: string, declared: Declared): boolean {
-  return buildSteps(tree, declared, cleanEnv()).length > 0;
+export function isIsolated(followed: Followed, file: string): boolean {
+  return routesFor(followed, file)[0]?.runner.isolates ?? false;
 }
 
 /** Runs every build step, and returns the exit of one that fails. */
-export async function runBuilds(context: RunContext, declared: Declared): Promise<Exit | undefined> {
-  return runSteps(context, buildSteps(context.tree, declared, context.env));
+export async function runBuilds(context: RunContext, { routes, steps, added }: Followed): Promise<Exit | undefined> {
+  const beforeLast = steps.slice(0, -1).filter((step) => prepares(step) && standsAlone(step));
+  return runSteps(context, routes.at(-1)?.builds ?? [...added, ...beforeLast]);
 }
 
 /** Builds, then runs one batch that is already in the tree. A batch of one file always gets an outcome. */
 export async function runTests(
   context: RunContext,
-  declared: Declared,
+  followed: Followed,
   files: string[],
   options: RunOptions = {},
-): Promise<RunResults & { notes: string[] }> {
-  const { routes, added } = followDeclared(context.tree, declared, context.env);
+): Promise<RunResults & { notes: Note[] }> {
   const [first = ""] = files;
-  const [route, ...others] = routesFor(context.tree, routes, first);
+  const [route, ...others] = routesFor(followed, first);
   if (!route) {
-    const failed = await runSteps(context, added);
-    if (failed) return { ...afterFailedBuild(failed, files), notes: [FALLBACK_NOTE] };
-    const { outcome, exit } = await runUnknown(context, declared, first);
-    return { outcomes: new Map([[first, outcome]]), exit, notes: [FALLBACK_NOTE] };
+    const failed = await runSteps(context, followed.added);
+    if (failed) return { ...afterFailedBuild(failed, files), notes: [] };
+    const { outcome, exit, isWhole } = await runUnknown(context, followed, first);
+    return { outcomes: new Map([[first, outcome]]), exit, notes: [{ code: "fallback", isWhole }] };
   }
   const results = await runRoute(context, route, files, options);
   const isAbsent = ({ outcomes }: RunResults, file: string): boolean => outcomes.get(file)?.status === "absent";

@@ -1,9 +1,11 @@
-// Checks what a review needs, and says how to mend what is missing. It writes nothing and runs only git.
+// Checks what a review needs, and says how to mend what is missing. It writes nothing and runs none of the project's code.
 
 import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { realPath } from "../base/authority.ts";
+import { cleanEnv } from "../base/environment.ts";
+import { findSandbox } from "../base/sandbox.ts";
 import { asStop, EXIT, noVerdict } from "../base/stop.ts";
 import { stepCommand } from "../base/text.ts";
 import { chooseCommand } from "../command/choose-command.ts";
@@ -11,6 +13,7 @@ import { suggestCommands } from "../evidence/suggestions.ts";
 import { gitLine } from "../git/git.ts";
 import { openRepository } from "../git/repository.ts";
 import { missingPrograms } from "../runs/installed.ts";
+import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
 import type { Output } from "./step.ts";
 
@@ -51,6 +54,7 @@ export async function doctor(): Promise<Output> {
   };
 
   await check("temp folder", tempFolder);
+  await check("protection", protection);
   const version = await check("git", gitVersion);
   const root = version && (await check("repository", async () => (await openRepository(process.cwd())).root));
   const here = root && join(relative(root, realPath(process.cwd())), "any").replaceAll("\\", "/");
@@ -71,6 +75,13 @@ export async function doctor(): Promise<Output> {
   return { json: { ok: exit === EXIT.done, checks }, text: [...lines, `Next: ${next}`].join("\n"), exit };
 }
 
+function protection(): string {
+  const copies = "each tree has its own copy of the installed packages";
+  const sandbox = findSandbox();
+  if (sandbox) return `${sandbox.name} keeps the repository and its dependencies read-only, and ${copies}`;
+  return `no sandbox (bubblewrap or sandbox-exec) works here; ${copies}, and other writes to your files are detected and named`;
+}
+
 function tempFolder(): string {
   accessSync(tmpdir(), constants.W_OK);
   return tmpdir();
@@ -83,8 +94,8 @@ async function gitVersion(): Promise<string> {
 }
 
 function runner(root: string, { command, cwd }: { command: string; cwd: string }): string {
-  const declared = { command, cwd, outputs: [] };
-  const missing = missingPrograms(root, declared);
+  const followed = followDeclared(root, { command, cwd, outputs: [] }, cleanEnv());
+  const missing = missingPrograms(followed);
   if (missing.length > 0) {
     throw noVerdict(
       "runner-missing",
@@ -93,7 +104,6 @@ function runner(root: string, { command, cwd }: { command: string; cwd: string }
     );
   }
   return (
-    runnerNames(root, declared).join(", ") ||
-    "none that is known, so tests run one at a time through the declared command"
+    runnerNames(followed).join(", ") || "none that is known, so tests run one at a time through the declared command"
   );
 }

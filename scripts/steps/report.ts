@@ -1,32 +1,89 @@
 // Stage 9: prints the report in one of its formats. It posts nothing.
 
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "../base/disk.ts";
 import { replaceFile } from "../base/files.ts";
 import { masked } from "../base/secrets.ts";
 import { EXIT } from "../base/stop.ts";
 import { OUTPUT_LIMIT } from "../base/text.ts";
+import { NO_HISTORY } from "../model/history.ts";
 import type { Report } from "../model/report-schema.ts";
+import type { Review, Started } from "../model/review.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
 import { renderSarif } from "../render/sarif.ts";
 import { openReview } from "../store/folder.ts";
+import { readGiven } from "../store/inputs.ts";
+import { requireResults, verifiedTests } from "../store/verified.ts";
+import { deadlineOf } from "../worker/await.ts";
+import { lockHolder } from "../worker/lock.ts";
+import { awaitLeads, unlessRunning } from "./ask.ts";
+import { requireBaseline } from "./baseline-gate.ts";
 import { buildReport } from "./report/build.ts";
-import type { Output } from "./step.ts";
+import { findingsOf } from "./report/findings.ts";
+import type { Output, Waiting } from "./step.ts";
 
-interface ReportOptions {
+/** How long a report waits for mutants, which rarely change it. */
+const MUTANTS_MS = 3000;
+const POLL_MS = 20;
+
+interface ReportOptions extends Waiting {
+  judgements?: string;
+  allowRedBaseline?: boolean;
   format?: "markdown" | "json" | "sarif" | "github";
   failOn?: "bug" | "catch";
 }
 
-export function report(path: string, { format = "markdown", failOn }: ReportOptions): Output {
+export async function report(path: string, options: ReportOptions): Promise<Output> {
+  const { format = "markdown", failOn } = options;
   const review = openReview(path);
-  const data = masked(buildReport(review));
-  const file = join(review.folder, "report.md");
-  replaceFile(file, `${renderMarkdown(data)}\n`);
+  if (options.judgements)
+    replaceFile(join(review.folder, "judgements.yaml"), readGiven("--judgements", options.judgements));
+  // Bad input shows before any wait.
+  findingsOf(review, verifiedTests(review), NO_HISTORY);
+  await awaitRuns(review, deadlineOf(options), options.allowRedBaseline);
+  const { data, file } = writeReport(review);
   const exit = exitOf(data, failOn);
   if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, OUTPUT_LIMIT - 1, file), exit };
   const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
   return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
+}
+
+async function awaitRuns(review: Review, deadline: number, allowRed?: boolean): Promise<void> {
+  await requireBaseline(review, deadline, allowRed);
+  await awaitLeads(review, "all", deadline);
+  const isPending = (): boolean => !requireResults(review).complete && lockHolder(review.folder) !== undefined;
+  const end = deadline === Infinity ? deadline : performance.now() + MUTANTS_MS;
+  while (isPending() && performance.now() < end) await sleep(POLL_MS);
+}
+
+function writeReport(review: Review): { data: Report; file: string } {
+  const data = masked(buildReport(review));
+  const file = join(review.folder, "report.md");
+  replaceFile(file, `${renderMarkdown(data)}\n`);
+  return { data, file };
+}
+
+/** The names of the catches that have no judgement yet. */
+export function unjudged(started: Started): string[] {
+  const review = openReview(started.folder);
+  const tests = verifiedTests(review);
+  // Judgements that no longer fit the plan are for `report` to refuse.
+  const findings = attempt(() => findingsOf(review, tests, NO_HISTORY));
+  if (!findings) return tests.filter(({ result }) => result.verdict === "catching").map(({ name }) => name);
+  return findings
+    .flatMap(({ catches }) => catches)
+    .filter(({ judgement }) => judgement === "unjudged")
+    .map(({ name }) => name);
+}
+
+/** The report for `verify` to print, unless that would mean waiting, or something has come up meanwhile. */
+export async function reportIfJudged(started: Started, room: number): Promise<string | undefined> {
+  const review = openReview(started.folder);
+  const isReady = await unlessRunning(awaitRuns(review, performance.now() + MUTANTS_MS).then(() => true));
+  const written = isReady && unjudged(review).length === 0 ? attempt(() => writeReport(review)) : undefined;
+  return written && renderMarkdownWithin(written.data, room, written.file);
 }
 
 function exitOf({ catching, findings, evidence, tests }: Report, failOn: ReportOptions["failOn"]): number {

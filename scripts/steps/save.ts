@@ -4,8 +4,8 @@ import { isAbsolute, join, posix, relative } from "node:path";
 import { locate, realPath } from "../base/authority.ts";
 import { isFolder } from "../base/disk.ts";
 import { writeFile } from "../base/files.ts";
-import { badInput } from "../base/stop.ts";
-import { oneLine, shellLine, stepCommand } from "../base/text.ts";
+import { badInput, Stop } from "../base/stop.ts";
+import { clip, oneLine, shellLine, stepCommand } from "../base/text.ts";
 import { git } from "../git/git.ts";
 import { requireRepository } from "../git/repository.ts";
 import { NO_HISTORY } from "../model/history.ts";
@@ -13,10 +13,10 @@ import type { TestFile } from "../model/plan.ts";
 import type { Review } from "../model/review.ts";
 import { isEvidence } from "../model/verdict.ts";
 import { openReview } from "../store/folder.ts";
-import { requireResults, testNamed, type VerifiedTest, verifiedTests } from "../store/verified.ts";
+import { testNamed, verifiedTests } from "../store/verified.ts";
 import { newFileProblem } from "../trees/paths.ts";
-import { awaitJob, deadlineOf } from "../worker/await.ts";
-import type { Lab } from "../worker/lab.ts";
+import { deadlineOf } from "../worker/await.ts";
+import { ask } from "./ask.ts";
 import { findingsOf } from "./report/findings.ts";
 import type { Output, Waiting } from "./step.ts";
 
@@ -48,7 +48,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
       );
   }
   const moved = files.filter((file, index) => file.path !== chosen[index]?.path);
-  if (moved.length > 0) await awaitJob(review.folder, "try-save", moved, deadlineOf(options));
+  if (moved.length > 0) await ask(review.folder, "try-save", moved, deadlineOf(options));
 
   const listed = files.map(({ name, path: to }) => ({ name, path: to }));
   const lines = listed.map((file) => `  ${file.name} → ${file.path}`);
@@ -85,12 +85,28 @@ export async function save(path: string, names: string[], options: SaveOptions):
   };
 }
 
-function choose(review: Review, names: string[], all: boolean): VerifiedTest[] {
-  const tests = verifiedTests(requireResults(review));
+function choose(review: Review, names: string[], all: boolean): TestFile[] {
+  const tests = verifiedTests(review);
   const open = all ? findingsOf(review, tests, NO_HISTORY).filter((finding) => finding.judgement !== "intended") : [];
-  return [...new Set([...open.flatMap((finding) => finding.tests), ...names])].map((name) => {
+  // The project has its own tests already.
+  const unsaved = open.flatMap((finding) => finding.tests).filter((name) => testNamed(tests, name).code !== undefined);
+  return [...new Set([...unsaved, ...names])].map((name) => {
     const test = testNamed(tests, name);
-    if (isEvidence(test.result)) return test;
+    const { path, code, probe } = test;
+    if (probe) {
+      throw new Stop("needsDecision", {
+        code: "test-needed",
+        message: `${name} is a probe's lead, and a probe is no test of the project's framework.`,
+        hint: `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` that asserts that ${clip(probe.label, 300)} gives ${clip(probe.expected, 300)}. Then verify and save that.`,
+      });
+    }
+    if (code === undefined)
+      throw badInput(
+        "not-savable",
+        `${name} is one of the project's own tests.`,
+        `There is nothing to save: git has ${path || "them"}.`,
+      );
+    if (isEvidence(test.result)) return { name, path, code };
     throw badInput(
       "not-savable",
       `${name} is ${test.result.verdict}: ${test.result.reason}.`,
@@ -115,33 +131,4 @@ async function stage({ repo }: Review, files: TestFile[]): Promise<string | unde
   } catch (error) {
     return `Written, but save could not stage it (${oneLine((error as Error).message)}). To stage it yourself: ${shellLine(["git", "add", "--", ...paths])}`;
   }
-}
-
-/** A test's imports are relative to its place, so at a new one it has to pass on the parent again. */
-export async function trySaveJob(lab: Lab, files: TestFile[]): Promise<true> {
-  const tree = lab.review.trees.parent;
-  const refuse = (file: TestFile, why: string): Error =>
-    badInput(
-      "does-not-load",
-      `${file.name} does not work at ${file.path}: ${why}`,
-      "Nothing was written. Change its path and imports in plan.yaml and verify again, or save it where it is.",
-    );
-  for (const file of files) {
-    const problem = newFileProblem(tree.path, file.path);
-    if (problem) throw refuse(file, `on the parent, ${problem}`);
-  }
-  const ran = await lab.stage("try save", () => lab.run(tree, files));
-  for (const file of files) {
-    const outcome = ran.get(file.name)?.outcome;
-    if (outcome?.status === "passed") continue;
-    throw refuse(
-      file,
-      outcome?.status === "failed"
-        ? outcome.failure.message
-        : outcome?.status === "absent"
-          ? outcome.reason
-          : "it is skipped",
-    );
-  }
-  return true;
 }

@@ -6,31 +6,42 @@ import { writeFile } from "../base/files.ts";
 import { hashFiles } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
+import { findBuildCommand } from "../command/declared-command.ts";
 import { readBrief, withCoverage } from "../evidence/brief/index.ts";
 import { readPatch } from "../git/diff.ts";
 import { gatherHints } from "../git/hints.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
-import { openRepository } from "../git/repository.ts";
+import { currentBranch, openRepository } from "../git/repository.ts";
 import type { FileDiff } from "../model/change.ts";
+import type { Note } from "../model/note.ts";
 import type { Baseline, Outline, Repository, ReviewedFile, Started } from "../model/review.ts";
+import { wordNotes } from "../render/notes.ts";
 import { renderDryRun, renderStart, START_LIMIT } from "../render/start.ts";
-import { keepLog } from "../store/baseline-cache.ts";
-import { createFolder, openStarted, removeFolder, treeFolder, withTrees } from "../store/folder.ts";
-import { store } from "../store/state.ts";
-import { deadlineOf } from "../worker/await.ts";
+import { sandboxOf } from "../runs/surroundings.ts";
+import { keepLog } from "../store/cache.ts";
+import { createFolder, openStarted, placeOf, removeFolder, withTrees } from "../store/folder.ts";
+import { loadLeads, takeUnshown } from "../store/leads.ts";
+import { load, store } from "../store/state.ts";
+import { deadlineOf, startWorker } from "../worker/await.ts";
 import { closeReview } from "../worker/close.ts";
-import { expectBaseline, requireBaseline } from "./baseline-gate.ts";
+import { BACKGROUND, enqueue, jobOf } from "../worker/job.ts";
+import { awaitLeads, unlessRunning } from "./ask.ts";
+import { requireBaseline } from "./baseline-gate.ts";
 import { type Request, resolveRequest, type StartOptions } from "./start/request.ts";
 import { sweep } from "./start/sweep.ts";
 import type { Output } from "./step.ts";
 
-const BASELINE_WAIT_SECONDS = 19;
+/** `start` returns by then, with whatever is known. */
+const WAIT_SECONDS = 9;
+/** Once the nearest tests have run, a quick suite is given this long, or a short while more, to end too. */
+const SUITE_SECONDS = 5;
+const GRACE_MS = 1000;
 
 export async function start(asked: string | undefined, options: StartOptions): Promise<Output> {
   const repository = await openRepository(process.cwd());
   const folder = createFolder(repository.root);
   try {
-    if (!options.dryRun) expectBaseline(folder);
+    if (!options.dryRun) startWorker(folder);
     const privateRepo = new PrivateRepository(repository, folder);
     await privateRepo.create(folder);
     const request = await resolveRequest(privateRepo, asked, options);
@@ -42,7 +53,10 @@ export async function start(asked: string | undefined, options: StartOptions): P
       };
     }
     await sweep();
-    store(folder, "outline", outlineOf(repository, request, options));
+    if (!options.network) sandboxOf({ noNetwork: true });
+    const outline = outlineOf(repository, request, options, await currentBranch(repository.root));
+    for (const kind of BACKGROUND) enqueue(folder, jobOf(kind, {}));
+    store(folder, "outline", outline);
     return await brief(openStarted(folder), privateRepo, request, options);
   } catch (error) {
     const stop = error instanceof Stop ? withLogKept(error, repository.root) : error;
@@ -51,19 +65,34 @@ export async function start(asked: string | undefined, options: StartOptions): P
   }
 }
 
-function outlineOf(repository: Repository, request: Request, options: StartOptions): Outline {
+function outlineOf(repository: Repository, request: Request, options: StartOptions, branch: string): Outline {
   const { target, paths, files, outside, command } = request;
+  const build = findBuildCommand(
+    repository.root,
+    files.map((file) => file.path),
+  );
   return {
     repository,
     target: target.name,
     commits: { parent: target.parent, diff: target.diff },
     committed: target.committed,
+    heads: target.committed ? undefined : { parent: target.history ? target.parent : target.head, diff: target.head },
+    branch: !target.committed || target.diff === target.head ? branch : undefined,
+    currentBranch: branch,
     paths,
     files: files.map(reviewed),
     outside,
     requestNotes: request.notes,
     test: { command: command.command, cwd: command.cwd, source: command.source },
+    build: build && { shell: build.command, cwd: build.cwd },
     setup: options.setup,
+    env: options.env,
+    sharesServices: options.sharedServices,
+    noSandbox: !options.sandbox,
+    noNetwork: !options.network,
+    suite: options.suite ? (options.wholeSuite ? "whole" : "auto") : undefined,
+    seeksLeads: true,
+    remembers: options.cache,
     timeoutSeconds: options.timeout,
     allowRed: Boolean(options.allowRedBaseline),
     // What `--setup` installs is not known beforehand, so such a baseline is never reused.
@@ -94,29 +123,37 @@ async function brief(
 ): Promise<Output> {
   const { folder, commits } = started;
   const { files, target } = request;
-  const waiting = baselineOrPending(started, options);
+  const waiting = firstResults(started, options);
   const reading = Promise.all([
     readBrief(privateRepo, commits, files, () => waiting.then(() => withTrees(started)?.runners ?? [])),
-    gatherHints(started.repo, target, folder),
+    gatherHints(started.repo, target, started.currentBranch ?? "", folder),
     readPatch(privateRepo, target, files, 3),
   ]);
   await Promise.allSettled([reading, waiting]);
   const [baseline, [found, hints, patch]] = await Promise.all([waiting, reading]);
   const built = withTrees(started);
+  const search = loadLeads(folder);
+  const slow: Note[] =
+    baseline && built?.runners.length === 0 ? [{ code: "fallback-slow", baselineMs: baseline.ms }] : [];
   const view = {
+    leads: takeUnshown(folder),
+    search,
     review: started,
-    trees: { parent: treeFolder(started, "parent"), diff: treeFolder(started, "diff") },
+    trees: { parent: placeOf(started, "parent").path, diff: placeOf(started, "diff").path },
     runners: built?.runners,
     baseline,
     hints,
     brief: withCoverage(found, baseline?.coverage),
-    notes: [...request.notes, ...(built?.notes ?? []), ...(baseline?.notes ?? [])],
+    notes: wordNotes(
+      [started.requestNotes, built?.notes, baseline?.notes, search.notes, slow].flatMap((notes) => notes ?? []),
+    ),
   };
   const { text, whole } = renderStart(masked(view));
   writeFile(join(folder, "diff.patch"), patch);
   writeFile(join(folder, "brief.md"), whole);
   const json = {
     review: folder,
+    leads: view.leads,
     ...summary(request),
     runners: view.runners ?? [],
     trees: view.trees,
@@ -130,11 +167,13 @@ async function brief(
   return { json, text, limit: START_LIMIT };
 }
 
-function baselineOrPending(review: Started, options: StartOptions): Promise<Baseline | undefined> {
-  return requireBaseline(review, deadlineOf(options, BASELINE_WAIT_SECONDS)).catch((error: unknown) => {
-    if (error instanceof Stop && error.kind === "stillRunning") return undefined;
-    throw error;
-  });
+/** Waits a short while for the leads and the baseline, and gives the baseline unless it is still pending. */
+async function firstResults(review: Started, options: StartOptions): Promise<Baseline | undefined> {
+  const latest = deadlineOf(options, WAIT_SECONDS);
+  await unlessRunning(awaitLeads(review, "quick", latest));
+  const deadline = Math.min(latest, Math.max(deadlineOf(options, SUITE_SECONDS), performance.now() + GRACE_MS));
+  if (await unlessRunning(requireBaseline(review, deadline))) await unlessRunning(awaitLeads(review, "all", deadline));
+  return load(review.folder, "baseline");
 }
 
 function summary({ target, files, command }: Request): object {

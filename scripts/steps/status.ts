@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "../base/authority.ts";
 import { hashFiles } from "../base/hash.ts";
+import { masked } from "../base/secrets.ts";
 import { badInput } from "../base/stop.ts";
 import { clip, count, oneLine, stepCommand } from "../base/text.ts";
 import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../model/history.ts";
@@ -11,6 +12,8 @@ import { redRemedy } from "../model/red-baseline.ts";
 import type { Started } from "../model/review.ts";
 import { listFolders, openStarted } from "../store/folder.ts";
 import { load, store } from "../store/state.ts";
+import type { Job } from "../worker/job.ts";
+import { BACKGROUND, queued } from "../worker/job.ts";
 import { lockHolder, tryLock } from "../worker/lock.ts";
 import type { Output } from "./step.ts";
 
@@ -40,10 +43,11 @@ export function currentHistory(review: Started): History {
   }
 }
 
-export function statusOutput(review: Started, { catches, events }: History, notes: string[] = []): Output {
+export function statusOutput(review: Started, history: History, notes: string[] = []): Output {
   const { folder } = review;
+  const { catches, events } = masked(history);
   const findings = catches.map(({ name, state }) => ({ name, state }));
-  const running = lockHolder(folder)?.step.match(/^work (.*)-/)?.[1] ?? null;
+  const running = (lockHolder(folder) && runningJob(queued(folder))) ?? null;
   const parentRun = load(folder, "baseline");
   const baseline = parentRun?.status ?? "pending";
   const verified = existsSync(join(folder, "results.json"));
@@ -59,6 +63,11 @@ export function statusOutput(review: Started, { catches, events }: History, note
     `Next: ${redRemedy(parentRun, review) ?? stepCommand(next, folder)}`,
   ];
   return { json: { review: folder, baseline, running, findings, events, notes }, text: lines.join("\n") };
+}
+
+function runningJob(jobs: Job[]): string | undefined {
+  const kinds = jobs.map(({ kind }) => kind);
+  return kinds.find((kind) => !BACKGROUND.includes(kind)) ?? BACKGROUND.find((kind) => kinds.includes(kind));
 }
 
 function openReviews(): Output {

@@ -1,23 +1,34 @@
 // Stages 7 and 8: hands the plan to the worker, and prints a verdict for each test.
 
 import { join } from "node:path";
+import { replaceFile } from "../base/files.ts";
 import { shipped } from "../base/home.ts";
+import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
-import { clip, count, oneLine, stepCommand } from "../base/text.ts";
+import { clip, count, listed, OUTPUT_LIMIT, oneLine, stepCommand } from "../base/text.ts";
 import type { VerifyInput } from "../jobs/verify.ts";
+import { standingLeads } from "../model/lead.ts";
 import type { Results, Started } from "../model/review.ts";
 import { type TestResult, VERDICTS } from "../model/verdict.ts";
+import { renderLeads } from "../render/leads.ts";
+import { wordNotes } from "../render/notes.ts";
 import { openStarted, withTrees } from "../store/folder.ts";
-import { readPlanText } from "../store/inputs.ts";
+import { readGiven, readPlanText } from "../store/inputs.ts";
+import { loadLeads, takeUnshown } from "../store/leads.ts";
 import { load } from "../store/state.ts";
-import { awaitJob, deadlineOf } from "../worker/await.ts";
-import { requireBaseline } from "./baseline-gate.ts";
+import { deadlineOf } from "../worker/await.ts";
+import { ask, awaitLeads } from "./ask.ts";
+import { refuseKnownRed, requireBaseline } from "./baseline-gate.ts";
 import type { Output, Waiting } from "./step.ts";
 
 const LIST_ROOM = 6000;
+const LATE = "Leads that came late";
 
 interface VerifyOptions extends Waiting {
   mutants: boolean;
+  plan?: string;
+  early?: boolean;
+  json?: boolean;
   serial?: boolean;
   slowTest?: number;
   allowRedBaseline?: boolean;
@@ -26,61 +37,88 @@ interface VerifyOptions extends Waiting {
 export async function verify(path: string, options: VerifyOptions): Promise<Output> {
   const review = openStarted(path);
   const deadline = deadlineOf(options);
-  const plan = readPlanText(review.folder);
-  // The worker checks the plan under the lock. This spares a wait for the baseline, which lays nothing on the trees.
-  const waiting = !load(review.folder, "baseline") && withTrees(review);
-  if (waiting) (await import("../jobs/verify/check-plan.ts")).checkPlan(waiting, plan.text);
-  await requireBaseline(review, deadline, options.allowRedBaseline);
+  const { folder } = review;
+  if (options.plan) replaceFile(join(folder, "plan.yaml"), readGiven("--plan", options.plan));
+  const plan = readPlanText(folder);
+  if (options.early) refuseKnownRed(review, options.allowRedBaseline);
+  else {
+    // The worker checks the plan too. This spares a wait for the baseline.
+    const waiting = !load(folder, "baseline") && withTrees(review);
+    if (waiting) (await import("../jobs/verify/check-plan.ts")).checkPlan(waiting, plan.text);
+    await requireBaseline(review, deadline, options.allowRedBaseline);
+    await awaitLeads(review, "all", deadline);
+  }
 
-  const input: VerifyInput = {
-    plan,
-    mutants: options.mutants,
-    serial: Boolean(options.serial),
-    slowTest: options.slowTest,
+  const { mutants, slowTest, early } = options;
+  const input: VerifyInput = { plan, mutants, serial: Boolean(options.serial), slowTest, early };
+  const catchesOf = (key: string): Results | undefined => {
+    const sofar = early ? load(folder, "results") : undefined;
+    return sofar?.job === key && !sofar.complete ? sofar : undefined;
   };
-  const results = await awaitJob<Results>(review.folder, "verify", input, deadline).catch((error: unknown) => {
+  const results = await ask(folder, "verify", input, deadline, catchesOf).catch((error: unknown) => {
     throw withCatchesSoFar(error, review, plan.hash);
   });
-  const { tests, stages, notes } = results;
-  if (tests.length > 0 && tests.every(({ verdict }) => verdict === "invalid" || verdict === "inconclusive")) {
+  refuseKnownRed(review, options.allowRedBaseline);
+  const { tests, stages } = masked(results);
+  const notes = wordNotes(results.notes);
+  const leads = masked(takeUnshown(folder));
+  // A test that needs the suite's leftovers ran with them in release 0.1, and callers rely on that exit code.
+  const gaveNothing = ({ verdict, needsLeftover }: TestResult): boolean =>
+    (verdict === "invalid" && !needsLeftover) || verdict === "inconclusive";
+  const hasSuiteFinding = standingLeads(loadLeads(folder).leads).some(({ kind }) => kind === "suite");
+  if (tests.length > 0 && tests.every(gaveNothing) && !hasSuiteFinding) {
     throw new Stop("noVerdict", {
       code: "no-evidence",
-      message: `No test ran validly on both sides, so there is no evidence either way.\n${listing(tests)}`,
+      message: `No test ran validly on both sides, so there is no evidence either way.\n${[listing(tests), renderLeads(leads, LATE)].join("\n").trim()}`,
       hint: `Mend the tests and run verify again (${shipped("references/troubleshooting.md")} goes by symptom), or report it as it is: ${stepCommand("report", review.folder)}`,
       tests,
+      leads,
     });
   }
   const invocations = Object.values(stages).reduce((sum, stage) => sum + stage.calls, 0);
   const tally = VERDICTS.map((verdict) => [verdict, tests.filter((test) => test.verdict === verdict).length] as const)
     .filter(([, n]) => n > 0)
     .map(([verdict, n]) => `${n} ${verdict}`);
-  const lines = [
+  const { reportIfJudged, unjudged } = await import("./report.ts");
+  const open = unjudged(review);
+  const head = [
     `${count(tests.length, "test")}${tally.length ? `: ${tally.join(", ")}` : ""} (${count(invocations, "runner call")})`,
     listing(tests),
-    ...notes.map((note) => `Note: ${clip(oneLine(note), 400)}`),
-    next(review, tests),
-  ];
-  return { json: { review: review.folder, tests, invocations, stages, notes }, text: lines.filter(Boolean).join("\n") };
+    renderLeads(leads, LATE),
+  ]
+    .filter(Boolean)
+    .join("\n");
+  // A late lead may be worth a risk, so the agent sees it before the report.
+  const isSettled = open.length === 0 && leads.length === 0;
+  const report = isSettled && !options.json && (await reportIfJudged(review, OUTPUT_LIMIT - head.length - 700));
+  const ending = report
+    ? [mend(review, tests), "Nothing is left to judge, so here is the report.\n", report]
+    : [...notes.map((note) => `Note: ${clip(oneLine(note), 400)}`), mend(review, tests), next(review, open)];
+  return {
+    json: { review: folder, tests, leads, invocations, stages, notes },
+    text: [head, ...ending].filter(Boolean).join("\n"),
+  };
 }
 
 function listing(tests: TestResult[]): string {
   const room = Math.floor(LIST_ROOM / Math.max(1, tests.length));
   return tests
     .toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict))
-    .map(({ name, verdict, reason, failure }) => {
-      const head = `${verdict.padEnd(13)}${name}${reason ? `: ${oneLine(reason)}` : ""}`;
+    .map(({ name, verdict, reason, failure, cause }) => {
+      const head = `${verdict.padEnd(13)}${name}${reason ? `: ${oneLine(reason)}` : ""}${cause ? ` (caused at ${cause})` : ""}`;
       return clip(failure ? `${head}\n    ${failure.kind}: ${oneLine(failure.message)}` : head, room);
     })
     .join("\n");
 }
 
-function next({ folder }: Started, tests: TestResult[]): string {
-  const has = (...verdicts: string[]): boolean => tests.some((test) => verdicts.includes(test.verdict));
-  const mend = has("invalid", "inconclusive", "flaky")
-    ? `You may mend tests and verify again. For one test's whole output: ${stepCommand("reproduce", folder)} NAME\n`
-    : "";
-  const judge = has("catching") ? `judge each catch in ${join(folder, "judgements.yaml")}, then run ` : "";
-  return `${mend}Next: ${judge}${stepCommand("report", folder)}`;
+function mend({ folder }: Started, tests: TestResult[]): string {
+  if (!tests.some(({ verdict }) => ["invalid", "inconclusive", "flaky"].includes(verdict))) return "";
+  return `You may mend tests and verify again. For one test's whole output: ${stepCommand("reproduce", folder)} NAME`;
+}
+
+function next({ folder }: Started, unjudged: string[]): string {
+  if (unjudged.length === 0) return `Next: ${stepCommand("report", folder)}`;
+  return `Next: judge each catch (${listed(unjudged, 15)}), and pass that to ${stepCommand("report", folder, "--judgements", "-")}`;
 }
 
 /** Nobody has to wait for mutants to learn of a catch. */
@@ -90,7 +128,7 @@ function withCatchesSoFar(error: unknown, { folder }: Started, planHash: string)
   const { detail } = error as Stop;
   return new Stop("stillRunning", {
     ...detail,
-    message: `${detail.message} Only mutants remain; these verdicts stand:\n${listing(sofar.tests)}`,
+    message: `${detail.message} Only mutants remain; these verdicts stand:\n${listing(masked(sofar.tests))}`,
     hint: `${detail.hint} Or judge the catches and report now.`,
     tests: sofar.tests,
   });

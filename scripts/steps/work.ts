@@ -1,50 +1,34 @@
-// The worker: takes the review's lock, clears up after a killed predecessor, does one job and ends.
+// The worker: takes the review's lock, clears up after a killed predecessor, does the queued jobs and ends.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove, replaceFile, setModified } from "../base/files.ts";
-import { readJson } from "../base/read.ts";
-import { masked } from "../base/secrets.ts";
-import { asStop } from "../base/stop.ts";
-import { lacksOutline, openStarted, withTrees } from "../store/folder.ts";
-import { undoLeftovers } from "../trees/overlay.ts";
+import { setModified } from "../base/files.ts";
+import type { JobKind } from "../jobs/list.ts";
+import { JOBS } from "../jobs/list.ts";
+import { besideBackground, settleScope } from "../jobs/scope.ts";
+import type { Review } from "../model/review.ts";
+import { JobContext } from "../runs/job-context.ts";
+import { lacksOutline, openStarted } from "../store/folder.ts";
 import { endGroups } from "../worker/groups.ts";
-import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile } from "../worker/job.ts";
-import { Journal } from "../worker/journal.ts";
-import { Lab } from "../worker/lab.ts";
+import { BACKGROUND } from "../worker/job.ts";
 import { tryLock } from "../worker/lock.ts";
+import { serve } from "../worker/serve.ts";
 import type { Output } from "./step.ts";
 
 const HEARTBEAT_MS = 500;
 const OUTLINE_POLL_MS = 5;
 
-const JOBS: Record<JobKind, () => Promise<(lab: Lab, input: never) => Promise<unknown>>> = {
-  baseline: async () => (await import("../jobs/baseline.ts")).baselineJob,
-  verify: async () => (await import("../jobs/verify.ts")).verifyJob,
-  probe: async () => (await import("./probe.ts")).probeJob,
-  reproduce: async () => (await import("./reproduce.ts")).reproduceJob,
-  recheck: async () => (await import("./recheck.ts")).recheckJob,
-  "try-save": async () => (await import("./save.ts")).trySaveJob,
-};
-
-/** A worker that was started early loads its code, then waits for the outline for as long as its step lives. */
-async function awaitOutline(folder: string, job: Job): Promise<void> {
-  await Promise.all([import("../jobs/scope.ts"), JOBS[job.kind]()]);
-  while (lacksOutline(folder) && process.ppid === job.starter) await sleep(OUTLINE_POLL_MS);
-}
-
-export async function work(path: string, key: string): Promise<Output> {
-  const job = readJson<Job<never>>(jobFile(path, key));
-  if (job && lacksOutline(path)) await awaitOutline(path, job);
+export async function work(path: string, starter: string): Promise<Output> {
+  // `start` starts it early, so that it loads its code while the review is still being outlined.
+  if (lacksOutline(path)) await Promise.all([JOBS.baseline(), JOBS.leads()]);
+  while (lacksOutline(path) && process.ppid === Number(starter)) await sleep(OUTLINE_POLL_MS);
   const started = openStarted(path);
   const { folder } = started;
-  const lock = job && tryLock(folder, `work ${key}`);
-  if (!job || !lock) return { json: {}, text: "" };
+  const lock = tryLock(folder, "work");
+  if (!lock) return { json: {}, text: "" };
 
   const quit = (): never => {
     endGroups(folder);
-    if (existsSync(lock.file)) undoLeftovers(folder);
     process.exit(1);
   };
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, quit);
@@ -54,24 +38,17 @@ export async function work(path: string, key: string): Promise<Output> {
     HEARTBEAT_MS,
   );
 
-  const journal = new Journal(folder, job);
-  let result: JobResult;
-  try {
-    remove(resultFile(folder, job.kind));
-    endGroups(folder);
-    undoLeftovers(folder);
-    const review = withTrees(started) ?? (await (await import("../jobs/scope.ts")).settleScope(started));
-    result = { key, value: await (await JOBS[job.kind]())(new Lab(review, journal), job.input) };
-  } catch (error) {
-    const { kind, detail } = asStop(error);
-    result = { key, stop: { kind, detail } };
-  }
   endGroups(folder);
-  remove(join(folder, "scratch"));
+  let scope: Promise<Review> | undefined;
+  await serve(folder, async (job, worker, isBeside, background) => {
+    scope ??= settleScope(started, worker);
+    let review = await scope;
+    if (!BACKGROUND.includes(job.kind) && isBeside()) review = await besideBackground(review, worker, background);
+    const perform = await JOBS[job.kind as JobKind]();
+    return perform(new JobContext(review, worker), job.input as never);
+  });
+  endGroups(folder);
   clearInterval(heartbeat);
-  if (result.stop?.detail.code !== "disk-full") journal.close();
-  remove(progressFile(folder));
-  replaceFile(resultFile(folder, job.kind), JSON.stringify(masked(result)));
   lock.release();
   return { json: {}, text: "" };
 }

@@ -1,16 +1,18 @@
 // Makes, finds and removes review folders.
 
-import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
+import { randomBytes, randomInt } from "node:crypto";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Place } from "../base/authority.ts";
 import { isInside, locate, realPath } from "../base/authority.ts";
+import { entryAt } from "../base/disk.ts";
 import { makeFolder, remove } from "../base/files.ts";
+import { alsoMask } from "../base/secrets.ts";
 import { badInput, noVerdict, type Stop } from "../base/stop.ts";
 import { stepCommand } from "../base/text.ts";
-import type { Side } from "../model/change.ts";
 import { redRemedy } from "../model/red-baseline.ts";
-import type { Review, Started } from "../model/review.ts";
+import type { Marker, Review, Started, Tree } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
 import { load, store } from "./state.ts";
 
@@ -30,8 +32,12 @@ export function createFolder(repo: string): string {
   }
   locate("review", folder);
   makeFolder(folder, 0o700);
+  // Runners match their ignore patterns against a test's whole path, so the trees' folder has no word in its name.
+  const space = String(randomInt(1e9, 1e10));
   try {
-    store(folder, "review", { format: FORMAT, id, repo, created: new Date().toISOString() });
+    store(folder, "review", { format: FORMAT, id, repo, created: new Date().toISOString(), space });
+    locateSpace(folder, "review");
+    makeFolder(join(dirname(folder), space), 0o700);
   } catch (error) {
     remove(folder);
     throw error;
@@ -45,8 +51,7 @@ export function hasReviewName(path: string): boolean {
 
 /** Whether this is a review of this user's, whole or not. A kill can leave one that is still, or already, empty. */
 export function isReviewFolder(folder: string): boolean {
-  const stat = hasReviewName(folder) ? lstatSync(folder, { throwIfNoEntry: false }) : undefined;
-  if (!stat?.isDirectory() || (process.getuid && stat.uid !== process.getuid())) return false;
+  if (!hasReviewName(folder) || !isOwnFolder(folder)) return false;
   const marker = load(folder, "review");
   if (marker) return basename(folder) === `jit-review-${marker.id}`;
   return readdirSync(folder).every((name) => name.startsWith(`${MARKER}.`));
@@ -76,8 +81,9 @@ export function openStarted(path: string): Started {
     );
   }
   const outline = load(folder, "outline");
+  const space = spaceOf(folder, marker);
   const trees = Object.values(load(folder, "scope")?.trees ?? {});
-  if (!outline || !trees.every((tree) => existsSync(tree.path) && isInside(folder, tree.path))) {
+  if (!outline || !isOwnFolder(space) || !trees.every((tree) => existsSync(tree.path) && isInside(space, tree.path))) {
     throw badInput(
       "incomplete-review",
       "This review was interrupted while it started, or has lost files.",
@@ -85,6 +91,8 @@ export function openStarted(path: string): Started {
     );
   }
   locate("review", folder);
+  locate("review", space);
+  alsoMask(outline.env ?? {});
   return { ...marker, ...outline, folder };
 }
 
@@ -111,8 +119,30 @@ export function notVerified(review: Started): Stop {
   );
 }
 
-export function treeFolder({ folder, id }: Started, name: Side | "fix"): string {
-  return join(folder, `jit-${name}-${id}`);
+/** The folder that holds a review's trees and its runs' temp folders. */
+export function spaceOf(folder: string, { space = "" }: Partial<Marker> = load(folder, "review") ?? {}): string {
+  return /^\d+$/.test(space) ? join(dirname(folder), space) : folder;
+}
+
+export function locateSpace(folder: string, place: Place): void {
+  locate(place, spaceOf(folder));
+}
+
+function isOwnFolder(path: string): boolean {
+  const stats = entryAt(path);
+  return Boolean(stats?.isDirectory()) && (!process.getuid || stats?.uid === process.getuid());
+}
+
+const TREES = ["parent", "diff", "fix", "spare-parent", "spare-diff"] as const;
+export type TreeName = (typeof TREES)[number];
+
+/** Every tree has the name of the user's folder, and a path of the same length. */
+export function placeOf(review: Started, name: TreeName): Pick<Tree, "path" | "store"> {
+  const number = String(TREES.indexOf(name) + 1);
+  return {
+    path: join(spaceOf(review.folder, review), number, basename(review.repo) || number),
+    store: join(review.folder, "stores", name),
+  };
 }
 
 export function listFolders(): string[] {
@@ -141,6 +171,8 @@ export function lacksOutline(folder: string): boolean {
 
 /** The marker goes last, so that `discard` can finish after a kill half-way. */
 export function removeFolder(folder: string): void {
+  const space = spaceOf(folder);
+  if (space !== folder && isOwnFolder(space)) remove(space);
   for (const name of existsSync(folder) ? readdirSync(folder) : []) if (name !== MARKER) remove(join(folder, name));
   remove(folder);
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { replaceFile } from "../base/files.ts";
 import { readJson } from "../base/read.ts";
 import type { History } from "../model/history.ts";
+import type { Leads } from "../model/lead.ts";
 import type { Baseline, Marker, Outline, ProbeRecord, Results, Scope } from "../model/review.ts";
 
 interface Stored {
@@ -14,6 +15,11 @@ interface Stored {
   results: Results;
   probes: ProbeRecord[];
   history: History;
+  leads: Leads;
+  /** The ids of the leads that a step has printed. */
+  shown: string[];
+  /** Trees for the steps to use while the baseline and the suite still have the first two. */
+  spares: Scope["trees"];
 }
 
 export function load<K extends keyof Stored>(folder: string, name: K): Stored[K] | undefined {

@@ -1,10 +1,12 @@
 // What the steps after `verify` need of its results.
 
 import { badInput } from "../base/stop.ts";
-import { type PlannedTest, plannedTests } from "../model/planned-tests.ts";
+import { standingLeads } from "../model/lead.ts";
+import { type PlannedTest, plannedTests, unplannedTest } from "../model/planned-tests.ts";
 import type { Results, Review } from "../model/review.ts";
 import type { TestResult } from "../model/verdict.ts";
 import { notVerified } from "./folder.ts";
+import { loadLeads } from "./leads.ts";
 import { load } from "./state.ts";
 
 export type VerifiedTest = PlannedTest & { result: TestResult };
@@ -15,9 +17,20 @@ export function requireResults(review: Review): Results {
   return results;
 }
 
-/** The tests as they were verified, whatever has happened to plan.yaml since. */
-export function verifiedTests(results: Results): VerifiedTest[] {
-  return plannedTests(results.intents).map((test, index) => ({ ...test, result: results.tests[index] as TestResult }));
+/** The tests as they were verified, whatever has happened to plan.yaml since, then the project's own that fail steadily. */
+export function verifiedTests(review: Review, results: Results = requireResults(review)): VerifiedTest[] {
+  const { leads } = loadLeads(review.folder);
+  const planned = plannedTests(results.intents, leads).map((test, index) => ({
+    ...test,
+    result: results.tests[index] as TestResult,
+  }));
+  const followed = planned.map(({ lead }) => lead?.sameAs ?? lead?.id);
+  const ignored = standingLeads(leads).flatMap((lead) =>
+    lead.kind === "suite" && lead.result && !followed.includes(lead.id)
+      ? [{ ...unplannedTest(lead), result: lead.result }]
+      : [],
+  );
+  return [...planned, ...ignored];
 }
 
 export function testNamed(tests: VerifiedTest[], name: string): VerifiedTest {

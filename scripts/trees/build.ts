@@ -1,64 +1,80 @@
-// Builds scratch trees that are ready to run in: checked out, then given their dependencies.
+// Builds scratch trees that look like the user's checkout: checked out, then given what git does not track.
 
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
+import type { Env } from "../base/command.ts";
+import { attempt, entriesOf, entryAt } from "../base/disk.ts";
 import { cleanEnv } from "../base/environment.ts";
 import { makeFolder, remove } from "../base/files.ts";
-import type { PrivateRepository } from "../git/private-repository.ts";
+import { allOrThrow } from "../base/together.ts";
+import { readLikeness, writeGitFolder } from "../git/likeness.ts";
+import { PrivateRepository } from "../git/private-repository.ts";
 import { listIgnored } from "../git/repository.ts";
-import type { Tree } from "../model/review.ts";
-import { addWorktree, fillTree, readFileSettings } from "./checkout.ts";
+import type { Dependencies } from "../languages/lending.ts";
+import type { Side } from "../model/change.ts";
+import type { Started, Tree } from "../model/review.ts";
+import { checkOut } from "./checkout.ts";
 import { addDependencies } from "./dependencies.ts";
+import { roomForPackages } from "./package-copier.ts";
 
-export interface Order {
-  commit: string;
-  path: string;
-}
+/** Which tree to build, and where. */
+export type Order = Pick<Tree, "path" | "store" | "commit" | "side">;
 
-export interface Built {
+export interface Built extends Pick<Dependencies, "outputs" | "copies" | "notes"> {
   tree: Tree;
-  outputs: string[];
-  notes: string[];
+  tracked: string[];
+  /** What the user's checkout has and the tree lacks, apart from build outputs and caches. */
+  leftOut: string[];
 }
 
-/** Builds the trees side by side, and gives the user's ignored files too. `ownInstall` says that `--setup` follows. */
-export async function buildTrees(
-  privateRepo: PrivateRepository,
-  orders: Order[],
-  ownInstall: boolean,
-): Promise<{ built: Built[]; ignored: string[] }> {
-  const { root } = privateRepo.repository;
-  const addWorktrees = async (): Promise<boolean[]> => {
-    const added: boolean[] = [];
-    for (const { commit, path } of orders) added.push(await addWorktree(privateRepo, commit, path));
-    return added;
+/** The time of every checked-out file. It lies a whole second back, so that git sees even a same-size edit. */
+export function checkoutTime({ created }: Started): Date {
+  return new Date((Math.floor(Date.parse(created) / 1000) - 2) * 1000);
+}
+
+/** Builds the trees side by side, and gives the user's ignored files too. */
+export async function buildTrees(review: Started, orders: Order[]): Promise<{ built: Built[]; ignored: string[] }> {
+  const { repo, repository, folder } = review;
+  const privateRepo = new PrivateRepository(repository, folder);
+  const [likeness, ignored] = await Promise.all([readLikeness(repository), listIgnored(repo)]);
+  const [time, room] = [checkoutTime(review), roomForPackages(folder)];
+  const empty = likeness.untracked.flatMap((path) => (path.endsWith("/") ? emptyFolders(repo, path) : []));
+
+  const build = async (order: Order): Promise<Built> => {
+    const { path, store, commit, side } = order;
+    for (const stale of [dirname(path), store]) remove(stale);
+    makeFolder(store);
+    writeGitFolder(privateRepo, likeness, path, review.heads?.[side] ?? commit, review.branch);
+    const { tracked, ...checkout } = await checkOut(privateRepo, commit, path, likeness, time);
+    for (const each of empty) attempt(() => makeFolder(join(path, each)));
+    const { env, borrowed, tooLarge, notes, ...rest } = await addDependencies({
+      repo,
+      tree: path,
+      store,
+      tracked,
+      room,
+      ignored: [...ignored, ...checkout.ignored],
+      checkoutTime: time,
+      env: { ...cleanEnv(), ...variablesOf(review, side) },
+      ownInstall: Boolean(review.setup),
+    });
+    const leftOut = [...tooLarge, ...likeness.untracked.map((each) => each.replace(/\/$/, ""))].filter(
+      (each) => !entryAt(join(path, each)),
+    );
+    return { ...rest, tree: { ...order, env, borrowed }, tracked, leftOut, notes: [...checkout.notes, ...notes] };
   };
-  const [areWorktrees, settings, ignored] = await Promise.all([
-    addWorktrees(),
-    readFileSettings(root),
-    listIgnored(root),
-  ]);
-  const settled = await Promise.allSettled(
-    orders.map(async ({ commit, path }, index): Promise<Built> => {
-      const checkout = await fillTree(privateRepo, commit, path, areWorktrees[index] ?? false, settings);
-      const store = join(dirname(path), "stores", basename(path));
-      remove(store);
-      makeFolder(store);
-      const { env, outputs, notes } = await addDependencies({
-        repo: root,
-        tree: path,
-        store,
-        ignored: [...ignored, ...checkout.ignored],
-        tracked: checkout.tracked,
-        env: cleanEnv(),
-        ownInstall,
-      });
-      return { tree: { path, commit, env }, outputs, notes: [...checkout.notes, ...notes] };
-    }),
-  );
-  // Both have ended before either throws, so that nothing still writes to a review that is being removed.
-  const built = settled.map((result) => {
-    if (result.status === "rejected") throw result.reason;
-    return result.value;
-  });
-  return { built, ignored };
+  return { built: await allOrThrow(orders.map(build)), ignored };
+}
+
+/** What `--env` sets for one side. */
+export function variablesOf({ env = {} }: Started, side: Side): Env {
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value.replaceAll("{side}", side)]));
+}
+
+/** Git cannot track these, but tests may write into them. */
+function emptyFolders(repo: string, path: string): string[] {
+  const entries = entriesOf(join(repo, path));
+  if (entries.length === 0) return [path];
+  return entries.every((entry) => entry.isDirectory())
+    ? entries.flatMap(({ name }) => emptyFolders(repo, join(path, name)))
+    : [];
 }

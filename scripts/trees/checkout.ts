@@ -1,87 +1,51 @@
 // Checks a commit out into a scratch tree, with its submodules and the files that git filters.
 
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
-import { copy, makeFolder, remove } from "../base/files.ts";
+import { join } from "node:path";
+import { copy, makeFolder, setAllModified } from "../base/files.ts";
+import { hash } from "../base/hash.ts";
 import { listFiles } from "../git/contents.ts";
 import { pathsDifferingFrom } from "../git/diff.ts";
 import { git, gitList } from "../git/git.ts";
+import type { Likeness } from "../git/likeness.ts";
 import type { PrivateRepository } from "../git/private-repository.ts";
-import { listIgnored, openRepository, readConfig } from "../git/repository.ts";
+import { listIgnored, openRepository } from "../git/repository.ts";
+import type { Note } from "../model/note.ts";
+import { noteOn } from "../model/note.ts";
 
 export interface Checkout {
   tracked: string[];
   /** Ignored files of the user's submodules, from the repository's root. */
   ignored: string[];
-  notes: string[];
+  notes: Note[];
 }
 
-const FILE_SETTINGS = "^(core\\.(autocrlf|eol|symlinks)|filter\\..*\\.(smudge|process))$";
-
-const coreOf = (settings: string[]): string[] => [
-  ...settings.filter((setting) => setting.startsWith("core.")),
-  "core.sparseCheckout=false",
-];
-
-/** The user's settings for line ends, links and filters. */
-export function readFileSettings(repo: string): Promise<string[]> {
-  return readConfig(repo, FILE_SETTINGS);
-}
-
-/** The user's settings that decide what bytes a checkout writes. */
-export async function checkoutSettings(repo: string): Promise<string[]> {
-  return coreOf(await readFileSettings(repo));
-}
-
-/** Registers an empty worktree. Git cannot add two at once, so this is apart from filling them. */
-export async function addWorktree(privateRepo: PrivateRepository, commit: string, tree: string): Promise<boolean> {
-  remove(tree);
-  remove(join(privateRepo.path, "worktrees", basename(tree)));
-  try {
-    await git(
-      privateRepo.path,
-      ["worktree", "add", "--force", "--detach", "--no-checkout", tree, commit],
-      privateRepo.own(),
-    );
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** `settings` is what `readFileSettings` gave. */
-export async function fillTree(
+/** The tree's own `.git` must be there already. The files get `time`, so that both sides have the same. */
+export async function checkOut(
   privateRepo: PrivateRepository,
   commit: string,
   tree: string,
-  isWorktree: boolean,
-  settings: string[],
+  likeness: Likeness,
+  time: Date,
 ): Promise<Checkout> {
   const checkout: Checkout = { tracked: [], ignored: [], notes: [] };
-  if (!isWorktree)
-    checkout.notes.push(
-      "git worktrees are unavailable here, so both trees were exported whole; tests that call git may fail.",
-    );
-  const config = coreOf(settings);
 
   const fill = async (revision: string, prefix: string): Promise<void> => {
     const folder = join(tree, prefix);
     makeFolder(folder);
-    const index = join(privateRepo.path, `${basename(tree)}-index`);
-    remove(index);
-    remove(`${index}.lock`);
-    const exported = privateRepo.own({ config, env: { GIT_INDEX_FILE: index, GIT_WORK_TREE: folder } });
+    const GIT_DIR = join(tree, ".git");
+    const GIT_INDEX_FILE = join(GIT_DIR, prefix ? `index-${hash(prefix)}` : "index");
     const [paths] = await Promise.all([
       listFiles(privateRepo, revision),
-      git(
-        folder,
-        ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision],
-        isWorktree && !prefix ? { config } : exported,
-      ),
+      git(folder, ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision], {
+        env: { GIT_DIR, GIT_INDEX_FILE, GIT_WORK_TREE: folder },
+      }),
     ]);
     const submodules = paths.includes(".gitmodules")
       ? await listSubmodules(privateRepo, revision)
       : new Map<string, string>();
+    // A submodule's files keep a time of their own, since the tree's git cannot restore them.
+    if (!prefix) setAllModified(tree, paths, time);
     for (const path of paths) {
       const pinned = submodules.get(path);
       if (pinned) await fillSubmodule(pinned, prefix + path);
@@ -98,14 +62,13 @@ export async function fillTree(
         return fill(revision, `${path}/`);
       }
     }
-    checkout.notes.push(
-      `Submodule ${path} at ${revision.slice(0, 12)} is not in this clone, so it is empty. git submodule update --init fetches it.`,
-    );
+    checkout.notes.push({ code: "submodule-missing", path, commit: revision });
   };
 
   await fill(commit, "");
-  const filters = new Set(settings.flatMap((setting) => /^filter\.([\w-]+)\./.exec(setting)?.[1] ?? []));
-  if (filters.size > 0) checkout.notes.push(...(await copyFiltered(privateRepo, commit, tree, [...filters])));
+  await git(tree, ["update-index", "-q", "--refresh"], { accept: [1] });
+  if (likeness.filters.length > 0)
+    checkout.notes.push(...(await copyFiltered(privateRepo, commit, tree, likeness.filters)));
   return checkout;
 }
 
@@ -122,7 +85,7 @@ async function copyFiltered(
   commit: string,
   tree: string,
   filters: string[],
-): Promise<string[]> {
+): Promise<Note[]> {
   const { root } = privateRepo.repository;
   const pathspecs = filters.map((name) => `:(attr:filter=${name})`);
   const filtered = await gitList(root, ["ls-files", "-z", "--", ...pathspecs], privateRepo.aside());
@@ -133,9 +96,5 @@ async function copyFiltered(
     if (differing.has(path) || !existsSync(join(root, path))) raw.push(path);
     else copy(join(root, path), join(tree, path));
   }
-  return raw.length
-    ? [
-        `These files go through a git filter, such as LFS, and are in their stored form on one side: ${raw.slice(0, 5).join(", ")}.`,
-      ]
-    : [];
+  return noteOn("files-filtered", raw);
 }

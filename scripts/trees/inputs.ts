@@ -3,13 +3,15 @@
 import { readlinkSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { realPath } from "../base/authority.ts";
-import { entriesOf, entryAt } from "../base/disk.ts";
-import { copy, link, setModified } from "../base/files.ts";
+import { attempt, entriesOf, entryAt } from "../base/disk.ts";
+import { copy, link, makeFolder, setModified } from "../base/files.ts";
 import { errnoOf, Stop } from "../base/stop.ts";
-import type { NewTree } from "../languages/lending.ts";
+import type { NewTree, PackageCopier } from "../languages/lending.ts";
 import { partsOf } from "../languages/list.ts";
 import { copyMoved, type Moves, movePath } from "../languages/relocation.ts";
-import { ENTRY_CAP, type Input, isUnder, type Survey, TOTAL_CAP } from "./survey.ts";
+import type { Note } from "../model/note.ts";
+import { noteOn } from "../model/note.ts";
+import { type Input, isUnder, type Survey } from "./survey.ts";
 
 const matches = (rule: "localSettings" | "installState", path: string): boolean =>
   partsOf("dependencies").some((rules) => rules[rule]?.test(path));
@@ -17,28 +19,24 @@ const matches = (rule: "localSettings" | "installState", path: string): boolean 
 const NATIVE_CODE = /\.(so|pyd|dylib|dll|node|wasm)$/;
 /** Composer's loader finds the project from where its own files really are, so they cannot be links. */
 const LOADERS = new Set(["bin", "composer"]);
-const NAMED_IN_A_NOTE = 5;
 
 /** Returns the notes on what is missing or may be stale. */
-export function carryInputs(newTree: NewTree, found: Survey, moves: Moves): string[] {
+export function carryInputs(newTree: NewTree, found: Survey, moves: Moves, packages: PackageCopier): Note[] {
   const { repo, tree, ownInstall } = newTree;
   const vendored = new Set(found.vendored);
   const isInstalled = (path: string): boolean => matches("installState", path) || isUnder(vendored, path);
   const inputs = found.inputs.filter(({ path }) => !(ownInstall && isInstalled(path)) && !entryAt(join(tree, path)));
+  for (const path of found.folders) attempt(() => makeFolder(join(tree, path)));
   const failed = inputs.filter((input) => !tryCarry(newTree, input, moves)).map(({ path }) => path);
   for (const path of found.tooLarge) {
-    if (vendored.has(path) && !ownInstall) lendEntries(join(repo, path), join(tree, path), moves);
+    if (vendored.has(path) && !ownInstall) lendEntries(join(repo, path), join(tree, path), moves, packages);
   }
   const left = found.tooLarge.filter((path) => !vendored.has(path));
   const native = inputs.map(({ path }) => path).filter((path) => NATIVE_CODE.test(path) && !isInstalled(path));
-  const caps = `${sizeOf(ENTRY_CAP)} each, ${sizeOf(TOTAL_CAP)} in all`;
   return [
-    ...noteOn(left, `Ignored files over the size cap (${caps}) are missing from both trees`),
-    ...noteOn(failed, "Ignored files that could not be copied are missing from the trees"),
-    ...noteOn(
-      native,
-      "Both sides use the native code last built in your checkout, unless the test command rebuilds it",
-    ),
+    ...noteOn("inputs-too-large", left),
+    ...noteOn("inputs-unreadable", failed),
+    ...noteOn("native-code-shared", native),
   ];
 }
 
@@ -55,7 +53,7 @@ function tryCarry(newTree: NewTree, input: Input, moves: Moves): boolean {
   }
 }
 
-function carry({ repo, tree }: NewTree, { path, stats }: Input, moves: Moves): void {
+function carry({ repo, tree, checkoutTime }: NewTree, { path, stats }: Input, moves: Moves): void {
   const [from, to] = [join(repo, path), join(tree, path)];
   if (stats.isSymbolicLink()) {
     const target = readlinkSync(from);
@@ -65,25 +63,16 @@ function carry({ repo, tree }: NewTree, { path, stats }: Input, moves: Moves): v
   if (matches("localSettings", path) || basename(path).startsWith(".env")) copyMoved(moves, from, to);
   else if (!partsOf("dependencies").some((rules) => rules.carry?.(repo, from, to))) copy(from, to);
   // Older than the checkout's files, so that make and its like generate it again from this side's sources.
-  setModified(to, stats.mtime);
+  setModified(to, new Date(Math.min(stats.mtimeMs, checkoutTime.getTime() - 1000)));
 }
 
-function lendEntries(from: string, to: string, moves: Moves): void {
+function lendEntries(from: string, to: string, moves: Moves, packages: PackageCopier): void {
+  packages.borrow(from);
   for (const entry of entriesOf(from)) {
     const [source, destination] = [join(from, entry.name), join(to, entry.name)];
     if (entryAt(destination)) continue;
     if (entry.isSymbolicLink()) link(movePath(moves, realPath(source)), destination);
-    else if (entry.isDirectory() && !LOADERS.has(entry.name)) link(source, destination);
-    else copy(source, destination);
+    else if (!packages.copy(source, destination, { must: !entry.isDirectory() || LOADERS.has(entry.name) }))
+      link(source, destination);
   }
-}
-
-function sizeOf(cap: { files: number; bytes: number }): string {
-  return `${cap.files} files or ${cap.bytes / 1024 / 1024} MB`;
-}
-
-function noteOn(paths: string[], sentence: string): string[] {
-  if (paths.length === 0) return [];
-  const more = paths.length > NAMED_IN_A_NOTE ? ` and ${paths.length - NAMED_IN_A_NOTE} more` : "";
-  return [`${sentence}: ${paths.slice(0, NAMED_IN_A_NOTE).join(", ")}${more}.`];
 }

@@ -3,9 +3,11 @@
 import { join, relative } from "node:path";
 import { realPath } from "../base/authority.ts";
 import { readBytes } from "../base/read.ts";
+import type { Tree } from "../model/review.ts";
 import { applyEdit, type Edit } from "./edit.ts";
 import type { Overlay } from "./overlay.ts";
 import { pathProblem } from "./paths.ts";
+import { asBuilt } from "./reset.ts";
 
 export interface MutantProblem {
   /** Which edit of the list. */
@@ -18,13 +20,14 @@ export interface MutantProblem {
 
 const MAX_SHOWN = 8;
 
-export function mutate(tree: string, edits: Edit[]): { overlay: Overlay; problems: MutantProblem[] } {
-  const overlay: Overlay = new Map();
+export function mutate(built: Tree, edits: Edit[]): { overlay: Overlay; problems: MutantProblem[] } {
+  const tree = built.path;
+  const overlay = new Map<string, Buffer>();
   const problems: MutantProblem[] = [];
   for (const [index, edit] of edits.entries()) {
     const unsafe = pathProblem(tree, edit.file);
     const path = unsafe ? "" : relative(tree, realPath(join(tree, edit.file)));
-    const content = unsafe ? undefined : (overlay.get(path) ?? readBytes(join(tree, path)));
+    const content = unsafe ? undefined : (overlay.get(path) ?? readBytes(asBuilt(built, path)));
     if (!content) {
       problems.push({ index, field: "file", message: unsafe ?? `${edit.file} is not a file in the tree` });
       continue;

@@ -1,55 +1,36 @@
-// Lays files over a tree for one run: tests, mutants, canaries. The way back is on disk first, so a kill loses nothing.
+// Lays files over a tree for one run: tests, mutants, canaries, the other side's code. A reset takes them off again.
 
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { remove, replaceFile, writeFile } from "../base/files.ts";
-import { readBytes, readJson } from "../base/read.ts";
+import { join } from "node:path";
+import { entryAt } from "../base/disk.ts";
+import { copy, remove, setModified, writeFile } from "../base/files.ts";
+import type { Tree } from "../model/review.ts";
+import { asBuilt, isIncremental, keepOriginals } from "./reset.ts";
 
-/** Contents by path from the tree's root. */
-export type Overlay = Map<string, Buffer>;
+/** By path from the tree's root: the content, or the file or folder to copy there, or null for none. */
+export type Overlay = Map<string, Buffer | { copyOf: string } | null>;
 
-/** What to put back at a path; with no content, the path is removed. */
-interface Undo {
-  path: string;
-  base64?: string;
-}
-
-const undoFolder = (review: string): string => join(review, "undo");
-
-/** Numbers the overlays, since one may lie on another and has to come off first. */
-let laid = 0;
-
-export async function withOverlay<T>(tree: string, overlay: Overlay, action: () => Promise<T>): Promise<T> {
-  const record = join(undoFolder(dirname(tree)), `${String(++laid).padStart(6, "0")}.json`);
-  const undo = [...overlay.keys()].map((name): Undo => {
-    const path = join(tree, name);
-    const content = readBytes(path);
-    return content ? { path, base64: content.toString("base64") } : { path: topmostMissing(path) };
-  });
-  replaceFile(record, JSON.stringify(undo));
-  try {
-    for (const [name, content] of overlay) writeFile(join(tree, name), content);
-    return await action();
-  } finally {
-    restore(record);
+export function layOver(tree: Tree, overlay: Overlay): void {
+  keepOriginals(tree, [...overlay.keys()]);
+  // Removals go first, since a folder may take the place of a file.
+  for (const [name, content] of [...overlay].sort(
+    ([, one], [, other]) => Number(other === null) - Number(one === null),
+  )) {
+    const path = join(tree.path, name);
+    if (Buffer.isBuffer(content)) writeFile(path, content);
+    else {
+      remove(path);
+      if (content) copy(content.copyOf, path);
+      if (content && entryAt(path)?.isFile() && isIncremental(tree)) setModified(path, new Date());
+    }
   }
 }
 
-/** Takes off whatever a killed worker left on the review's trees. */
-export function undoLeftovers(review: string): void {
-  const folder = undoFolder(review);
-  for (const name of existsSync(folder) ? readdirSync(folder).sort().reverse() : []) restore(join(folder, name));
-}
-
-/** Rewriting gives a fresh mtime, which build tools need in order to see the change. */
-function restore(record: string): void {
-  for (const { path, base64 } of readJson<Undo[]>(record) ?? []) {
-    if (base64 === undefined) remove(path);
-    else writeFile(path, Buffer.from(base64, "base64"));
-  }
-  remove(record);
-}
-
-function topmostMissing(path: string): string {
-  return existsSync(dirname(path)) ? path : topmostMissing(dirname(path));
+/** These paths as another tree was built with them. */
+export function takenFrom(other: Tree, paths: string[]): Overlay {
+  return new Map(
+    paths.map((path) => {
+      const copyOf = asBuilt(other, path);
+      return [path, entryAt(copyOf) ? { copyOf } : null];
+    }),
+  );
 }

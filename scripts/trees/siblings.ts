@@ -9,12 +9,14 @@ import { readText } from "../base/read.ts";
 import { Stop } from "../base/stop.ts";
 import type { NewTree } from "../languages/lending.ts";
 import { partsOf } from "../languages/list.ts";
+import type { Note } from "../model/note.ts";
+import { noteOn } from "../model/note.ts";
 
 /** The tools only read a path dependency, so a link to it is safe. */
 const PATHS: Record<string, RegExp> = Object.assign({}, ...partsOf("dependencies").map((rules) => rules.neighbours));
 
 /** Links each such neighbour of the repository beside the tree. Returns notes on those that cannot be. */
-export function linkSiblings({ repo, tree, tracked }: NewTree): string[] {
+export function linkSiblings({ repo, tree, tracked }: NewTree): Note[] {
   const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
   const manifests = [...tracked, ...Object.keys(PATHS)].filter((path) => Object.hasOwn(PATHS, nameOf(path)));
   const outside = new Set(
@@ -29,7 +31,10 @@ export function linkSiblings({ repo, tree, tracked }: NewTree): string[] {
       for (const further of named(join(folder, manifest), folder, manifest)) outside.add(further);
     }
   }
-  return unreachable.map((folder) => `The path dependency ${relative(repo, folder)} cannot be reached from the trees.`);
+  return noteOn(
+    "neighbour-unreachable",
+    unreachable.map((folder) => relative(repo, folder)),
+  );
 }
 
 function named(file: string, base: string, manifest: string): string[] {

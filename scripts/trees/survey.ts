@@ -23,6 +23,8 @@ export interface Survey {
   /** Other ecosystems' dependency folders. Those within the caps are among the inputs too. */
   vendored: string[];
   inputs: Input[];
+  /** Folders of inputs that hold none, and empty output folders. */
+  folders: string[];
   outputs: string[];
   /** Caches, editors' folders, nested worktrees and installed tools. They stay where they are. */
   unrelated: string[];
@@ -43,6 +45,7 @@ export function survey(repo: string, ignored: string[]): Survey {
     installed: [],
     vendored: [],
     inputs: [],
+    folders: [],
     outputs: [],
     unrelated: [],
     tooLarge: [],
@@ -87,10 +90,14 @@ function gather(
     const name = posix.basename(current);
     // A dependency's own `dist` or `lib` is part of it, and nothing here would build it again.
     const role = vendored ? (name === ".git" ? "unrelated" : "input") : roleOf(repo, current);
-    if (role !== "input") found[role].push(current);
+    const before = entry.inputs.length;
+    if (role === "outputs" && stats.isDirectory() && entriesOf(join(repo, current)).length === 0)
+      found.folders.push(current);
+    else if (role !== "input") found[role].push(current);
     else if (stats.isDirectory()) {
       const below = vendored || VENDOR_FOLDER.test(name);
       for (const child of entriesOf(join(repo, current))) visit(`${current}/${child.name}`, below);
+      if (entry.inputs.length === before && !vendored) found.folders.push(current);
     } else if (stats.isFile() || stats.isSymbolicLink()) {
       entry.inputs.push({ path: current, stats });
       entry.bytes += stats.size;

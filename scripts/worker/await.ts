@@ -3,17 +3,14 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove, replaceFile } from "../base/files.ts";
-import { hash } from "../base/hash.ts";
+import { remove } from "../base/files.ts";
 import { shipped } from "../base/home.ts";
 import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../base/processes.ts";
 import { readJson, readText } from "../base/read.ts";
 import { noVerdict, Stop } from "../base/stop.ts";
-import { showProgress } from "../render/terminal.ts";
-import type { Waiting } from "../steps/step.ts";
 import { lacksOutline, notAReview } from "../store/folder.ts";
 import { endWorker } from "./groups.ts";
-import { type Job, type JobKind, type JobResult, jobFile, progressFile, resultFile, workerLog } from "./job.ts";
+import { BACKGROUND, enqueue, type Job, type JobResult, jobFile, progressFile, resultFile, workerLog } from "./job.ts";
 import { lockHolder } from "./lock.ts";
 
 const POLL_MS = 10;
@@ -25,75 +22,78 @@ export const STEP_SECONDS = 98;
 const MAX_STARTS = 5;
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-const early = new Map<string, Identity | undefined>();
+/** The worker that this step started last. */
+let worker: Identity | undefined;
 
 /** When to stop waiting, on the clock of `performance.now`, which starts with this process. */
-export function deadlineOf(options: Waiting, seconds: number = STEP_SECONDS): number {
+export function deadlineOf(options: { wait?: boolean }, seconds: number = STEP_SECONDS): number {
   const shorter = Number(process.env.JIT_REVIEW_STEP_SECONDS) || seconds;
   return options.wait ? Number.POSITIVE_INFINITY : Math.min(seconds, shorter) * 1000;
 }
 
-function jobOf(kind: JobKind, input: unknown): Job {
-  return { kind, input, key: `${kind}-${hash(JSON.stringify(input))}`, starter: process.pid };
+export interface Wait<Value> {
+  deadline: number;
+  onProgress?(text: string): void;
+  /** A value that will do before the job has ended. */
+  sooner?(key: string): Value | undefined;
 }
 
-/** Lets the worker load while the step still outlines the review. `awaitJob` takes it over. */
-export function startEarly(review: string, kind: JobKind, input: unknown): void {
-  const job = jobOf(kind, input);
-  early.set(job.key, startWorker(review, job));
+export function startWorker(review: string): void {
+  const argv = [process.execPath, shipped("scripts/jit.mjs"), "work", review, String(process.pid)];
+  const pid = detach(argv, { ...process.env, [MARK]: review }, workerLog(review));
+  worker = pid === undefined ? undefined : identify(pid);
 }
 
 /** The job's value. Throws its stop, or the stop `stillRunning` at the deadline while the worker goes on. */
-export async function awaitJob<Value>(review: string, kind: JobKind, input: unknown, deadline: number): Promise<Value> {
-  const job = jobOf(kind, input);
-  let worker = early.get(job.key);
+export async function awaitResult<Value>(
+  review: string,
+  job: Job,
+  { deadline, onProgress, sooner }: Wait<Value>,
+): Promise<Value> {
+  const file = resultFile(review, job.kind);
   let starts = 0;
   let stopping = false;
   const interrupted = async (signal: (typeof SIGNALS)[number]): Promise<void> => {
     stopping = true;
-    if (lockHolder(review)?.step === `work ${job.key}`) await endWorker(review);
+    if (lockHolder(review)) await endWorker(review);
     else if (worker && isRunning(worker)) killGroup(worker.pid);
+    remove(jobFile(review, job.key));
     process.exit(128 + constants.signals[signal]);
   };
   for (const signal of SIGNALS) process.once(signal, interrupted);
   try {
-    for (; ; await resultOrPause(resultFile(review, kind))) {
-      // Asked before the result, since a worker writes that before it lets go.
+    for (; ; await pauseUntil(() => existsSync(file) || sooner?.(job.key) !== undefined)) {
+      // Asked before the result, since a worker writes that before it takes the job off the queue and lets go.
       const busy = Boolean(lockHolder(review)) || (worker !== undefined && isRunning(worker));
-      const result = readJson<JobResult>(resultFile(review, kind));
+      const isQueued = existsSync(jobFile(review, job.key));
+      const result = readJson<JobResult>(file);
       if (result?.key === job.key) {
-        remove(resultFile(review, kind));
+        remove(file);
         if (result.stop) throw new Stop(result.stop.kind, result.stop.detail);
         return result.value as Value;
       }
       if (lacksOutline(review)) throw notAReview(review);
+      const early = (isQueued || BACKGROUND.includes(job.kind)) && sooner?.(job.key);
+      if (early) return early;
+      if (!isQueued && !stopping) enqueue(review, job);
       if (!busy && !stopping) {
         if (++starts > MAX_STARTS) throw workerLost(review);
-        worker = startWorker(review, job);
+        startWorker(review);
       }
-      const progress = (existsSync(progressFile(review)) && readText(progressFile(review))) || "starting";
+      const progress =
+        [job.kind, ...BACKGROUND].map((kind) => readText(progressFile(review, kind))).find(Boolean) ?? "starting";
       if (performance.now() > deadline) throw stillRunning(review, progress);
-      showProgress(`${progress} (${Math.round(performance.now() / 1000)} s)`);
+      onProgress?.(`${progress} (${Math.round(performance.now() / 1000)} s)`);
     }
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupted);
   }
 }
 
-async function resultOrPause(file: string): Promise<void> {
+async function pauseUntil(isReady: () => boolean): Promise<void> {
   let polls = 0;
   do await sleep(POLL_MS);
-  while (++polls < POLLS_A_LOOK && !existsSync(file));
-}
-
-function startWorker(review: string, job: Job): Identity | undefined {
-  replaceFile(jobFile(review, job.key), JSON.stringify(job));
-  const pid = detach(
-    [process.execPath, shipped("scripts/jit.mjs"), "work", review, job.key],
-    { ...process.env, [MARK]: review },
-    workerLog(review),
-  );
-  return pid === undefined ? undefined : identify(pid);
+  while (++polls < POLLS_A_LOOK && !isReady());
 }
 
 function stillRunning(review: string, progress: string): Stop {

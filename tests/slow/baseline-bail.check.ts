@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { runBaseline } from "../../scripts/runs/baseline.ts";
-import { contextOver } from "../support/context.ts";
+import { contextOver, runBaseline } from "../support/context.ts";
 import { DIALECTS, install, needsInstall } from "../support/js-runners.ts";
 import { Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";

@@ -2,8 +2,7 @@
 
 import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
-import { runTests } from "../../scripts/runs/run-files.ts";
-import { contextOver } from "../support/context.ts";
+import { contextOver, runTests } from "../support/context.ts";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";

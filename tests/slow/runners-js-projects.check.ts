@@ -3,9 +3,7 @@
 import assert from "node:assert/strict";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { runBaseline } from "../../scripts/runs/baseline.ts";
-import { runTests } from "../../scripts/runs/run-files.ts";
-import { contextOver } from "../support/context.ts";
+import { contextOver, runBaseline, runTests } from "../support/context.ts";
 import { fixtureFor, install, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, fingerprint, planOf, Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";

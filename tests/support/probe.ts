@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { compare } from "../../scripts/evidence/probe.ts";
 import { observe } from "../../scripts/runs/probe.ts";
-import { readProbe } from "../../scripts/runs/probe-script.ts";
+import { layOutProbe, readProbe } from "../../scripts/runs/probe-script.ts";
 import { contextOver } from "./context.ts";
 import { tempFolder, writeFiles } from "./repo.ts";
 
@@ -13,7 +13,12 @@ export async function probeBoth(name, code, parent, changes, { limitMs = 60_000,
   const sides = [parent, { ...parent, ...changes }].map(async (files) => {
     const tree = tempFolder();
     writeFiles(tree, files);
-    const script = readProbe(join(folder, name), { tree, testCommand: "make test", cwd: "", ...options });
+    const script = layOutProbe(name, readProbe(join(folder, name)), {
+      tree,
+      testCommand: "make test",
+      cwd: "",
+      ...options,
+    });
     writeFiles(tree, script.files);
     const context = contextOver(tree, { limitMs });
     return Promise.all(Array.from({ length: runs }, () => observe(context, script)));

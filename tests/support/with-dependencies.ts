@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { locate } from "../../scripts/base/authority.ts";
+import { wordNotes } from "../../scripts/render/notes.ts";
 import { addDependencies } from "../../scripts/trees/dependencies.ts";
 import { tempFolder } from "./repo.ts";
 import "./context.ts";
@@ -25,7 +26,7 @@ export function makeLinks(folder, links) {
 }
 
 /** The tree holds what is in the index. `sh` runs a line there, in the environment that `addDependencies` asks for. */
-export async function withDependencies(repo, { env = {}, ownInstall = false } = {}) {
+export async function withDependencies(repo, { env = {}, ownInstall = false, room = 2 ** 30 } = {}) {
   const review = tempFolder();
   const [tree, store] = [join(review, "tree"), join(review, "store")];
   mkdirSync(store);
@@ -34,10 +35,20 @@ export async function withDependencies(repo, { env = {}, ownInstall = false } = 
   // When this project is itself under review these are set already, and `addDependencies` returns only what it changes.
   const { pnpm_config_verify_deps_before_run: _pnpm, PIP_REQUIRE_VIRTUALENV: _pip, ...inherited } = repo.env;
   const base = { ...inherited, ...env };
-  const order = { repo: repo.dir, tree, store, ignored: ignoredIn(repo), tracked: listed(repo), env: base, ownInstall };
+  const order = {
+    repo: repo.dir,
+    tree,
+    store,
+    ignored: ignoredIn(repo),
+    tracked: listed(repo),
+    env: base,
+    ownInstall,
+    room,
+    checkoutTime: new Date(Date.now() - 2000),
+  };
   const result = await addDependencies(order);
   const merged = Object.fromEntries(Object.entries({ ...base, ...result.env }).filter(([, value]) => value !== null));
   const sh = (line) =>
     execFileSync("sh", ["-c", line], { cwd: tree, env: merged, encoding: "utf8", stdio: "pipe" }).trim();
-  return { ...result, tree, store, sh };
+  return { ...result, notes: wordNotes(result.notes), tree, store, sh };
 }

@@ -1,16 +1,19 @@
 // Checks all of plan.yaml against both trees, before anything runs.
 
-import { join } from "node:path";
 import { shipped } from "../../base/home.ts";
 import { countLines } from "../../base/read.ts";
-import { SIDES, type Side } from "../../model/change.ts";
+import { SIDES } from "../../model/change.ts";
+import type { Lead } from "../../model/lead.ts";
+import { standingLeads } from "../../model/lead.ts";
 import { type Intent, type Location, locationSchema, mutantSchema, planSchema, testFields } from "../../model/plan.ts";
 import type { Review } from "../../model/review.ts";
 import { type Path, YamlInput } from "../../model/yaml-input.ts";
+import { loadLeads } from "../../store/leads.ts";
 import { mutate } from "../../trees/mutant.ts";
 import { newFileProblem, pathProblem } from "../../trees/paths.ts";
+import { asBuilt } from "../../trees/reset.ts";
 
-type Trees = Record<Side, string>;
+type Trees = Review["trees"];
 type Fields = Record<string, unknown>;
 
 const MAX_INTENTS = 5;
@@ -18,12 +21,16 @@ const MAX_RISKS = 3;
 /** Past this, the caps have already refused the plan. */
 const MAX_CHECKED = 20;
 
-/** The trees must be at rest: no test or mutant may lie on them. */
 export function checkPlan(review: Review, text: string): Intent[] {
   const hint = `Nothing was run. Mend the plan and run verify again. The format is in ${shipped("references/plan.md")}.`;
   const input = new YamlInput("plan.yaml", text, hint);
+  const { trees } = review;
+  const { leads } = loadLeads(review.folder);
+  for (const risk of listAt(input.value, "intents").flatMap((intent) => listAt(intent, "risks").map(fieldsOf))) {
+    const lead = leads.find(({ id }) => id === String(risk.lead).trim());
+    if (lead) Object.assign(risk, { risk: lead.summary, location: lead.location, severity: "medium", ...risk });
+  }
   const plan = input.check(planSchema);
-  const trees = { parent: review.trees.parent.path, diff: review.trees.diff.path };
   const taken = new Set<string>();
   // From the raw value, so that a malformed field does not hide the problems of those beside it.
   const intents = listAt(input.value, "intents");
@@ -33,7 +40,7 @@ export function checkPlan(review: Review, text: string): Intent[] {
     if (risks.length > MAX_RISKS)
       input.problem(["intents", i, "risks"], `at most ${MAX_RISKS} risks an intent; keep the likeliest`);
     for (const [r, risk] of risks.entries()) {
-      checkRisk(input, ["intents", i, "risks", r], fieldsOf(risk), trees, taken);
+      checkRisk(input, ["intents", i, "risks", r], fieldsOf(risk), trees, taken, leads);
     }
   }
   input.finish();
@@ -47,13 +54,23 @@ function listAt(value: unknown, key: string): unknown[] {
   return Array.isArray(list) ? list.slice(0, MAX_CHECKED) : [];
 }
 
-function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken: Set<string>): void {
+function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken: Set<string>, leads: Lead[]): void {
   const note = (path: Path, message: string | undefined): void => {
     if (message) input.problem([...at, ...path], message);
   };
   const isGiven = (value: unknown): boolean => Boolean(value) && value !== "null" && value !== "~";
-  if (isGiven(risk.test) === isGiven(risk.untestable))
-    note([], "each risk needs either `test` or `untestable` (with the reason)");
+  if ([risk.test, risk.lead, risk.untestable].filter(isGiven).length !== 1)
+    note([], "each risk needs either `test` or `untestable` (with the reason), or else `lead` (with its id)");
+  if (isGiven(risk.lead)) {
+    const id = String(risk.lead).trim();
+    const known =
+      standingLeads(leads)
+        .map((lead) => lead.id)
+        .join(", ") || "none";
+    if (!leads.some((lead) => lead.id === id)) note(["lead"], `there is no lead ${id}; this review has: ${known}`);
+    else if (taken.has(`name ${id}`)) note(["lead"], `${id} is used twice; each lead belongs to one risk`);
+    taken.add(`name ${id}`);
+  }
 
   const location = locationSchema.safeParse(risk.location).data;
   if (location) note(["location"], locationProblem(trees, location));
@@ -73,17 +90,19 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken
     if (value === undefined) continue;
     // Some file systems do not tell letter case apart.
     const key = `${field} ${field === "path" ? value.toLowerCase() : value}`;
-    if (taken.has(key)) note(["test", field], `${value} is used twice; each test needs its own`);
+    if (field === "name" && !isGiven(risk.lead) && leads.some(({ id }) => id === value))
+      note(["test", field], `${value} is the id of a lead; choose another name`);
+    else if (taken.has(key)) note(["test", field], `${value} is used twice; each test needs its own`);
     taken.add(key);
     if (field === "path")
-      note(["test", field], newFileProblem(trees.diff, value) ?? newFileProblem(trees.parent, value));
+      note(["test", field], newFileProblem(trees.diff.path, value) ?? newFileProblem(trees.parent.path, value));
   }
 }
 
 function locationProblem(trees: Trees, { file, line }: Location): string | undefined {
-  const unsafe = pathProblem(trees.diff, file) ?? pathProblem(trees.parent, file);
+  const unsafe = pathProblem(trees.diff.path, file) ?? pathProblem(trees.parent.path, file);
   if (unsafe) return unsafe;
-  const lengths = SIDES.flatMap((side) => countLines(join(trees[side], file)) ?? []);
+  const lengths = SIDES.flatMap((side) => countLines(asBuilt(trees[side], file)) ?? []);
   if (lengths.length === 0) return `${file} is a file on neither side; give its path from the repository's root`;
   const most = Math.max(...lengths);
   return line >= 1 && line <= most ? undefined : `${file} has no line ${line}; its lines are 1 to ${most}`;

@@ -1,13 +1,14 @@
 // Proves that a test runs each tree's own copy of the changed code: that code is broken, and the test must notice.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { listed } from "../../base/text.ts";
 import { isProductFile, isSourceFile } from "../../languages/file-roles.ts";
 import { pathOn, type Side } from "../../model/change.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import type { Review, ReviewedFile } from "../../model/review.ts";
 import { settle } from "../../model/steadiness.ts";
 import { CANARY, canaryOver } from "../../trees/canary.ts";
+import { asBuilt } from "../../trees/reset.ts";
 import type { DualRun, Trial } from "./dual-run.ts";
 
 /** The files to break, on each side. */
@@ -18,7 +19,7 @@ type Targets = Record<Side, string[]>;
  * is live. Only once that file is known to be the tree's own does reaching any other changed file count.
  */
 export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[]): Promise<void> {
-  const { review } = dual.lab;
+  const { review } = dual.job;
   const groups = new Map<string, Trial[]>();
   for (const trial of unproven) {
     const key = JSON.stringify(targetsOf(review, trial));
@@ -55,14 +56,16 @@ function targetsOf(review: Review, trial: Trial): Targets {
   const inChangedSubmodule = review.files.some((each) => each.submodule && file.startsWith(`${each.path}/`));
   if (everything.diff.length > 0 && !inChangedSubmodule) return everything;
   // The diff only deletes files, or changes manifests or a submodule: the location is what there is to break.
-  const usable = isProductFile(file) && existsSync(join(review.trees.diff.path, file));
+  const usable = isProductFile(file) && existsSync(asBuilt(review.trees.diff, file));
   return usable ? { parent: [file], diff: [file] } : everything;
 }
 
 async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Promise<void> {
   const ran = await dual.onBothSides(async (side) => {
-    const edits = canaryOver(dual.lab.review.trees[side].path, targets[side]);
-    return edits.size > 0 ? dual.run(side, trials, { edits, shortcut: namesCanary }) : undefined;
+    const edits = canaryOver(dual.job.review.trees[side], targets[side]);
+    return edits.size > 0
+      ? dual.run(side, trials, { overlay: edits, together: true, shortcut: namesCanary })
+      : undefined;
   });
   const sides = (["diff", "parent"] as const).filter((side) => ran[side]);
   for (const trial of trials) {
@@ -71,14 +74,12 @@ async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Pr
       (side) => before.flaky || !noticed(before[side], ran[side]?.get(trial.test.name)?.outcome),
     );
     const cause = blind
-      ? `it never reached the changed code: breaking ${listed(targets[blind])} in the ${blind} tree made no difference to it. ` +
+      ? `it never reached the changed code: breaking ${listed(targets[blind], 3)} in the ${blind} tree made no difference to it. ` +
         "Either it does not load that code, or it loads another copy (the live checkout, an installed package or an old build)"
       : "the diff changes no source file that it could be shown to run; put the risk's location in a source file that the test loads";
     trial.proof = sides.length > 0 && !blind ? { reached: true } : { reached: false, cause };
   }
 }
-
-const listed = (paths: string[]): string => paths.slice(0, 3).join(", ") + (paths.length > 3 ? " and more" : "");
 
 function noticed(before: Outcome, after: Outcome | undefined): boolean {
   if (!after) return false;

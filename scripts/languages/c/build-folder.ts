@@ -6,8 +6,9 @@ import { writeFile } from "../../base/files.ts";
 import { readText } from "../../base/read.ts";
 import { quote } from "../../base/text.ts";
 import type { Builds } from "../language.ts";
-import type { DependencyRules, EnvChanges } from "../lending.ts";
+import type { DependencyRules } from "../lending.ts";
 import { tracks } from "../lending.ts";
+import type { EnvChanges } from "../relocation.ts";
 import { moveText } from "../relocation.ts";
 
 export const MANIFEST: RegExp = /(^|\/)CMakeLists\.txt$/;

@@ -7,8 +7,9 @@ import { isInside, realPath } from "../../base/authority.ts";
 import { ancestorsOf } from "../../base/disk.ts";
 import { copy, writeFile } from "../../base/files.ts";
 import { readText } from "../../base/read.ts";
-import type { DependencyRules, EnvChanges, NewTree } from "../lending.ts";
+import type { DependencyRules, NewTree } from "../lending.ts";
 import { tracks } from "../lending.ts";
+import type { EnvChanges } from "../relocation.ts";
 import { movePath } from "../relocation.ts";
 
 /** A folder in `go.work`: after `use` or `=>`, or alone on a line of a block. */

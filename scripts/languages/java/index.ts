@@ -3,8 +3,9 @@
 import { posix } from "node:path";
 import { namedLike, withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
-import type { DependencyRules, EnvChanges } from "../lending.ts";
+import type { DependencyRules } from "../lending.ts";
 import { tracks } from "../lending.ts";
+import type { EnvChanges } from "../relocation.ts";
 import { gradle } from "./gradle.ts";
 import { links } from "./links.ts";
 import { maven } from "./maven.ts";
@@ -40,6 +41,10 @@ export const java: Language = {
       : posix.join(posix.dirname(source).replace("src/main", "src/test"), name);
   },
   canary: withSyntaxError,
+  incremental: {
+    manifest: /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/,
+    keeps: /\.class$|(^|\/)(\.gradle|\.kotlin|target\/(maven-status|generated-[\w-]+)|build\/(tmp|kotlin|generated))$/,
+  },
   imports: {
     notFound: /Could not resolve (?:dependencies for project|all (?:files|dependencies) for configuration) ()/,
   },

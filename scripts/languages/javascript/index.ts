@@ -43,6 +43,8 @@ export const javascript: Language = {
   testPath: (stem, source, neighbour) => usualTestPath(stem, SOURCE.test(source) ? source : "any.js", neighbour),
   // A syntax error would fail the build, whichever copy of the file the tests import.
   canary: (text, mark) => atTop(text, `;(() => { throw new Error("${mark}"); })();`),
+  litter:
+    /(^|\/)(node_modules\/\.(vite[^/]*|tmp|cache\/(ava|@babel|nyc|jiti))|\.tap|(node|v8)-compile-cache[^/]*|tsx-\d+|jest_\w+|yarn--[^/]*|xfs-\w+)(\/|$)/,
   imports: {
     notFound:
       /(?:Cannot find (?:module|package)|Failed to resolve import|Could not resolve(?! (?:dependencies|all) )|Could not find (?:npm )?package|Failed to load url):? ['"]?([^'"\s]+)/,

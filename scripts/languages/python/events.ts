@@ -15,7 +15,7 @@ export const ASSETS: string = shipped("scripts/languages/python/assets");
 export type Event = { file: string } & (
   | { event: "loading" | "running" | "idle" | "done" | "skipped" }
   | { event: "passed"; ms: number }
-  | ({ event: "failed" } & Required<Failure>)
+  | ({ event: "failed" } & Required<Pick<Failure, "kind" | "message" | "detail">> & { name?: string })
 );
 
 /** Where `-m MODULE` ends in a command that starts Python, or 0 when it does not run that module. */
@@ -75,7 +75,11 @@ export function outcomeOf(path: string, events: Event[], exit: Exit, alone: bool
   if (failure) {
     // Two test files of one name in different folders: only the second fails, and only in company.
     if (!alone && failure.detail.includes("import file mismatch")) return undefined;
-    return failedWith(failure.kind, essence(failure.message), failure.detail);
+    const outcome = failedWith(failure.kind, essence(failure.message), failure.detail);
+    const cases = own.flatMap((each) => (each.event === "failed" && each.name) || []).slice(0, 50);
+    return outcome.status === "failed" && cases.length > 0
+      ? { ...outcome, failure: { ...outcome.failure, cases } }
+      : outcome;
   }
   if (!own.some(({ event }) => event === "done")) {
     const state = own.findLast(({ event }) => ["loading", "running", "idle"].includes(event))?.event ?? "idle";

@@ -25,6 +25,7 @@ export const python: Language = {
   testPath: (stem, _, neighbour) =>
     neighbour ? namedLike(neighbour, stem, `test_${stem}.py`) : `tests/test_${stem}.py`,
   canary: (text, mark) => atTop(text, `raise RuntimeError("${mark}")`),
+  litter: /(^|\/)(\.pytest_cache|__pycache__|uv-\w+\.lock)(\/|$)/,
   imports: {
     notFound: /No module named '?([\w.]+)/,
     namesOf: (_, path) => (path.endsWith(".py") ? path.slice(0, -".py".length).split("/") : []),

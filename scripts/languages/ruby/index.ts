@@ -4,8 +4,9 @@ import { posix } from "node:path";
 import { keptInFront } from "../../command/follow/wrappers.ts";
 import { atTop, namedLike } from "../conventions.ts";
 import type { Commands, Language } from "../language.ts";
-import type { DependencyRules, EnvChanges } from "../lending.ts";
+import type { DependencyRules } from "../lending.ts";
 import { tracks } from "../lending.ts";
+import type { EnvChanges } from "../relocation.ts";
 import { minitest, rails, rake, rspec } from "./runners.ts";
 
 const commands: Commands = {

@@ -5,8 +5,9 @@ import { join, posix } from "node:path";
 import { pathsIn } from "../../base/disk.ts";
 import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
-import type { DependencyRules, EnvChanges } from "../lending.ts";
+import type { DependencyRules } from "../lending.ts";
 import { tracks } from "../lending.ts";
+import type { EnvChanges } from "../relocation.ts";
 import { cargo } from "./cargo.ts";
 import { links } from "./links.ts";
 import { syntax } from "./syntax.ts";
@@ -38,6 +39,7 @@ export const rust: Language = {
   testPath: (stem, source) => `${/^(.*?\/)??(?=src\/)/.exec(source)?.[0] ?? ""}tests/${stem}.rs`,
   canary: withSyntaxError,
   commands: { checks: /^cargo (clippy|fmt|check|audit|deny)\b/, installs: /^cargo (install|fetch)\b/ },
+  incremental: { manifest: MANIFEST },
   imports: { notFound: /(?:no matching package named|failed to download) `([\w-]+)/ },
   dependencies,
   links,

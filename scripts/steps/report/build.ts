@@ -1,9 +1,12 @@
 // Gathers everything that a review has stored into the report's data.
 
-import { reachOf } from "../../model/coverage.ts";
+import { reachOf } from "../../evidence/reach.ts";
+import type { Lead } from "../../model/lead.ts";
+import { shownLead, standingLeads } from "../../model/lead.ts";
 import { REPORT_VERSION, type Report } from "../../model/report-schema.ts";
 import type { Cost, Review } from "../../model/review.ts";
 import { isEvidence, type TestResult } from "../../model/verdict.ts";
+import { loadLeads } from "../../store/leads.ts";
 import { load } from "../../store/state.ts";
 import { requireResults, verifiedTests } from "../../store/verified.ts";
 import { currentHistory } from "../status.ts";
@@ -12,12 +15,19 @@ import { notesOf } from "./notes.ts";
 
 export function buildReport(review: Review): Report {
   const results = requireResults(review);
-  const tests = verifiedTests(results);
+  const tests = verifiedTests(review, results);
   const baseline = load(review.folder, "baseline");
   const probes = load(review.folder, "probes") ?? [];
   const history = currentHistory(review);
   const findings = findingsOf(review, tests, history);
-  const evidence = results.tests.some(isEvidence);
+  const evidence = tests.some(({ result }) => isEvidence(result));
+  const found = loadLeads(review.folder);
+  const isFollowed = ({ id }: Lead): boolean => tests.some(({ lead }) => lead?.id === id || lead?.sameAs === id);
+  const leads = standingLeads(found.leads).map((lead) => ({ ...shownLead(lead), followed: isFollowed(lead) }));
+  const reached = [
+    ...tests.filter(({ result }) => isEvidence(result)).map(({ risk }) => `${risk.location.file}:`),
+    ...leads.map(({ location }) => location),
+  ];
 
   const uncovered = results.intents
     .flatMap((intent) => intent.risks)
@@ -32,6 +42,7 @@ export function buildReport(review: Review): Report {
     const sum = (field: keyof Cost): number => probes.reduce((total, probe) => total + probe.cost[field], 0);
     stages.probes = { calls: sum("calls"), ms: sum("ms") };
   }
+  if (found.cost) stages.leads = found.cost;
   if (history.recheck) stages.recheck = history.recheck;
 
   return {
@@ -49,20 +60,26 @@ export function buildReport(review: Review): Report {
       .filter((test) => test.result.verdict === "hardening")
       .map(({ name, path, risk }) => ({ name, path, risk: risk.risk, location: locate(review, risk.location) })),
     uncovered,
-    tests: results.tests.map(({ name, verdict, reason, failure }) => ({
+    leads,
+    suiteOnDiff: found.suite ?? "none",
+    tests: tests.map(({ result: { name, verdict, reason, failure } }) => ({
       name,
       verdict,
       reason,
       failure: failure && { kind: failure.kind, message: failure.message },
     })),
     probes: probes.map(({ file, inputs, differences }) => ({ file, inputs, differences })),
-    ...reachOf(review.files, results.coverage),
-    notes: notesOf({ review, baseline, results, tests, probes }),
+    ...reachOf(review.files, results.coverage, reached),
+    notes: notesOf({ review, baseline, results, tests, probes, leads: found }),
     stages,
   };
 }
 
 function whyUncovered({ name, verdict, reason, failure }: TestResult): string | undefined {
   if (!["invalid", "flaky", "inconclusive", "zero-kill"].includes(verdict)) return undefined;
-  return `test ${name} is ${verdict}: ${reason}${failure ? ` (${failure.message})` : ""}`;
+  const old =
+    verdict === "invalid" && reason === "fails on the parent"
+      ? " too, so either the test is wrong or the fault is older than this diff"
+      : "";
+  return `test ${name} is ${verdict}: ${reason}${old}${failure ? ` (${failure.message})` : ""}`;
 }

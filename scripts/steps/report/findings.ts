@@ -1,41 +1,56 @@
 // Turns the verified catches and the agent's judgements into ranked findings.
 
-import { join } from "node:path";
 import { countLines } from "../../base/read.ts";
 import { stepCommand } from "../../base/text.ts";
 import { valuesIn } from "../../model/failure-values.ts";
 import { gate, missingViews } from "../../model/gate.ts";
 import { type History, STATES } from "../../model/history.ts";
 import type { Failure } from "../../model/outcome.ts";
-import type { Location } from "../../model/plan.ts";
+import type { Answer, Location } from "../../model/plan.ts";
 import { groupAndRank } from "../../model/rank.ts";
 import type { Caught, Finding, ReportLocation } from "../../model/report-schema.ts";
 import type { Review } from "../../model/review.ts";
 import { signalsOf } from "../../model/signals.ts";
-import { type JudgementEntry, readJudgements } from "../../store/judgements.ts";
+import { readJudgements } from "../../store/judgements.ts";
+import { loadLeads } from "../../store/leads.ts";
 import type { VerifiedTest } from "../../store/verified.ts";
+import { asBuilt } from "../../trees/reset.ts";
 
 export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
-  const entries = readJudgements(
-    review.folder,
-    tests.map((test) => test.name),
-  );
+  const entries = readJudgements(review.folder, [
+    ...new Set([...tests.map((test) => test.name), ...loadLeads(review.folder).leads.map(({ id }) => id)]),
+  ]);
+  const earlier = loadLeads(review.folder).leads.filter(({ answer }) => answer);
   const catches = tests
     .filter((test) => test.result.verdict === "catching")
-    .map((test) => caughtBy(review, test, entries.get(test.name) ?? {}, history));
-  return groupAndRank(catches).map(({ lead, members, rank }) => ({
+    .map((test) => {
+      const { change, cause = test.result.cause, question, views } = test.risk;
+      // An answered question is not asked twice, even through a new test that fails in the same way.
+      const before =
+        test.lead?.answer ??
+        earlier.find(
+          ({ diff, location }) =>
+            diff === test.result.failure?.message && location.startsWith(`${test.risk.location.file}:`),
+        )?.answer;
+      const given = [before, { change, cause, question, views }, entries.get(test.name)].flatMap((each) =>
+        Object.entries(each ?? {}),
+      );
+      return caughtBy(review, test, Object.fromEntries(given.filter(([, value]) => value !== undefined)), history);
+    });
+  const findings = groupAndRank(catches).map(({ lead, members, rank }) => ({
     ...lead,
     state: STATES.find((state) => members.some((member) => member.state === state)) ?? lead.state,
     rank,
     tests: members.map((member) => member.name),
     catches: members,
   }));
+  return findings.sort((one, other) => Number(one.state === "fixed") - Number(other.state === "fixed"));
 }
 
-function caughtBy(review: Review, test: VerifiedTest, entry: JudgementEntry, history: History): Caught {
-  const { name, path, code, risk, intent, intentRef, result } = test;
+function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: History): Caught {
+  const { name, path, code = "", risk, intent = { intent: "" }, intentRef, result, lead } = test;
   const failure = result.failure as Failure;
-  const signals = signalsOf({ failure, code, intent });
+  const signals = signalsOf({ failure, code: test.probe ? "" : code, intent });
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
   return {
@@ -43,6 +58,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: JudgementEntry, his
     path,
     risk: risk.risk,
     intentRef,
+    lead: lead?.kind,
     severity: risk.severity,
     location: locate(review, risk.location),
     failure: { kind: failure.kind, message: failure.message },
@@ -62,7 +78,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: JudgementEntry, his
 }
 
 /** It states the behaviour, so that the author need not read the test. */
-function questionFor({ change, question }: JudgementEntry, risk: string, failure: Failure): string {
+function questionFor({ change, question }: Answer, risk: string, failure: Failure): string {
   // A bare `a != b` does not say which of the two was expected.
   const values = /expected|want/i.test(failure.message) ? valuesIn(failure.message) : undefined;
   const seen = values
@@ -73,6 +89,6 @@ function questionFor({ change, question }: JudgementEntry, risk: string, failure
 }
 
 export function locate({ trees }: Review, { file, line }: Location): ReportLocation {
-  const lines = countLines(join(trees.diff.path, file)) ?? 0;
+  const lines = countLines(asBuilt(trees.diff, file)) ?? 0;
   return { file, line, side: line <= lines ? "diff" : "parent" };
 }

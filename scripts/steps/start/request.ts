@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isInside, realPath } from "../../base/authority.ts";
+import type { Env } from "../../base/command.ts";
 import { badInput } from "../../base/stop.ts";
 import { clip } from "../../base/text.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
@@ -31,6 +32,12 @@ export interface StartOptions extends Waiting {
   timeout?: number;
   cache: boolean;
   dryRun?: boolean;
+  env?: Env;
+  sandbox: boolean;
+  network: boolean;
+  sharedServices?: boolean;
+  suite: boolean;
+  wholeSuite?: boolean;
 }
 
 /** What was asked for, resolved. */

@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { locate } from "../../base/authority.ts";
-import { listFolders } from "../../store/folder.ts";
+import { listFolders, locateSpace } from "../../store/folder.ts";
 import { closeReview } from "../../worker/close.ts";
 import { lockHolder } from "../../worker/lock.ts";
 
@@ -14,6 +14,7 @@ export async function sweep(): Promise<void> {
     try {
       if (Date.now() - statSync(folder).mtimeMs < ABANDONED_AFTER_MS || lockHolder(folder)) continue;
       locate("abandoned-review", folder);
+      locateSpace(folder, "abandoned-review");
       await closeReview(folder);
     } catch {
       // Another start may be sweeping it too, and this review does not depend on it.

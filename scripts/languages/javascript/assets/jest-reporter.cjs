@@ -20,7 +20,13 @@ module.exports = class Reporter {
       // A test made with `test.failing` passes by failing.
       const passed = each.status === "passed" && !each.failing;
       const status = each.status === "failed" ? "failed" : passed ? "passed" : "skipped";
-      record({ event: "case", file, status, error: status === "failed" ? thrownBy(each) : undefined });
+      record({
+        event: "case",
+        file,
+        status,
+        name: each.fullName,
+        error: status === "failed" ? thrownBy(each) : undefined,
+      });
     }
     if (testExecError && !/must contain at least one test/.test(testExecError.message)) {
       const stack = failureMessage ?? testExecError.stack;

@@ -22,7 +22,7 @@ module.exports = function Reporter(runner) {
     const thrown = error?.showDiff === false ? plain : { ...plain, expected, actual };
     // A set-up file's hook fails for every file.
     const file = test.type === "hook" && !files.includes(test.file) ? undefined : test.file;
-    record({ event: "case", file, status: "failed", error: thrown });
+    record({ event: "case", file, status: "failed", name: test.fullTitle?.(), error: thrown });
   });
   runner.on("test end", ({ file }) => remaining.set(file, remaining.get(file) - 1));
   // A file has ended when a test of another begins after its last, for by then its hooks have run too.

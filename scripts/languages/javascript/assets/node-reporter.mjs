@@ -16,7 +16,7 @@ export default async function* report(source) {
       const error = describe(wrapper?.cause ?? wrapper);
       // A cancelled test only echoes a failure that is reported after it, if there is one.
       const echo = wrapper?.failureType === "cancelledByParent";
-      record({ event: "case", status: "failed", error, echo });
+      record({ event: "case", status: "failed", name: data.name, error, echo });
     }
     yield `${type === "test:pass" ? "ok" : "not ok"} ${data.name}\n${wrapper?.cause?.stack ?? ""}\n`;
   }

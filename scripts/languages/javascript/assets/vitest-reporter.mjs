@@ -13,7 +13,8 @@ function recordTask(task, file) {
     if (!error || /^No test (suite )?found in/.test(error.message)) return;
     const kind = task.filepath && task.tasks.length === 0 ? "load" : undefined;
     record({ event: "case", file, status: "failed", error: { ...thrown(error), kind } });
-  } else if (error || state === "fail") record({ event: "case", file, status: "failed", error: thrown(error) });
+  } else if (error || state === "fail")
+    record({ event: "case", file, status: "failed", name: task.name, error: thrown(error) });
   else record({ event: "case", file, status: state === "pass" && !task.fails ? "passed" : "skipped" });
 }
 

@@ -1,11 +1,12 @@
-// Lends the user's `node_modules` to a tree: real folders of links, with the project's own packages re-pointed.
+// Lends the user's `node_modules` to a tree: private copies, with the project's own packages re-pointed.
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { isInside, realPath } from "../../../base/authority.ts";
 import { ancestorsOf, entriesOf, entryAt, isFolder } from "../../../base/disk.ts";
-import { copy, link, makeFolder, remove } from "../../../base/files.ts";
-import type { EnvChanges, Lending, NewTree } from "../../lending.ts";
+import { link, makeFolder, remove } from "../../../base/files.ts";
+import type { Lending, NewTree, PackageCopier } from "../../lending.ts";
+import type { EnvChanges } from "../../relocation.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
 import { CACHE, dependentsOf, manifestIn, nameAt, packagesBelow, packagesIn, STORE } from "./installed-packages.ts";
 
@@ -18,10 +19,11 @@ interface Loan {
 }
 
 interface Layout {
+  packages: PackageCopier;
   moves: Moves;
   /** Packages of the project that the installer copied rather than linked: their folders in the tree, by name. */
   local: Map<string, string>;
-  /** Packages that must be copies, since Node resolves a package's imports from where it really is. */
+  /** Packages that must be copies even where there is no room for all, since Node resolves a package's imports from where it really is. */
   copied: Set<string>;
   /** The folders above those. */
   opened: Set<string>;
@@ -50,7 +52,10 @@ export function lendModules(newTree: Lending): EnvChanges {
     ...above.map((folder) => loanOf(newTree, join(folder, "node_modules"), "node_modules")),
   ].filter(({ from }) => isFolder(from));
   const layout = layOut(newTree, loans, projects);
-  for (const { from, to } of loans) mirror(from, to, layout);
+  for (const { from, to } of loans) {
+    newTree.packages.borrow(from);
+    mirror(from, to, layout);
+  }
   // pnpm would see that the folder has moved, and install again before it runs a script.
   return loans.some(({ from }) => existsSync(join(from, ".modules.yaml")))
     ? { npm_config_verify_deps_before_run: "false", pnpm_config_verify_deps_before_run: "false" }
@@ -63,7 +68,7 @@ function loanOf({ repo, tree }: NewTree, folder: string, path: string): Loan {
   return { from, to: join(tree, path), home: home === repo ? undefined : home };
 }
 
-function layOut({ repo, tree }: NewTree, loans: Loan[], projects: string[]): Layout {
+function layOut({ repo, tree, packages }: Lending, loans: Loan[], projects: string[]): Layout {
   const moves: Moves = [[repo, tree], ...loans.filter(({ home }) => home).map(({ from, to }): Moves[0] => [from, to])];
   const local = copiedProjects(tree, projects);
   const own = new Set(local.keys());
@@ -82,7 +87,7 @@ function layOut({ repo, tree }: NewTree, loans: Loan[], projects: string[]): Lay
   const installed = own.size > 0 ? loans.flatMap(({ from }) => packagesBelow(from)) : [];
   const copied = dependentsOf(own, installed);
   const replaced = installed.filter(({ name, isLink }) => !isLink && local.has(name)).map(({ path }) => path);
-  return { moves, local, copied, opened: new Set([...copied, ...replaced].flatMap(ancestorsOf)) };
+  return { packages, moves, local, copied, opened: new Set([...copied, ...replaced].flatMap(ancestorsOf)) };
 }
 
 /** The links that any package can import through: the folder's own, and those that a store hoists. */
@@ -124,9 +129,7 @@ function mirror(from: string, to: string, layout: Layout): void {
     else if (holdsPackages || (layout.opened.has(source) && !existsSync(join(source, "package.json")))) {
       mirror(source, destination, layout);
     } else if (project) link(project, destination);
-    else if (layout.copied.has(source) || layout.opened.has(source) || name[0] === ".") {
-      copyPackage(source, destination, layout);
-    } else link(source, destination);
+    else lendPackage(source, destination, layout);
   }
 }
 
@@ -135,8 +138,10 @@ function targetOf(path: string, { local }: Layout): string {
   return (basename(dirname(path)) !== ".bin" && local.get(nameAt(path))) || realPath(path);
 }
 
-function copyPackage(from: string, to: string, layout: Layout): void {
+function lendPackage(from: string, to: string, layout: Layout): void {
+  const must = layout.copied.has(from) || layout.opened.has(from) || basename(from)[0] === ".";
   const nested = join(from, "node_modules");
-  copy(from, to, (source) => source !== nested);
-  if (isFolder(nested)) mirror(nested, join(to, "node_modules"), layout);
+  const skip = entryAt(nested)?.isDirectory() ? nested : undefined;
+  if (!layout.packages.copy(from, to, { skip, must })) link(from, to);
+  else if (skip) mirror(skip, join(to, "node_modules"), layout);
 }

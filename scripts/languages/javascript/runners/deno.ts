@@ -44,6 +44,7 @@ export const deno: Runner = {
   name: "deno",
   claims: ([program, verb]) => programName(program) === "deno" && verb === "test",
   accepts: isJavaScript,
+  isolates: true,
   run(request) {
     const [program = "deno", , ...args] = request.invocation.argv;
     const dashes = [...args, "--"].indexOf("--");

@@ -34,13 +34,14 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
   return ["--coverage", `--coverageProvider=${request.shortcut ? "babel" : "v8"}`, ...output, ...files];
 }
 
-/** One cache for the whole review, which goes when the review does. Its entries are keyed by content. */
+/** One cache for each tree, which goes when the review does. Its entries are keyed by content. */
 const cacheFlag = (scratch: string): string => `--cacheDirectory=${join(dirname(scratch), "jest-cache")}`;
 
 export const jest: Runner = {
   name: "jest",
   claims: ([program, verb]) => programName(program) === "jest" || WRAPPED.test(`${programName(program)} ${verb}`),
   accepts: isJavaScript,
+  isolates: true,
   watchesByDefault: ([program = ""]) => /-scripts$|craco/.test(program),
   async run(request) {
     const { context, invocation, files } = request;

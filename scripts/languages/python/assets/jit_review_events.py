@@ -53,8 +53,8 @@ def record(event, file, **fields):
         _events.flush()
 
 
-def record_failure(file, kind, message, detail):
-    record("failed", file, kind=kind, message=message[:MAX_TEXT], detail=detail[-MAX_TEXT:])
+def record_failure(file, kind, message, detail, name=None):
+    record("failed", file, kind=kind, message=message[:MAX_TEXT], detail=detail[-MAX_TEXT:], name=name)
 
 
 def describe(error):

@@ -122,7 +122,7 @@ def pytest_runtest_makereport(item, call):
     elif report.failed:
         error = call.excinfo.value if call.excinfo else None
         message = report.longreprtext if error is None else describe(error)
-        record_failure(file, kind_of(error, message), message, report.longreprtext)
+        record_failure(file, kind_of(error, message), message, report.longreprtext, item.name)
     elif report.when == "call":
         record("passed", file, ms=report.duration * 1000)
 

@@ -28,7 +28,7 @@ class Recorder(unittest.TestResult):
 
     def addError(self, test, err):
         kind = "assertion" if isinstance(err[1], AssertionError) else "error"
-        record_failure(self.file, kind, describe(err[1]), self._exc_info_to_string(err, test))
+        record_failure(self.file, kind, describe(err[1]), self._exc_info_to_string(err, test), str(test).split(" ")[0])
 
     addFailure = addError
 

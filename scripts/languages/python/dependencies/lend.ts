@@ -5,8 +5,8 @@ import { isInside, realPath } from "../../../base/authority.ts";
 import { entryAt } from "../../../base/disk.ts";
 import { copy, remove, writeFile } from "../../../base/files.ts";
 import { shipped } from "../../../base/home.ts";
-import type { EnvChanges, Lending, NewTree } from "../../lending.ts";
-import type { Moves } from "../../relocation.ts";
+import type { Lending, NewTree } from "../../lending.ts";
+import type { EnvChanges, Moves } from "../../relocation.ts";
 import { pythonProjects, sourcesOf } from "./projects.ts";
 import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-environments.ts";
 
@@ -22,7 +22,7 @@ export function lendEnvironments(newTree: Lending): EnvChanges {
   for (const [from, to] of environments) {
     // An environment that git does not ignore may have been checked out, with the user's paths in its scripts.
     if (entryAt(to)) remove(to);
-    standIn({ from, to, moves: treeMoves, hook, empty: ownInstall });
+    standIn({ from, to, moves: treeMoves, hook, empty: ownInstall, copier: newTree.packages });
   }
 
   const current = (name: string): string | undefined => moved[name] ?? env[name];

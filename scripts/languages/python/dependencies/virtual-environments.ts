@@ -1,4 +1,4 @@
-// Finds the user's Python environments, and makes stand-ins that read their packages but take every write.
+// Finds the user's Python environments, and makes stand-ins with copies of their packages.
 
 import { createHash } from "node:crypto";
 import { existsSync, readlinkSync } from "node:fs";
@@ -7,12 +7,15 @@ import { basename, join, relative } from "node:path";
 import { realPath } from "../../../base/authority.ts";
 import type { Env } from "../../../base/command.ts";
 import { entriesOf, entryAt, isFolder, pathsIn } from "../../../base/disk.ts";
-import { copy, link, makeFolder, writeFile } from "../../../base/files.ts";
+import { copy, link, writeFile } from "../../../base/files.ts";
 import { readText } from "../../../base/read.ts";
 import { tomlAt } from "../../../formats/toml.ts";
+import type { PackageCopier } from "../../lending.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
 
 export const SCRIPTS: string = process.platform === "win32" ? "Scripts" : "bin";
+
+const OUR_PATH_FILE = "jit_review.pth";
 
 export function isEnvironment(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg"));
@@ -66,14 +69,16 @@ export interface StandIn {
   hook: string;
   /** Holds pip alone, for the user's own install to fill. */
   empty: boolean;
+  copier: PackageCopier;
 }
 
 /**
- * The user's packages are reached through a `.pth` file and not through links, so an installer that runs in the
- * stand-in sees them as another environment's, and never removes or overwrites them.
+ * Where there is no room for a copy, the user's packages are reached through a `.pth` file and not through links, so
+ * that an installer in the stand-in sees them as another environment's, and never removes or overwrites them.
  */
-export function standIn({ from, to, moves, hook, empty }: StandIn): void {
+export function standIn({ from, to, moves, hook, empty, copier }: StandIn): void {
   const real = realPath(from);
+  copier.borrow(real);
   const scriptMoves: Moves = [[from, to], [real, to], ...moves];
   copy(join(real, "pyvenv.cfg"), join(to, "pyvenv.cfg"));
   for (const entry of entriesOf(join(real, SCRIPTS))) {
@@ -88,9 +93,9 @@ export function standIn({ from, to, moves, hook, empty }: StandIn): void {
   }
   for (const packages of sitePackagesOf(real)) {
     const own = join(to, relative(real, packages));
-    makeFolder(own);
-    const lent = empty ? "" : `import site; site.addsitedir(${pythonString(packages)})\n`;
-    writeFile(join(own, "jit_review.pth"), `${lent}import sys; sys.path.insert(0, ${pythonString(hook)})\n`);
+    const isCopied = !empty && copier.copy(packages, own, { skip: join(packages, OUR_PATH_FILE) });
+    const lent = empty || isCopied ? "" : `import site; site.addsitedir(${pythonString(packages)})\n`;
+    writeFile(join(own, OUR_PATH_FILE), `${lent}import sys; sys.path.insert(0, ${pythonString(hook)})\n`);
     for (const path of empty ? pathsIn(packages) : []) {
       if (/^pip(-.*\.dist-info)?$/.test(basename(path))) copy(path, join(own, basename(path)));
     }

@@ -1,13 +1,15 @@
-// Keeps green baselines, and the logs of reviews that stopped, in the user's cache folder for a week.
+// Keeps green baselines, remembered findings and the logs of reviews that stopped, in the user's cache folder for a week.
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isInside, locate, realPath } from "../base/authority.ts";
 import { makeFolder, remove, replaceFile } from "../base/files.ts";
+import { hash } from "../base/hash.ts";
 import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
-import type { Baseline } from "../model/review.ts";
+import type { NewLead } from "../model/lead.ts";
+import type { Baseline, Started } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
 
 const KEEP_MS = 7 * 24 * 60 * 60_000;
@@ -26,9 +28,25 @@ export function cacheBaseline(key: string, repo: string, baseline: Baseline): vo
   keep(entryName(key), repo, JSON.stringify({ ...baseline, log: "" }));
 }
 
+/** A finding that `discard --remember` kept. */
+export type Remembered = Pick<NewLead, "check" | "summary" | "location" | "judgement" | "answer">;
+
+const findingsName = ({ repo, currentBranch: branch }: Started): string =>
+  join("findings", `${FORMAT}-${hash(`${repo}\0${branch}`)}.json`);
+
+export function rememberedFindings(review: Started): Remembered[] {
+  const path = review.remembers && findCached(findingsName(review));
+  return (path && !isExpired(path) && readJson<Remembered[]>(path)) || [];
+}
+
+/** Returns whether they could be kept. */
+export function rememberFindings(review: Started, findings: Remembered[]): boolean {
+  return keep(findingsName(review), review.repo, JSON.stringify(findings)) !== undefined;
+}
+
 /** Copies a log out of a review that is about to be removed, and returns where it now is. */
 export function keepLog(log: string, repo: string): string | undefined {
-  return keep(join("logs", basename(log)), repo, readText(log) ?? "");
+  return keep(join("logs", basename(log)), repo, masked({ output: readText(log) ?? "" }).output);
 }
 
 /** A cache is a convenience, so a failure to write it is no error. */
@@ -41,7 +59,7 @@ function keep(name: string, repo: string, content: string): string | undefined {
   try {
     makeFolder(folder);
     for (const each of readdirSync(folder)) if (isExpired(join(folder, each))) remove(join(folder, each));
-    replaceFile(path, masked(content));
+    replaceFile(path, content);
     return path;
   } catch {
     return undefined;

@@ -1,8 +1,9 @@
 // Which changed lines the generated tests never ran. No I/O.
 
 import { isProductFile } from "../languages/file-roles.ts";
-import type { Coverage } from "./outcome.ts";
-import type { ReviewedFile } from "./review.ts";
+import { languageOf } from "../languages/list.ts";
+import type { Coverage } from "../model/outcome.ts";
+import type { ReviewedFile } from "../model/review.ts";
 
 /** The source files in which the diff has new lines. */
 export function measurable(files: ReviewedFile[]): ReviewedFile[] {
@@ -13,9 +14,12 @@ export interface Reach {
   unreached: { file: string; lines: number[] }[];
   /** Changed source files for which the runner gave no coverage. */
   notMeasured: string[];
+  /** Those of them in which no valid test or lead is located either. */
+  untouched: string[];
 }
 
-export function reachOf(files: ReviewedFile[], coverage: Coverage = {}): Reach {
+/** `reached` are the locations of tests and leads. */
+export function reachOf(files: ReviewedFile[], coverage: Coverage = {}, reached: string[] = []): Reach {
   const sources = measurable(files);
   const unreached = sources.flatMap(({ path, spans }) => {
     const missed =
@@ -24,5 +28,9 @@ export function reachOf(files: ReviewedFile[], coverage: Coverage = {}): Reach {
       ) ?? [];
     return missed.length > 0 ? [{ file: path, lines: missed.sort((a, b) => a - b) }] : [];
   });
-  return { unreached, notMeasured: sources.map((file) => file.path).filter((path) => !coverage[path]) };
+  const notMeasured = sources.map((file) => file.path).filter((path) => !coverage[path]);
+  const untouched = notMeasured.filter(
+    (path) => languageOf(path) && !reached.some((location) => location.startsWith(`${path}:`)),
+  );
+  return { unreached, notMeasured, untouched };
 }

@@ -1,0 +1,81 @@
+// Finds out whether a red baseline is the fault of our tree, and mends that where a copy from the checkout will do.
+
+import { join, posix } from "node:path";
+import { globSync } from "tinyglobby";
+import { readText } from "../base/read.ts";
+import { clip } from "../base/text.ts";
+import { isTestFile, namesDependencies } from "../languages/file-roles.ts";
+import type { Language } from "../languages/language.ts";
+import { languageOf } from "../languages/list.ts";
+import { missingPackage } from "../languages/missing-package.ts";
+import type { Side } from "../model/change.ts";
+import { isProse } from "../model/file-kinds.ts";
+import { noteOn } from "../model/note.ts";
+import type { Baseline, Obstacle, Review, SuiteRun } from "../model/review.ts";
+import { sandboxOf } from "../runs/surroundings.ts";
+import { asBuilt } from "../trees/reset.ts";
+
+type Diagnosed = SuiteRun & Pick<Baseline, "copied" | "obstacle">;
+
+/** `runWith` runs the baseline again, with these paths copied from the user's checkout. */
+export async function diagnose(
+  review: Review,
+  red: SuiteRun,
+  runWith: (paths: string[]) => Promise<SuiteRun>,
+): Promise<Diagnosed> {
+  const log = readText(red.log) ?? "";
+  const obstacle = obstacleIn(review, log);
+  if (obstacle) return { ...red, status: "red", obstacle };
+
+  const { outputs } = review.declared;
+  const isNamed = (path: string): boolean => log.includes(posix.basename(path));
+  const named = [...outputs, ...(review.leftOut ?? [])].filter(isNamed);
+  const wanted = named.length > 0 ? named : outputs;
+  if (wanted.length === 0) return red;
+  const again = await runWith(wanted);
+  if (again.status !== "green") return red;
+  const stale = wanted.filter((path) => outputs.includes(path) && mayAffect(review, path));
+  if (stale.length > 0) return { ...red, status: "red", obstacle: { code: "output-missing", names: stale } };
+  const notes = again.notes.filter((note) => typeof note === "string" || note.code !== "no-build");
+  return { ...again, copied: wanted, notes: [...notes, ...noteOn("left-out-copied", wanted)] };
+}
+
+/** An output is taken to be made from the folder that holds it, and from any code in a language that it contains. */
+function mayAffect({ changed, repo }: Review, output: string): boolean {
+  const owner = posix.dirname(output);
+  const languages = new Set(
+    globSync("**", { cwd: join(repo, output), deep: 3 }).flatMap((path) => languageOf(path) ?? []),
+  );
+  return changed
+    .filter((path) => !isTestFile(path) && !isProse(path))
+    .some((path) => owner === "." || path.startsWith(`${owner}/`) || languages.has(languageOf(path) as Language));
+}
+
+function obstacleIn(review: Review, log: string): Obstacle | undefined {
+  const refused = log.split("\n").filter((line) => /EROFS|Read-only file system|Operation not permitted/i.test(line));
+  if (refused.length > 0 && !review.noSandbox && sandboxOf(review)) {
+    const ours = [review.repo, ...review.trees.parent.borrowed];
+    const lines = refused.filter((line) => /EROFS|read-only/i.test(line) || ours.some((path) => line.includes(path)));
+    if (lines.length > 0)
+      return { code: "sandbox-in-the-way", names: lines.slice(0, 1).map((line) => clip(line.trim(), 300)) };
+  }
+  const submodules = review.notes.flatMap((note) =>
+    typeof note !== "string" && note.code === "submodule-missing" && log.includes(note.path) ? note.path : [],
+  );
+  if (submodules.length > 0) return { code: "submodule-missing", names: [...new Set(submodules)] };
+
+  const manifests = review.setup ? [] : review.changed.filter(namesDependencies);
+  const textOn = (side: Side): string =>
+    manifests
+      .map((path) => readText(asBuilt(review.trees[side], path)))
+      .join("\n")
+      .toLowerCase()
+      .replaceAll("_", "-");
+  const [before, after] = [textOn("parent"), textOn("diff")];
+  const removed = log.split("\n").flatMap((message) => {
+    const specifier = before && missingPackage({ kind: "load", message }, () => false);
+    const name = specifier && /^(@[^/]+\/)?[^/.]+/.exec(specifier)?.[0].toLowerCase().replaceAll("_", "-");
+    return name && before.split(name).length > after.split(name).length ? specifier : [];
+  });
+  return removed.length > 0 ? { code: "package-missing", names: [...new Set(removed)] } : undefined;
+}

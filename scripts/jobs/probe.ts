@@ -1,0 +1,118 @@
+// Runs one script twice on each tree, and makes leads of the differences.
+
+import { join } from "node:path";
+import { replaceFile } from "../base/files.ts";
+import { masked } from "../base/secrets.ts";
+import { noVerdict } from "../base/stop.ts";
+import type { Difference, ProbeResult } from "../evidence/probe.ts";
+import { compare } from "../evidence/probe.ts";
+import { probeLeads } from "../evidence/probe-leads.ts";
+import { isProductFile } from "../languages/file-roles.ts";
+import type { Side } from "../model/change.ts";
+import { pathOn } from "../model/change.ts";
+import type { NewLead } from "../model/lead.ts";
+import type { Note } from "../model/note.ts";
+import type { Review } from "../model/review.ts";
+import { inTree } from "../runs/in-tree.ts";
+import type { JobContext } from "../runs/job-context.ts";
+import type { Observed } from "../runs/probe.ts";
+import { buildAndObserve } from "../runs/probe.ts";
+import { layOutProbe, whereProbesRun } from "../runs/probe-script.ts";
+import { watchCheckout } from "../runs/surroundings.ts";
+import { addLeads } from "../store/leads.ts";
+import { load, store } from "../store/state.ts";
+import { canaryOver } from "../trees/canary.ts";
+import type { Overlay } from "../trees/overlay.ts";
+import { resetUnlessKnown } from "../trees/reset.ts";
+
+export interface ProbeInput {
+  /** The script's name, whose ending tells its language. */
+  file: string;
+  code: string;
+  at?: string;
+  run?: string;
+}
+
+export type ProbeSummary = Omit<ProbeResult, "all"> & { file: string; leads: string[]; notes: Note[] };
+
+export async function probeJob(job: JobContext, input: ProbeInput): Promise<ProbeSummary> {
+  const { review } = job;
+  const { folder, trees } = review;
+  const { file: name, code, at, run } = input;
+  await resetUnlessKnown(trees.parent);
+  const script = layOutProbe(name, code, { ...whereProbesRun(job.followed(trees.parent)), at, run });
+  const changes = await watchCheckout(review);
+
+  const observeOn = async (side: Side, overlay?: Overlay): Promise<Observed> => {
+    const { value, ms } = await inTree(job, trees[side], { overlay }, (each) =>
+      buildAndObserve(each, trees[side], script),
+    );
+    if (value.ending !== "hung") job.limits.saw(trees[side].path, ms);
+    return value;
+  };
+  const twice = async (side: Side): Promise<Observed[]> => {
+    const first = await observeOn(side);
+    if (first.ending === "unbuilt")
+      throw noVerdict(
+        "build-failed",
+        `The ${side} does not build:\n${first.output}`,
+        "Mend the build, or go on with verify.",
+      );
+    // A second hang would show nothing new, at the price of another time limit.
+    return first.ending === "hung" ? [first] : [first, await observeOn(side)];
+  };
+
+  const { all, leads, ...result } = await job.stage("probe", async () => {
+    let parent = await twice("parent");
+    if (parent[0]?.ending === "crashed" && job.mayLackSomething() && (await job.awaitBaseline()))
+      parent = await twice("parent");
+    job.limits.setPaced();
+    const compared = compare(parent, await twice("diff"));
+    if (compared.differences === 0) await requireReach(review, parent, (overlay) => observeOn("diff", overlay));
+    const checkFor = ({ label, parent: expected }: Difference): NewLead["check"] => ({
+      path: script.path,
+      code,
+      probe: { file: name, at, run, label, expected },
+    });
+    const found = await probeLeads(review, compared.all, checkFor, (overlay) => observeOn("diff", overlay));
+    return { ...compared, leads: addLeads(folder, found).map(({ id }) => id) };
+  });
+
+  const file = join(folder, "probes", `${name}.differences.json`);
+  replaceFile(
+    file,
+    `[\n${masked(all)
+      .map((difference) => JSON.stringify(difference))
+      .join(",\n")}\n]\n`,
+  );
+  const { inputs, differences, unsteady, warnings } = result;
+  const notes = await changes();
+  const record = {
+    notes,
+    file: name,
+    inputs,
+    differences,
+    unsteady,
+    warnings,
+    cost: job.stages.probe ?? { calls: 0, ms: 0 },
+  };
+  store(folder, "probes", [...(load(folder, "probes") ?? []).filter((each) => each.file !== name), record]);
+  return { ...result, file, leads, notes };
+}
+
+/** No difference is evidence only if the probe runs this tree's copy of the changed code. */
+async function requireReach(
+  { trees, files }: Review,
+  parent: Observed[],
+  observeWith: (overlay: Overlay) => Promise<Observed>,
+): Promise<void> {
+  const canary = canaryOver(trees.diff, files.flatMap((file) => pathOn("diff", file) ?? []).filter(isProductFile));
+  if (canary.size === 0) return;
+  const broken = await observeWith(canary);
+  if (broken.ending !== "finished" || compare(parent, [broken]).differences > 0) return;
+  throw noVerdict(
+    "probe-never-reached",
+    "The probe saw no difference, but it also saw none with the changed files broken, so it never reached them.",
+    "Import the changed code by a path from the repository's root, such as ./src/price.js, and not from the live checkout or an installed copy.",
+  );
+}

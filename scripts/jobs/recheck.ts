@@ -1,0 +1,74 @@
+// Runs the catching tests on a snapshot of the working tree as it is now.
+
+import { dirname } from "node:path";
+import { remove } from "../base/files.ts";
+import { hashFiles } from "../base/hash.ts";
+import { oneLine } from "../base/text.ts";
+import { openPrivateRepository } from "../git/private-repository.ts";
+import type { State } from "../model/history.ts";
+import { watchedFiles, withDowngrades, withRecheck } from "../model/history.ts";
+import type { Note } from "../model/note.ts";
+import type { Outcome } from "../model/outcome.ts";
+import type { Tree } from "../model/review.ts";
+import { RERUNS } from "../model/steadiness.ts";
+import { runCheck } from "../runs/checks.ts";
+import type { JobContext } from "../runs/job-context.ts";
+import { watchCheckout } from "../runs/surroundings.ts";
+import { placeOf } from "../store/folder.ts";
+import { store } from "../store/state.ts";
+import type { VerifiedTest } from "../store/verified.ts";
+import { verifiedTests } from "../store/verified.ts";
+import type { Built } from "../trees/build.ts";
+import { buildTrees } from "../trees/build.ts";
+import { finishTree } from "./scope.ts";
+import { trackCatches } from "./verify/history.ts";
+
+export async function recheckJob(job: JobContext): Promise<Note[]> {
+  const { review } = job;
+  const catches = verifiedTests(review).filter((test) => test.result.verdict === "catching");
+  if (catches.length === 0) return [];
+  const before = trackCatches(review, catches);
+  const now = hashFiles(review.repo, watchedFiles(before));
+  const warnings = await watchCheckout(review);
+  const tree = await workingTree(job);
+
+  let history = withDowngrades(before, now);
+  await job.stage("recheck", async () => {
+    for (const test of catches) {
+      const outcomes: Outcome[] = [];
+      // A fix has to hold as often as the catch did. One failure is enough to say that it does not.
+      while (outcomes.length <= RERUNS && (outcomes.at(-1)?.status ?? "passed") === "passed") {
+        outcomes.push((await runCheck(job, tree, test)).outcome);
+      }
+      history = withRecheck(history, test.name, ...conclude(test, outcomes), now);
+    }
+  });
+  store(review.folder, "history", { ...history, recheck: job.stages.recheck });
+  for (const path of [dirname(tree.path), tree.store]) remove(path);
+  return warnings();
+}
+
+async function workingTree(job: JobContext): Promise<Tree> {
+  const { review } = job;
+  const privateRepo = await openPrivateRepository(review.repo, review.folder);
+  privateRepo.copyIndex();
+  await privateRepo.indexTree();
+  const commit = await privateRepo.commit(await privateRepo.workingTree(), review.trees.parent.commit);
+  const [built] = (await buildTrees(review, [{ ...placeOf(review, "fix"), commit, side: "diff" }])).built as [Built];
+  await finishTree(job, built);
+  return built.tree;
+}
+
+function conclude({ result }: VerifiedTest, outcomes: Outcome[]): [State, string] {
+  const last = outcomes.at(-1) as Outcome;
+  if (last.status === "passed")
+    return ["fixed", `passes on the working tree, and fails on the diff: ${oneLine(result.failure?.message ?? "")}`];
+  if (last.status === "failed") {
+    const how = outcomes.length > 1 ? "fails now and then" : "still fails";
+    return ["confirmed", `${how} on the working tree: ${oneLine(last.failure.message)}`];
+  }
+  return [
+    "needs_review",
+    `did not run on the working tree: ${last.status === "absent" ? last.reason : "it was skipped"}`,
+  ];
+}

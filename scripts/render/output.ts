@@ -1,0 +1,13 @@
+// What a step has to print.
+
+export interface Output {
+  /** Printed under `--json`. */
+  json: object;
+  /** Printed otherwise. It ends by naming the next command. */
+  text: string;
+  /** For formats that programs read, which must be neither cut nor coloured. */
+  verbatim?: boolean;
+  /** The most characters of `text` to print, if not the usual limit. */
+  limit?: number;
+  exit?: number;
+}

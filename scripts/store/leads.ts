@@ -1,0 +1,45 @@
+// The leads of a review. Only its worker writes them, and never across an `await`, so its jobs lose none of each other's.
+
+import type { Lead, Leads, NewLead, ShownLead } from "../model/lead.ts";
+import { shownLead, standingLeads } from "../model/lead.ts";
+import { load, store } from "./state.ts";
+
+export function loadLeads(folder: string): Leads {
+  return load(folder, "leads") ?? { leads: [], notes: [] };
+}
+
+export function changeLeads(folder: string, change: (all: Leads) => unknown): void {
+  const all = loadLeads(folder);
+  change(all);
+  store(folder, "leads", all);
+}
+
+/** Gives each its id. One with the check of a stored lead takes that one's place, as after a killed worker. */
+export function addLeads(folder: string, found: NewLead[]): Lead[] {
+  const added: Lead[] = [];
+  changeLeads(folder, ({ leads }) => {
+    for (const each of found) {
+      const at = leads.findIndex(
+        ({ kind, check }) => kind === each.kind && JSON.stringify(check) === JSON.stringify(each.check),
+      );
+      const id = leads[at]?.id ?? `${each.kind}-${leads.filter(({ kind }) => kind === each.kind).length + 1}`;
+      leads[at < 0 ? leads.length : at] = { ...each, id };
+      added.push({ ...each, id });
+    }
+  });
+  return added;
+}
+
+export function updateLeads(folder: string, changed: Lead[]): void {
+  changeLeads(folder, (all) => {
+    all.leads = all.leads.map((lead) => changed.find(({ id }) => id === lead.id) ?? lead);
+  });
+}
+
+/** The standing leads that no step has printed yet. From now on they count as printed. */
+export function takeUnshown(folder: string): ShownLead[] {
+  const shown = load(folder, "shown") ?? [];
+  const fresh = standingLeads(loadLeads(folder).leads).filter(({ id }) => !shown.includes(id));
+  if (fresh.length > 0) store(folder, "shown", [...shown, ...fresh.map(({ id }) => id)]);
+  return fresh.map(shownLead);
+}
