@@ -69,7 +69,7 @@ step(
     "staged, unstaged, working, branch, pr:N or its URL, a commit, or A..B (default: whichever has changes)",
   )
   .option("--base <ref>", "what branch is compared with (default: the default branch)")
-  .option("--no-sandbox", "run the tests without a sandbox, if the user says so")
+
   .option("--path <path>", "review only the changes under this path; may be repeated", collect)
   .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
   .option("--setup <command>", "install dependencies into each tree with this command")
@@ -78,7 +78,7 @@ step(
   .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
   .option("--env <name=value>", "set a variable for the runs; {side} becomes parent or diff; may be repeated", variable)
   .option("--shared-services", "let both sides use one database, one side at a time, although the diff migrates it")
-  .option("--no-sandbox", "do not make the repository and its dependencies read-only for the runs")
+  .option("--no-sandbox", "leave the repository and its dependencies writable for the runs, if the user says so")
   .option("--no-network", "cut the runs off from the network")
   .option("--whole-suite", "run the whole suite on the diff even when the baseline takes over a minute")
   .option("--no-suite", "run none of the project's own tests on the diff")

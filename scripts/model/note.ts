@@ -19,6 +19,9 @@ export interface NoteFields {
   "packages-linked": Paths;
   "dependencies-changed": Paths;
   "outside-path": Paths;
+  "last-commit-only": { name: string; branch: string };
+  "edits-hidden": Paths;
+  "submodule-dirty": Paths;
   "leads-failed": { message: string };
   "rebuild-failed": Paths & { message: string };
   "no-build": Paths;

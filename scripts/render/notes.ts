@@ -21,6 +21,11 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
     `The diff may change dependencies (${listed(paths, 3)}), but both sides ran on the installed dependencies. A review started with --setup CMD installs each side's own.`,
   "outside-path": ({ paths }) =>
     `--path left ${count(paths.length, "changed file")} out of the review; the diff tree still holds those changes.`,
+  "last-commit-only": ({ name, branch }) =>
+    `This is only the last commit of ${name}, not the work on ${branch}. For that, run start branch.`,
+  "edits-hidden": ({ paths }) =>
+    `Git hides the edits in ${listed(paths)} (assume-unchanged or skip-worktree), so they are not reviewed.`,
+  "submodule-dirty": ({ paths }) => `The uncommitted changes in submodule ${listed(paths)} are not reviewed.`,
   "leads-failed": ({ message }) =>
     `The search for leads ended early, so the project's own tests may not all have run on the diff: ${message}`,
   "rebuild-failed": ({ paths, message }) => `${listed(paths)} could not be rebuilt. ${message}`,

@@ -47,9 +47,10 @@ export async function start(asked: string | undefined, options: StartOptions): P
     const request = await resolveRequest(privateRepo, asked, options);
     if (options.dryRun) {
       removeFolder(folder);
+      const notes = wordNotes(request.notes);
       return {
-        json: { ...summary(request), review: null, baseline: "skipped", notes: request.notes },
-        text: renderDryRun(request),
+        json: { ...summary(request), review: null, baseline: "skipped", notes },
+        text: renderDryRun({ ...request, notes }),
       };
     }
     await sweep();

@@ -5,7 +5,6 @@ import { relative, resolve } from "node:path";
 import { isInside, realPath } from "../../base/authority.ts";
 import type { Env } from "../../base/command.ts";
 import { badInput } from "../../base/stop.ts";
-import { clip } from "../../base/text.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
 import type { Candidate } from "../../command/declared-command.ts";
 import { readImportGraph } from "../../evidence/import-graph.ts";
@@ -17,13 +16,16 @@ import { namesPullRequest } from "../../git/pull-request.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
 import { looksGenerated } from "../../languages/file-roles.ts";
 import type { FileDiff } from "../../model/change.ts";
+import type { Note } from "../../model/note.ts";
+import { noteOn } from "../../model/note.ts";
+import { wordNotes } from "../../render/notes.ts";
 import type { Waiting } from "../step.ts";
 import { refuseUnsandboxed } from "./foreign-code.ts";
 import { guardSize } from "./size-guard.ts";
 
 export interface StartOptions extends Waiting {
   base?: string;
-  sandbox?: boolean;
+
   path?: string[];
   testCommand?: string;
   setup?: string;
@@ -47,7 +49,7 @@ export interface Request {
   files: FileDiff[];
   outside: string[];
   command: Candidate;
-  notes: string[];
+  notes: Note[];
 }
 
 export async function resolveRequest(
@@ -70,7 +72,11 @@ export async function resolveRequest(
     const hint = outside.length
       ? `Give a --path that holds a changed file, such as ${outside[0]}.`
       : "Name another target: staged, unstaged, working, branch, a commit such as HEAD, or a range such as main..HEAD.";
-    throw badInput("empty-diff", `${what}${under}, so there is nothing to review.`, [...notes, hint].join(" "));
+    throw badInput(
+      "empty-diff",
+      `${what}${under}, so there is nothing to review.`,
+      [...wordNotes(notes), hint].join(" "),
+    );
   }
   const command = chooseCommand(
     root,
@@ -83,15 +89,13 @@ export async function resolveRequest(
 }
 
 /** Says where the diff may not be what the user has in mind. */
-async function notesOn(privateRepo: PrivateRepository, { name, committed, askedFrom }: Target): Promise<string[]> {
+async function notesOn(privateRepo: PrivateRepository, { name, committed, askedFrom }: Target): Promise<Note[]> {
   const { marked = [], submodules = [] } = committed ? {} : await hiddenEdits(privateRepo);
-  const listed = (paths: string[]): string => clip(paths.join(", "), 300);
   return [
-    askedFrom && `This is only the last commit of ${name}, not the work on ${askedFrom}. For that, run start branch.`,
-    marked.length > 0 &&
-      `Git hides the edits in ${listed(marked)} (assume-unchanged or skip-worktree), so they are not reviewed.`,
-    submodules.length > 0 && `The uncommitted changes in submodule ${listed(submodules)} are not reviewed.`,
-  ].flatMap((note) => note || []);
+    ...(askedFrom ? [{ code: "last-commit-only", name, branch: askedFrom } as const] : []),
+    ...noteOn("edits-hidden", marked),
+    ...noteOn("submodule-dirty", submodules),
+  ];
 }
 
 /** As in git, a path is taken from the current folder. One that exists only from the root, as offered splits do, is too. */
