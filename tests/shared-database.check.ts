@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { sharedDatabase } from "../scripts/steps/start/shared-database.ts";
-import { tempFolder, writeFiles } from "./support/repo.ts";
+import { agentsMd, Repo, tempFolder, writeFiles } from "./support/repo.ts";
 
 const URL = "postgres://app@localhost/app";
 
@@ -30,4 +30,14 @@ test("a file in the tree, an example, a database for each side and a diff withou
   assert.deepEqual(places(server, { env: { DATABASE_URL: `${URL}_{side}` } }), []);
   assert.deepEqual(places(server, { changed: ["src/a.js", "docs/migrations/v2.md"] }), []);
   assert.deepEqual(places({ ".env": `DATABASE_URL=file:./dev.db\n# OLD=${URL}`, ".env.example": `A=${URL}` }), []);
+});
+
+test("start stops at a shared database until the user chooses, and in CI it is a note", async () => {
+  const repo = new Repo({ "AGENTS.md": agentsMd("npm test") }).stage({ "migrations/1.sql": "select 1;" });
+  const start = (code, CI, ...flags) =>
+    repo.json(["start", "--dry-run", ...flags], { code, env: { CI, DATABASE_URL: URL } });
+  assert.deepEqual((await start(4, "")).error.choices, ["--env DATABASE_URL=...{side}...", "--shared-services"]);
+  assert.deepEqual((await start(0, "", "--env", `DATABASE_URL=${URL}_{side}`)).notes, []);
+  assert.match((await start(0, "", "--shared-services")).notes[0], /one database/);
+  assert.match((await start(0, "true")).notes[0], /one database \(DATABASE_URL in the environment/);
 });

@@ -14,6 +14,7 @@ export interface NoteFields {
   "files-filtered": Paths;
   "inputs-too-large": Paths;
   "inputs-unreadable": Paths;
+  "database-shared": Names & { migration: string };
   "native-code-shared": Paths;
   "neighbour-unreachable": Paths;
   "packages-linked": Paths;

@@ -12,6 +12,8 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
     `Ignored files over the size cap are left out of the trees, unless the baseline needs them: ${listed(paths)}.`,
   "inputs-unreadable": ({ paths }) =>
     `Ignored files that could not be copied are missing from the trees: ${listed(paths)}.`,
+  "database-shared": ({ migration, names }) =>
+    `The diff has a migration (${migration}), and both sides use one database (${listed(names)}).`,
   "native-code-shared": ({ paths }) =>
     `Both sides use the native code last built in your checkout, unless the test command rebuilds it: ${listed(paths)}.`,
   "neighbour-unreachable": ({ paths }) => `The path dependency ${listed(paths)} cannot be reached from the trees.`,

@@ -88,7 +88,7 @@ function outlineOf(repository: Repository, request: Request, options: StartOptio
     build: build && { shell: build.command, cwd: build.cwd },
     setup: options.setup,
     env: options.env,
-    sharesServices: options.sharedServices,
+    sharesServices: request.sharesServices,
     noSandbox: !options.sandbox,
     noNetwork: !options.network,
     suite: options.suite ? (options.wholeSuite ? "whole" : "auto") : undefined,

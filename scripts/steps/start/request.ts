@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isInside, realPath } from "../../base/authority.ts";
 import type { Env } from "../../base/command.ts";
+import { findSandbox } from "../../base/sandbox.ts";
 import { badInput } from "../../base/stop.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
 import type { Candidate } from "../../command/declared-command.ts";
@@ -21,6 +22,7 @@ import { noteOn } from "../../model/note.ts";
 import { wordNotes } from "../../render/notes.ts";
 import type { Waiting } from "../step.ts";
 import { refuseUnsandboxed } from "./foreign-code.ts";
+import { guardDatabase } from "./shared-database.ts";
 import { guardSize } from "./size-guard.ts";
 
 export interface StartOptions extends Waiting {
@@ -50,6 +52,7 @@ export interface Request {
   outside: string[];
   command: Candidate;
   notes: Note[];
+  sharesServices: boolean;
 }
 
 export async function resolveRequest(
@@ -59,7 +62,8 @@ export async function resolveRequest(
 ): Promise<Request> {
   const { root } = privateRepo.repository;
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
-  if (asked && namesPullRequest(asked) && options.sandbox !== false && !options.dryRun) refuseUnsandboxed(asked);
+  if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox())
+    refuseUnsandboxed(asked);
   const target = await resolveTarget(privateRepo, asked, paths, options.base);
   const [{ files, outside }, notes] = await Promise.all([
     readChanges(privateRepo, target, paths),
@@ -85,7 +89,17 @@ export async function resolveRequest(
     suggestCommands,
   );
   if (!options.confirmLarge) await guardSize(files, () => readImportGraph(privateRepo, target, files));
-  return { target, paths, files, outside, command, notes };
+  const run = { changed: [...files.map((file) => file.path), ...outside], test: command, env: options.env ?? {} };
+  const database = await guardDatabase(privateRepo, target.diff, run, Boolean(options.sharedServices));
+  return {
+    target,
+    paths,
+    files,
+    outside,
+    command,
+    notes: [...notes, ...database.notes],
+    sharesServices: database.isShared,
+  };
 }
 
 /** Says where the diff may not be what the user has in mind. */

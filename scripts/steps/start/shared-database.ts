@@ -10,6 +10,8 @@ import { listFiles } from "../../git/contents.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { foldersAbove, joined } from "../../languages/links.ts";
 import { isProse } from "../../model/file-kinds.ts";
+import type { Note } from "../../model/note.ts";
+import { wordNotes } from "../../render/notes.ts";
 
 export interface SharedDatabase {
   migration: string;
@@ -54,7 +56,7 @@ export async function guardDatabase(
   commit: string,
   run: Omit<Run, "root" | "tracked">,
   isAllowed: boolean,
-): Promise<{ isShared: boolean; notes: string[] }> {
+): Promise<{ isShared: boolean; notes: Note[] }> {
   const tracked = run.changed.some(isMigration) ? await listFiles(privateRepo, commit) : [];
   const shared = sharedDatabase({ ...run, root: privateRepo.repository.root, tracked });
   if (!shared) return { isShared: isAllowed, notes: [] };
@@ -62,7 +64,7 @@ export async function guardDatabase(
   if (!isAllowed && /^(false|0|)$/i.test(process.env.CI ?? "")) refuseSharing(shared);
   return {
     isShared: true,
-    notes: [`${describeSharing(shared)} A verdict may depend on what the other side left there.`],
+    notes: [noteOf(shared)],
   };
 }
 
@@ -116,9 +118,9 @@ function isDatabase(name: string, value: string, countsHost: boolean): boolean {
   return value !== "" && !isFile && (NAMES_DATABASE.test(name) || (countsHost && NAMES_SERVER.test(name)));
 }
 
-function describeSharing({ migration, settings }: SharedDatabase): string {
-  const places = settings.slice(0, 5).map(({ variable, source }) => (variable ? `${variable} in ${source}` : source));
-  return `The diff has a migration (${migration}), and both sides would use one database (${places.join(", ")}).`;
+function noteOf({ migration, settings }: SharedDatabase): Note {
+  const names = settings.map(({ variable, source }) => (variable ? `${variable} in ${source}` : source));
+  return { code: "database-shared", migration, names };
 }
 
 function refuseSharing(shared: SharedDatabase): never {
@@ -127,7 +129,7 @@ function refuseSharing(shared: SharedDatabase): never {
   const flags = (names.length > 0 ? names : ["NAME"]).map((name) => `--env ${name}=...{side}...`);
   throw new Stop("needsDecision", {
     code: "shared-database",
-    message: `${describeSharing(shared)} The tests could migrate it for good.`,
+    message: `${wordNotes([noteOf(shared)]).join()} The tests could migrate it for good.`,
     hint: "Nothing was run. Ask the user, then run start again: with a database for each side, where {side} becomes parent or diff (--setup can create them), or with --shared-services if that database is disposable.",
     choices: [flags.join(" "), "--shared-services"],
   });
