@@ -69,7 +69,7 @@ step(
     "staged, unstaged, working, branch, pr:N or its URL, a commit, or A..B (default: whichever has changes)",
   )
   .option("--base <ref>", "what branch is compared with (default: the default branch)")
-
+  .option("--request <text>", "what the user asked the change to do, in their words, for a promise to quote")
   .option("--path <path>", "review only the changes under this path; may be repeated", collect)
   .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
   .option("--setup <command>", "install dependencies into each tree with this command")

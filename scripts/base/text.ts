@@ -46,10 +46,10 @@ export function codeSpan(text: string): string {
   return `${ticks}${pad}${line}${pad}${ticks}`;
 }
 
-/** A Markdown code block that its content cannot close. */
-export function fenced(text: string, language: string = "text"): string {
+/** A Markdown code block that its content cannot close. An `exact` one takes whole lines, and keeps blank ones at its end. */
+export function fenced(text: string, language: string = "text", exact: boolean = false): string {
   const fence = "`".repeat(Math.max(3, longestBacktickRun(text) + 1));
-  return `${fence}${language}\n${printable(text).trimEnd()}\n${fence}`;
+  return `${fence}${language}\n${exact ? printable(text) : `${printable(text).trimEnd()}\n`}${fence}`;
 }
 
 /** Only what Markdown would act on, so that the source stays easy to read. */

@@ -23,14 +23,18 @@ export function holdsTests(path: string): boolean {
   return NAMED_AS_TEST.test(posix.basename(path)) || !SUPPORT.test(path);
 }
 
-/** Paths on the diff: tests that it changed, those named after a changed file, its importers, then theirs. */
+/**
+ * Paths on the diff: tests that it changed, those named after a changed file, its importers, then theirs.
+ * With `only`, the tests near those files.
+ */
 export async function relatedTests(
   privateRepo: PrivateRepository,
   commits: Record<Side, string>,
   changed: ChangedFile[],
+  only?: string[],
 ): Promise<string[]> {
   const paths = changed.flatMap((file) => (file.oldPath ? [file.path, file.oldPath] : file.path));
-  return testsNear(await readImportGraph(privateRepo, commits, changed), paths);
+  return testsNear(await readImportGraph(privateRepo, commits, changed), only ?? paths);
 }
 
 export function testsNear(graph: ImportGraph, changed: string[]): string[] {

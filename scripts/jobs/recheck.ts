@@ -11,6 +11,7 @@ import type { Note } from "../model/note.ts";
 import type { Outcome } from "../model/outcome.ts";
 import type { Tree } from "../model/review.ts";
 import { RERUNS } from "../model/steadiness.ts";
+import { isCatch } from "../model/verdict.ts";
 import { runCheck } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
@@ -25,7 +26,7 @@ import { trackCatches } from "./verify/history.ts";
 
 export async function recheckJob(job: JobContext): Promise<Note[]> {
   const { review } = job;
-  const catches = verifiedTests(review).filter((test) => test.result.verdict === "catching");
+  const catches = verifiedTests(review).filter((test) => isCatch(test.result));
   if (catches.length === 0) return [];
   const before = trackCatches(review, catches);
   const now = hashFiles(review.repo, watchedFiles(before));

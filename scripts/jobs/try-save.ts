@@ -2,14 +2,29 @@
 
 import { badInput } from "../base/stop.ts";
 import type { TestFile } from "../model/plan.ts";
+import type { Tree } from "../model/review.ts";
 import { runChecks } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
+import type { Edit } from "../trees/edit.ts";
+import { mutate } from "../trees/mutant.ts";
 import { newFileProblem } from "../trees/paths.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
 
-/** A test's imports are relative to its place, so at a new one it has to pass on the parent again. */
-export async function trySaveJob(job: JobContext, files: TestFile[]): Promise<true> {
-  const tree = job.review.trees.parent;
+export interface MovedTest extends TestFile {
+  /** For a test of new code, which cannot pass on the parent: the edits with which it passes on the diff. */
+  onDiffWith?: Edit[];
+}
+
+/** A test's imports are relative to its place, so at a new one it has to pass again where it did. */
+export async function trySaveJob(job: JobContext, files: MovedTest[]): Promise<true> {
+  const { parent, diff } = job.review.trees;
+  const old = files.filter(({ onDiffWith }) => !onDiffWith);
+  await mustPass(job, parent, old, []);
+  for (const file of files) if (file.onDiffWith) await mustPass(job, diff, [file], file.onDiffWith);
+  return true;
+}
+
+async function mustPass(job: JobContext, tree: Tree, files: TestFile[], edits: Edit[]): Promise<void> {
   const refuse = (file: TestFile, why: string): Error =>
     badInput(
       "does-not-load",
@@ -19,9 +34,9 @@ export async function trySaveJob(job: JobContext, files: TestFile[]): Promise<tr
   await resetUnlessKnown(tree);
   for (const file of files) {
     const problem = newFileProblem(tree.path, file.path);
-    if (problem) throw refuse(file, `on the parent, ${problem}`);
+    if (problem) throw refuse(file, `on the ${tree.side}, ${problem}`);
   }
-  const ran = await job.stage("try save", () => runChecks(job, tree, files));
+  const ran = await job.stage("try save", () => runChecks(job, tree, files, { overlay: mutate(tree, edits).overlay }));
   for (const file of files) {
     const outcome = ran.get(file.name)?.outcome;
     if (outcome?.status === "passed") continue;
@@ -34,5 +49,4 @@ export async function trySaveJob(job: JobContext, files: TestFile[]): Promise<tr
           : "it is skipped",
     );
   }
-  return true;
 }

@@ -1,4 +1,4 @@
-// Stages 7 and 8 in order: dual run, reruns, proof, duplicates, and once the catches are known, their causes and the mutants.
+// Stages 7 and 8 in order: dual run, reruns, proof, fixes, duplicates, and once the catches are known, their causes and the mutants.
 
 import { dirname } from "node:path";
 import { causesOfChecks } from "../evidence/causes.ts";
@@ -11,6 +11,7 @@ import { mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage, Failure } from "../model/outcome.ts";
 import { type PlannedTest, plannedTests } from "../model/planned-tests.ts";
 import type { Results } from "../model/review.ts";
+import { settle } from "../model/steadiness.ts";
 import { type Decision, decide, isEvidence, type MissingPackage, type TestResult } from "../model/verdict.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
@@ -21,6 +22,7 @@ import { verifiedTests } from "../store/verified.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
 import { checkPlan } from "./verify/check-plan.ts";
 import { DualRun, hasFailed, isWorthRerunning, type Trial } from "./verify/dual-run.ts";
+import { fixTrier } from "./verify/fixes.ts";
 import { trackCatches } from "./verify/history.ts";
 import { findSlowTest, SLOW_TEST_SECONDS, tryMutant } from "./verify/mutants.ts";
 import { prove } from "./verify/proof.ts";
@@ -45,8 +47,8 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
   const changes = await watchCheckout(review);
   // A lead that the search has confirmed has had all its runs.
   const trials = tests
-    .filter((test) => test.lead?.result?.verdict !== "catching")
-    .map((test): Trial => ({ test, shared: [], alone: [], logs: {}, callMs: 0 }));
+    .filter((test) => test.promise || test.lead?.result?.verdict !== "catching")
+    .map((test): Trial => ({ test, isPromise: Boolean(test.promise), shared: [], alone: [], logs: {}, callMs: 0 }));
   const dual = new DualRun(job, input.serial);
 
   const cover = { files: measurable(review.files).map((file) => file.path), into: [] as Coverage[] };
@@ -72,6 +74,13 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
     });
   await job.stage("proof", () => prove(dual, decided("unproven"), decided("catching")));
 
+  const tryFix = fixTrier(job);
+  for (const trial of trials) {
+    const settled = settle(trial);
+    if (trial.isPromise && trial.test.fix && !settled.flaky && settled.diff.status === "failed")
+      trial.fix = await job.stage("fixes", () => tryFix(trial.test));
+  }
+
   const results = await dropDuplicates(
     tests,
     tests.map((test) =>
@@ -82,6 +91,10 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
       ),
     ),
   );
+  for (const [index, test] of tests.entries()) {
+    const result = results[index] as TestResult;
+    if (test.fix && result.verdict === "catching") result.fix = await job.stage("fixes", () => tryFix(test));
+  }
   const disturbed = trials.filter(
     (trial) => trial.alone.length > 1 && isEvidence(results[tests.indexOf(trial.test)] as TestResult),
   );
@@ -126,10 +139,16 @@ function failuresOf({ shared, alone }: Trial): Failure[] {
     .flatMap((each) => (each.status === "failed" ? each.failure : []));
 }
 
-function resultOf({ name, risk, lead }: PlannedTest, trial: Trial | undefined, missing: MissingPackage): TestResult {
-  const found = trial ? { ...(decide(trial, missing) as Decision), logs: trial.logs } : (lead?.result as TestResult);
-  const mutant = risk.mutant && isEvidence(found) ? "skipped:degraded" : "none";
-  return { name, ...found, mutant, cause: lead?.cause && lead.location };
+function resultOf(
+  { name, risk, lead, promise }: PlannedTest,
+  trial: Trial | undefined,
+  missing: MissingPackage,
+): TestResult {
+  const found = trial
+    ? { ...(decide(trial, missing) as Decision), logs: trial.logs, fix: trial.fix }
+    : (lead?.result as TestResult);
+  const mutant = risk.mutant && !promise && isEvidence(found) ? "skipped:degraded" : "none";
+  return { name, ...found, mutant, cause: lead?.cause && !promise ? lead.location : undefined };
 }
 
 async function addCauses(job: JobContext, tests: PlannedTest[], results: TestResult[]): Promise<void> {

@@ -42,7 +42,8 @@ export function withCatches(history: History, found: Omit<Tracked, "state">[]): 
     .map((known) => event(known.name, "dropped", "it is no longer a catching test of the plan"));
   const catches = found.map((each): Tracked => {
     const known = history.catches.find(({ name, test }) => name === each.name && test === each.test);
-    if (!known) events.push(event(each.name, "confirmed", "passes on the parent and fails on the diff"));
+    if (!known)
+      events.push(event(each.name, "confirmed", "fails on the diff, and passes on the parent or with its fix"));
     return known ?? { ...each, state: "confirmed" };
   });
   return { ...history, catches, events: [...history.events, ...events] };

@@ -4,7 +4,7 @@ import { listed } from "../base/text.ts";
 import type { Check } from "./check.ts";
 import type { Judgement } from "./gate.ts";
 import type { Note } from "./note.ts";
-import type { Answer } from "./plan.ts";
+import type { Answer, Risk } from "./plan.ts";
 import type { Cost } from "./review.ts";
 import type { TestResult } from "./verdict.ts";
 
@@ -24,7 +24,8 @@ export interface ShownLead {
   judgement?: Judgement;
 }
 
-export interface Lead extends ShownLead {
+/** It has a promise or a fix when an earlier review remembered it with one. */
+export interface Lead extends ShownLead, Pick<Risk, "promise" | "fix"> {
   /** Passes on the parent and fails on the diff. */
   check: Omit<Check, "name">;
   /** Equal for leads that go away when the same lines are undone. */

@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { optional, text, word } from "./fields.ts";
+import { promiseSchema } from "./promise.ts";
 
 const path = text.transform((value) => posix.normalize(value.replaceAll("\\", "/")));
 
@@ -17,10 +18,11 @@ const editSchema = z
   .strictObject({ file: path, find: z.string().min(1, "must not be empty"), replace: z.string() })
   .refine((edit) => edit.find !== edit.replace, {
     path: ["replace"],
-    message: "is the same as find; make it a real slip",
+    message: "is the same as find; make it a real change",
   });
 
-export const mutantSchema = z.preprocess(
+/** A mutant or a fix. */
+export const editsSchema = z.preprocess(
   (value) => (Array.isArray(value) ? value : [value]),
   z.array(editSchema).min(1, "needs at least one edit"),
 );
@@ -49,7 +51,9 @@ const riskSchema = z.strictObject({
   risk: text,
   location: locationSchema,
   severity: word(["high", "medium", "low"]),
-  mutant: optional(mutantSchema),
+  mutant: optional(editsSchema),
+  promise: optional(promiseSchema),
+  fix: optional(editsSchema),
   test: optional(z.strictObject(testFields)),
   lead: optional(text),
   untestable: optional(text),

@@ -4,7 +4,8 @@ import type { Check } from "./check.ts";
 import type { Lead } from "./lead.ts";
 import type { Intent, Risk } from "./plan.ts";
 
-export interface PlannedTest extends Check {
+/** One with a promise runs on the diff alone. */
+export interface PlannedTest extends Check, Pick<Risk, "promise" | "fix"> {
   risk: Risk;
   /** Absent for a test of the project that the plan ignores. */
   intent?: Intent;
@@ -18,7 +19,8 @@ export function plannedTests(intents: Intent[], leads: Lead[]): PlannedTest[] {
     intent.risks.flatMap((risk) => {
       const lead = leads.find(({ id }) => id === risk.lead);
       const check = lead ? { ...lead.check, name: lead.id, lead } : risk.test;
-      return check ? [{ ...check, risk, intent, intentRef: index + 1 }] : [];
+      const { promise = lead?.promise, fix = lead?.fix } = risk;
+      return check ? [{ ...check, promise, fix, risk, intent, intentRef: index + 1 }] : [];
     }),
   );
 }

@@ -11,6 +11,7 @@ export interface Rankable {
   severity: Severity;
   failure: { message: string };
   cause?: string;
+  promise?: object;
   judgement: Judgement;
   signals: Signal[];
 }
@@ -34,9 +35,9 @@ export function groupAndRank<T extends Rankable>(catches: T[]): Group<T>[] {
   const tieBreak = (a: T, b: T): number => gravity(a) - gravity(b) || lean(b) - lean(a) || (a.name < b.name ? -1 : 1);
   const byCause = new Map<string, T[]>();
   for (const each of catches) {
-    // An intended catch never joins one that is not, which would hide one of the two.
+    // An intended catch never joins one that is not, nor a regression a bug in new code: that would hide one.
     const key = each.cause
-      ? `${each.judgement === "intended"} ${squeeze(each.cause).toLowerCase()}`
+      ? `${each.judgement === "intended"} ${Boolean(each.promise)} ${squeeze(each.cause).toLowerCase()}`
       : `own ${each.name}`;
     byCause.set(key, [...(byCause.get(key) ?? []), each]);
   }

@@ -26,6 +26,21 @@ const caught = z.object({
   severity: z.enum(["high", "medium", "low"]),
   location,
   failure,
+  promise: z
+    .object({ quote: z.string(), source: z.string().describe("file:line, message, request or universal") })
+    .optional()
+    .describe("For a bug in new code, the promise that it breaks"),
+  fix: z
+    .object({
+      verified: z.boolean(),
+      reason: z.string(),
+      patch: z.string().optional().describe("A unified diff against the diff's code, if it is verified"),
+      changes: z
+        .array(z.object({ file: z.string(), from: z.int(), to: z.int(), lines: z.array(z.string()) }))
+        .optional()
+        .describe("The same as ranges of lines, each with what replaces it"),
+    })
+    .optional(),
   mutantKilled: z.enum(["yes", "no", "skipped:degraded", "none"]),
   mutantNote: z.string().optional(),
   change: z.string().optional(),

@@ -5,6 +5,7 @@ import { type Runs, settle } from "./steadiness.ts";
 
 export const VERDICTS = [
   "catching",
+  "broken-promise",
   "hardening",
   "passing",
   "zero-kill",
@@ -17,6 +18,12 @@ export type Verdict = (typeof VERDICTS)[number];
 
 /** `none` is for a test without a mutant. */
 export type MutantKilled = "yes" | "no" | "skipped:degraded" | "none";
+
+export interface TriedFix {
+  /** The test passes steadily with the fix, and the related tests stay green. */
+  verified: boolean;
+  reason: string;
+}
 
 export interface Decision {
   verdict: Verdict;
@@ -35,11 +42,15 @@ export interface TestResult extends Decision {
   mutantNote?: string;
   /** The changed lines whose undoing mends a catch, as file:line. */
   cause?: string;
+  fix?: TriedFix;
   /** The logs of the last run on each side. */
   logs: { parent?: string; diff?: string };
 }
 
 export interface Evidence extends Runs {
+  /** It holds new code to a promise. It runs on the diff alone, whose outcomes stand for both sides. */
+  isPromise?: boolean;
+  fix?: TriedFix;
   /** A file that the test names and the project's suite writes. */
   leftover?: string;
   /** How it failed on the control: the parent's code in the diff's place. */
@@ -112,6 +123,23 @@ const TABLE: { [Status in Outcome["status"]]: Row<Extract<Outcome, { status: Sta
   absent: whateverTheDiff(({ reason }) => inconclusive(`did not run on the parent: ${reason}`)),
 };
 
+/** For a test with a promise, by its steady outcome on the diff. */
+const PROMISE_ROW: Row<unknown> = {
+  failed: (_, { failure }, { fix }) =>
+    fix?.verified
+      ? { verdict: "broken-promise", failure }
+      : inconclusive(
+          `${howItFails(failure)} on the diff, but ${fix?.reason ?? "it has no `fix` to show that the code is at fault"}`,
+          failure,
+        ),
+  passed(_, __, { proof }) {
+    if (!proof) return "unproven";
+    return proof.reached ? { verdict: "passing" } : inconclusive(`passes on the diff, but ${proof.cause}`);
+  },
+  skipped: () => invalid("skipped on the diff"),
+  absent: (_, { reason }) => inconclusive(`did not run on the diff: ${reason}`),
+};
+
 function howItFails({ kind }: Failure): string {
   return kind === "load" ? "does not load" : kind === "timeout" ? "times out" : "fails";
 }
@@ -119,6 +147,8 @@ function howItFails({ kind }: Failure): string {
 /** The verdict before duplicates and mutants, or `unproven` when it rests on a proof that is not there yet. */
 export function decide(evidence: Evidence, missingPackage: MissingPackage): Decision | "unproven" {
   const settled = settle(evidence);
+  if (settled.flaky && evidence.isPromise)
+    return { verdict: "flaky", reason: "its result changed between runs on the diff", failure: settled.failure };
   if (settled.flaky)
     return { verdict: "flaky", reason: settled.reason, failure: settled.failure, possibleRace: settled.possibleRace };
   const { parent, diff } = settled;
@@ -126,6 +156,7 @@ export function decide(evidence: Evidence, missingPackage: MissingPackage): Deci
     ["parent", parent],
     ["diff", diff],
   ] as const) {
+    if (side === "parent" && evidence.isPromise) continue;
     const missing = outcome.status === "failed" && missingPackage(outcome.failure);
     if (missing)
       return inconclusive(
@@ -133,7 +164,8 @@ export function decide(evidence: Evidence, missingPackage: MissingPackage): Deci
         outcome.failure,
       );
   }
-  return TABLE[parent.status][diff.status](parent as never, diff as never, evidence);
+  const row = evidence.isPromise ? PROMISE_ROW : TABLE[parent.status];
+  return row[diff.status](parent as never, diff as never, evidence);
 }
 
 /** Why a run against a mutant does not count as a kill, or nothing when it does. */
@@ -153,7 +185,12 @@ export function afterMutant(result: TestResult, outcome: Outcome, failsAnyway: b
   return whyNot ? { ...tried, verdict: "zero-kill", reason: whyNot } : { ...tried, verdict: "hardening" };
 }
 
-/** Whether the test ran steadily on both sides' own code, and so says something about the diff. */
+/** Whether the test is a finding, to be judged, saved and rechecked. */
+export function isCatch({ verdict }: Decision): boolean {
+  return verdict === "catching" || verdict === "broken-promise";
+}
+
+/** Whether the test ran steadily on the trees' own code, and so says something about the diff. */
 export function isEvidence(result: Decision): boolean {
-  return ["catching", "hardening", "passing", "zero-kill"].includes(result.verdict);
+  return isCatch(result) || ["hardening", "passing", "zero-kill"].includes(result.verdict);
 }

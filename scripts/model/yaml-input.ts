@@ -22,7 +22,7 @@ const MAX_DEPTH = 24;
 const MAX_TOKENS = 40_000;
 const PROBLEMS_ROOM = 6500;
 /** YAML ends unquoted text at ` #`. Prose can take the rest of its line back unharmed; in code that would be a guess. */
-const PROSE = ["intent", "invariants", "risk", "untestable", "change", "cause", "question"];
+const PROSE = ["intent", "invariants", "risk", "untestable", "change", "cause", "question", "quote"];
 const CODE = ["find", "replace", "code", "name"];
 
 export type Path = readonly PropertyKey[];

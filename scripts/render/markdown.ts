@@ -1,7 +1,7 @@
 // The report as Markdown, in the skeleton of templates/report.md.
 
 import { posix } from "node:path";
-import { clip, codeSpan, listed, prose } from "../base/text.ts";
+import { clip, codeSpan, fenced, listed, prose } from "../base/text.ts";
 import type { Caught, Finding, Report } from "../model/report-schema.ts";
 import { summary } from "./summary.ts";
 
@@ -52,6 +52,11 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
     const lines = entries.length > 0 ? [...entries.slice(0, style.entries), ...more] : whenEmpty ? [whenEmpty] : [];
     return lines.length > 0 ? [[`### ${heading}`, ...lines].join("\n")] : [];
   };
+  const numbered = (findings: Finding[]): string[] =>
+    findings.map(
+      (finding, at) =>
+        `${at + 1}. ${at < style.inFull && finding.state !== "fixed" ? findingInFull(finding, style) : findingInALine(finding, style)}`,
+    );
   const hasRisks = report.tests.length + report.uncovered.length > 0;
   return [
     `## JIT Review: ${report.catching} catching tests`,
@@ -63,12 +68,10 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
     ),
     ...section(
       "Catching tests (pass on parent, fail on diff)",
-      open.map(
-        (finding, at) =>
-          `${at + 1}. ${at < style.inFull && finding.state !== "fixed" ? findingInFull(finding, style) : findingInALine(finding, style)}`,
-      ),
+      numbered(open.filter(({ promise }) => !promise)),
       hasRisks ? "None." : "None: no behavioral risks to probe.",
     ),
+    ...section("Bugs in new code", numbered(open.filter(({ promise }) => promise))),
     ...section(
       "Questions for the author",
       questions.map((each) => question(each, style)),
@@ -117,10 +120,13 @@ const place = ({ location }: Caught): string =>
 export function findingInFull(finding: Finding, style: Style): string {
   const say = (text: string): string => prose(clip(text, style.most));
   const [, ...others] = finding.catches;
+  const { fix } = finding;
   const views = Object.entries(finding.views).flatMap(([name, view]) => (view ? [`${name}: ${view}`] : []));
   const details = [
     `Intent ref: ${finding.intentRef ? `#${finding.intentRef}` : "none; it is a test of the project"}`,
-    `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
+    finding.promise
+      ? `Promise: “${say(finding.promise.quote)}” (${say(finding.promise.source)})`
+      : `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
     `Failure on diff: ${codeSpan(clip(finding.failure.message, style.most))}`,
     `Location: ${place(finding)}`,
     finding.change && `Change: ${say(finding.change)}`,
@@ -133,6 +139,7 @@ export function findingInFull(finding: Finding, style: Style): string {
         (each) =>
           `Same cause: **${say(each.name)}** — ${each.change ? say(each.change) : codeSpan(clip(each.failure.message, style.most))} (${place(each)})`,
       ),
+    fix && fixInFull(fix, style),
     finding.state !== "confirmed" &&
       `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, so run recheck"}`,
     style.local && `Reproduce: ${codeSpan(finding.reproduce)}`,
@@ -141,6 +148,14 @@ export function findingInFull(finding: Finding, style: Style): string {
     `**${say(finding.name)}** — risk: ${say(finding.risk)}`,
     ...details.flatMap((line) => (line ? [`   - ${line}`] : [])),
   ].join("\n");
+}
+
+/** A patch that is cut would not apply, so it is shown whole or not at all. */
+function fixInFull({ verified, reason, patch }: NonNullable<Finding["fix"]>, { most }: Style): string {
+  const said = `Fix: ${verified ? "verified" : "not verified"}; ${prose(clip(reason, most))}`;
+  if (!patch) return said;
+  if (patch.length > 4 * most) return `${said}. The whole report has its patch`;
+  return `${said}\n${fenced(patch, "diff", true).replace(/^/gm, "     ")}`;
 }
 
 function findingInALine(finding: Finding, { most }: Style): string {

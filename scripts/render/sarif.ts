@@ -6,11 +6,11 @@ import type { Judgement } from "../model/gate.ts";
 import type { Finding, Report } from "../model/report-schema.ts";
 
 const RULES: Record<Judgement, { level: string; text: string }> = {
-  bug: { level: "error", text: "A test passes on the parent and fails on the diff, and the change was judged a bug." },
+  bug: { level: "error", text: "A test proves a regression or a broken promise, and that was judged a bug." },
   question: { level: "warning", text: "Behaviour changed, and only the author can say whether that was meant." },
   unjudged: {
     level: "warning",
-    text: "A test passes on the parent and fails on the diff, and nobody has judged the change.",
+    text: "A test proves a change or a broken promise, and nobody has judged it.",
   },
   intended: { level: "note", text: "Behaviour changed as the author intended." },
 };
@@ -48,18 +48,18 @@ export function renderSarif(report: Report): object {
 }
 
 function result(finding: Finding): object {
-  const { judgement, location, name, state, tests } = finding;
+  const { judgement, location, name, state, tests, promise, fix } = finding;
   const uri = location.file.split("/").map(encodeURIComponent).join("/");
   return {
     ruleId: `jit-review/${judgement}`,
     level: RULES[judgement].level,
     message: message(
-      `${finding.question ?? finding.change ?? finding.risk} (${name} fails on the diff: ${finding.failure.message})`,
+      `${finding.question ?? finding.change ?? finding.risk} (${name} fails on the diff: ${finding.failure.message})${promise ? ` It breaks the promise “${promise.quote}” (${promise.source}).` : ""}`,
     ),
     locations: [
       { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: location.line } } },
     ],
     partialFingerprints: { "jitReviewCause/v1": hash(`${location.file}\n${finding.cause ?? name}`) },
-    properties: { tests, state, side: location.side },
+    properties: { tests, state, side: location.side, promise, patch: fix?.patch },
   };
 }

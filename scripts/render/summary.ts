@@ -10,11 +10,18 @@ function advice({ findings, evidence, tests, leads, suiteOnDiff, uncovered }: Re
   const bugs = open.filter(({ judgement }) => judgement === "bug").length;
   const loose = leads.filter(({ followed, judgement }) => !followed && judgement !== "intended").length;
   const isRed = open.some(({ catches }) => catches.some(({ lead }) => lead === "suite"));
+  const inNewCode = open.filter(({ judgement, promise }) => judgement === "bug" && promise).length;
+  const where = inNewCode === 0 ? "" : inNewCode === bugs ? " in new code" : ` (${inNewCode} in new code)`;
+  const promises = open.filter(({ promise }) => promise).length;
+  const toConfirm = [
+    ...(open.length > promises ? [`${count(open.length - promises, "proven change")} in behaviour`] : []),
+    ...(promises > 0 ? [`${count(promises, "broken promise")} in new code`] : []),
+  ];
   if (bugs > 0)
-    return `**Not safe to commit:** it has ${count(bugs, "proven bug")}${isRed ? ", and the project's own tests fail on it" : ""}.`;
+    return `**Not safe to commit:** it has ${count(bugs, "proven bug")}${where}${isRed ? ", and the project's own tests fail on it" : ""}.`;
   if (isRed) return "**Not safe to commit:** the project's own tests fail on it.";
   if (open.length > 0)
-    return `**Not yet safe to commit:** it has ${count(open.length, "proven change")} in behaviour that the author has to confirm.`;
+    return `**Not yet safe to commit:** it has ${toConfirm.join(" and ")} that the author has to confirm.`;
   if (!evidence)
     return "**There is no evidence from tests: none ran validly on both sides, so this is not a clean result.**";
   if (loose > 0)
@@ -40,7 +47,7 @@ export function summary(report: Report, most: number): string {
       .join(", ");
   const total = (field: "inputs" | "differences"): number => probes.reduce((sum, probe) => sum + probe[field], 0);
   const [judged, verdicts] = [findings.map((each) => each.judgement), tests.map((each) => each.verdict)];
-  const intended = findings.flatMap((each) => each.catches).length - report.catching;
+  const intended = findings.flatMap((each) => (each.promise ? [] : each.catches)).length - report.catching;
   return [
     advice(report),
     findings.length > 0 && `${count(findings.length, "finding")}: ${tally(JUDGEMENTS, judged)}.`,

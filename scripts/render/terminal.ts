@@ -52,7 +52,7 @@ function coloured(text: string, stream: NodeJS.WriteStream): string {
   const colours = picocolors.createColors(isTerminal(stream) && !process.env.NO_COLOR);
   return text
     .replace(/^(#{2,3} .*|Next:)/gm, (heading) => colours.bold(heading))
-    .replace(/^catching\b|(?<=- )Failure on diff/gm, (word) => colours.red(word))
+    .replace(/^(?:catching|broken-promise)\b|(?<=- )Failure on diff/gm, (word) => colours.red(word))
     .replace(/^(hardening|passing|fixed)\b/gm, (word) => colours.green(word))
     .replace(/^(inconclusive|flaky|invalid|needs_review)\b/gm, (word) => colours.yellow(word));
 }

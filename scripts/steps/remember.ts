@@ -16,14 +16,16 @@ export function remember(folder: string): number {
   const tests = verifiedTests(review);
   const caught = findingsOf(review, tests, NO_HISTORY).flatMap(({ catches }) => catches);
   const fresh = caught.map(({ name, risk, location, judgement, change, views }): Remembered => {
-    const { path, code, lead } = testNamed(tests, name);
+    const { path, code, lead, promise, fix } = testNamed(tests, name);
     const answer = { change, views };
     return {
-      check: lead?.check ?? { path, code },
+      check: lead?.check ?? { path, code, ...(promise && { isNew: true }) },
       summary: risk,
       location: `${location.file}:${location.line}`,
       judgement,
       answer,
+      promise,
+      fix,
     };
   });
   // One that came back and was left alone is as true as it was.
@@ -32,12 +34,14 @@ export function remember(folder: string): number {
   );
   const kept = [
     ...fresh,
-    ...standing.map(({ check, summary, location, judgement, answer }) => ({
+    ...standing.map(({ check, summary, location, judgement, answer, promise, fix }) => ({
       check,
       summary,
       location,
       judgement,
       answer,
+      promise,
+      fix,
     })),
   ];
   if (rememberFindings(review, kept)) return kept.length;

@@ -10,6 +10,7 @@ import { OUTPUT_LIMIT } from "../base/text.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { Report } from "../model/report-schema.ts";
 import type { Review, Started } from "../model/review.ts";
+import { isCatch } from "../model/verdict.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
 import { renderSarif } from "../render/sarif.ts";
@@ -71,7 +72,7 @@ export function unjudged(started: Started): string[] {
   const tests = verifiedTests(review);
   // Judgements that no longer fit the plan are for `report` to refuse.
   const findings = attempt(() => findingsOf(review, tests, NO_HISTORY));
-  if (!findings) return tests.filter(({ result }) => result.verdict === "catching").map(({ name }) => name);
+  if (!findings) return tests.filter(({ result }) => isCatch(result)).map(({ name }) => name);
   return findings
     .flatMap(({ catches }) => catches)
     .filter(({ judgement }) => judgement === "unjudged")
@@ -86,10 +87,10 @@ export async function reportIfJudged(started: Started, room: number): Promise<st
   return written && renderMarkdownWithin(written.data, room, written.file);
 }
 
-function exitOf({ catching, findings, evidence, tests }: Report, failOn: ReportOptions["failOn"]): number {
+function exitOf({ findings, evidence, tests }: Report, failOn: ReportOptions["failOn"]): number {
   if (!failOn) return EXIT.done;
   // A gate must not read tests that could not run as a clean result.
   if (!evidence && tests.length > 0) return EXIT.noVerdict;
-  const fails = failOn === "catch" ? catching > 0 : findings.some((finding) => finding.judgement === "bug");
+  const fails = findings.some(({ judgement }) => (failOn === "catch" ? judgement !== "intended" : judgement === "bug"));
   return fails ? EXIT.findings : EXIT.done;
 }

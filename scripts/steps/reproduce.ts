@@ -2,7 +2,6 @@
 
 import { masked } from "../base/secrets.ts";
 import { clip, fenced, stepCommand } from "../base/text.ts";
-import { SIDES } from "../model/change.ts";
 import type { Ran } from "../runs/checks.ts";
 import { openReview } from "../store/folder.ts";
 import { testNamed, verifiedTests } from "../store/verified.ts";
@@ -11,13 +10,21 @@ import { ask } from "./ask.ts";
 import type { Output, Waiting } from "./step.ts";
 
 const SIDE_ROOM = 3300;
+const PLACES = { parent: "on the parent", diff: "on the diff", fixed: "with the fix" };
 
 export async function reproduce(path: string, name: string, options: Waiting): Promise<Output> {
   const review = openReview(path);
   const test = testNamed(verifiedTests(review), name);
-  const check = { ...(test.lead?.check ?? { path: test.path, code: test.code }), name };
+  const check = {
+    ...(test.lead?.check ?? { path: test.path, code: test.code }),
+    name,
+    promise: test.promise,
+    fix: test.fix,
+  };
   const ran = masked(await ask(review.folder, "reproduce", check, deadlineOf(options)));
-  const lines = SIDES.map((side) => `${name} on the ${side}: ${describe(ran[side])}`);
+  const lines = Object.entries(ran).map(
+    ([place, each]) => `${name} ${PLACES[place as keyof typeof ran]}: ${describe(each)}`,
+  );
   return { json: { name, ...ran }, text: [...lines, `Next: ${stepCommand("report", review.folder)}`].join("\n") };
 }
 

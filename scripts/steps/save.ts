@@ -8,6 +8,7 @@ import { badInput, Stop } from "../base/stop.ts";
 import { clip, oneLine, shellLine, stepCommand } from "../base/text.ts";
 import { git } from "../git/git.ts";
 import { requireRepository } from "../git/repository.ts";
+import type { MovedTest } from "../jobs/try-save.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { TestFile } from "../model/plan.ts";
 import type { Review } from "../model/review.ts";
@@ -35,6 +36,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   const files = chosen.map((test) => ({
     name: test.name,
     code: test.code,
+    onDiffWith: test.onDiffWith,
     path: destination(review, test, chosen.length > 1 || Boolean(options.all), options.to),
   }));
   for (const [index, file] of files.entries()) {
@@ -85,7 +87,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   };
 }
 
-function choose(review: Review, names: string[], all: boolean): TestFile[] {
+function choose(review: Review, names: string[], all: boolean): MovedTest[] {
   const tests = verifiedTests(review);
   const open = all ? findingsOf(review, tests, NO_HISTORY).filter((finding) => finding.judgement !== "intended") : [];
   // The project has its own tests already.
@@ -106,7 +108,8 @@ function choose(review: Review, names: string[], all: boolean): TestFile[] {
         `${name} is one of the project's own tests.`,
         `There is nothing to save: git has ${path || "them"}.`,
       );
-    if (isEvidence(test.result)) return { name, path, code };
+    const onDiffWith = test.promise && ((test.result.fix && test.fix) ?? []);
+    if (isEvidence(test.result)) return { name, path, code, onDiffWith };
     throw badInput(
       "not-savable",
       `${name} is ${test.result.verdict}: ${test.result.reason}.`,

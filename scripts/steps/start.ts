@@ -132,6 +132,8 @@ async function brief(
   ]);
   await Promise.allSettled([reading, waiting]);
   const [baseline, [found, hints, patch]] = await Promise.all([waiting, reading]);
+  if (options.request) hints.unshift({ source: "request", text: options.request });
+  store(folder, "hints", hints);
   const built = withTrees(started);
   const search = loadLeads(folder);
   const slow: Note[] =

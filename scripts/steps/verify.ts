@@ -104,9 +104,11 @@ function listing(tests: TestResult[]): string {
   const room = Math.floor(LIST_ROOM / Math.max(1, tests.length));
   return tests
     .toSorted((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict))
-    .map(({ name, verdict, reason, failure, cause }) => {
-      const head = `${verdict.padEnd(13)}${name}${reason ? `: ${oneLine(reason)}` : ""}${cause ? ` (caused at ${cause})` : ""}`;
-      return clip(failure ? `${head}\n    ${failure.kind}: ${oneLine(failure.message)}` : head, room);
+    .map(({ name, verdict, reason, failure, cause, fix }) => {
+      const head = `${verdict.padEnd(12)} ${name}${reason ? `: ${oneLine(reason)}` : ""}${cause ? ` (caused at ${cause})` : ""}`;
+      const tried = fix && !reason && `fix ${fix.verified ? "verified" : "not verified"}: ${oneLine(fix.reason)}`;
+      const lines = [head, failure && `${failure.kind}: ${oneLine(failure.message)}`, tried];
+      return clip(lines.filter(Boolean).join("\n    "), room);
     })
     .join("\n");
 }

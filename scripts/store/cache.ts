@@ -29,7 +29,7 @@ export function cacheBaseline(key: string, repo: string, baseline: Baseline): vo
 }
 
 /** A finding that `discard --remember` kept. */
-export type Remembered = Pick<NewLead, "check" | "summary" | "location" | "judgement" | "answer">;
+export type Remembered = Pick<NewLead, "check" | "summary" | "location" | "judgement" | "answer" | "promise" | "fix">;
 
 const findingsName = ({ repo, currentBranch: branch }: Started): string =>
   join("findings", `${FORMAT}-${hash(`${repo}\0${branch}`)}.json`);

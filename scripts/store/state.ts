@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { replaceFile } from "../base/files.ts";
 import { readJson } from "../base/read.ts";
+import type { Hint } from "../git/hints.ts";
 import type { History } from "../model/history.ts";
 import type { Leads } from "../model/lead.ts";
 import type { Baseline, Marker, Outline, ProbeRecord, Results, Scope } from "../model/review.ts";
@@ -10,6 +11,8 @@ import type { Baseline, Marker, Outline, ProbeRecord, Results, Scope } from "../
 interface Stored {
   review: Marker;
   outline: Outline;
+  /** What the author and the user said, for promises to quote. */
+  hints: Hint[];
   scope: Scope;
   baseline: Baseline;
   results: Results;

@@ -2,16 +2,19 @@
 
 import { shipped } from "../../base/home.ts";
 import { countLines } from "../../base/read.ts";
+import { holdsTests } from "../../evidence/related-tests.ts";
 import { SIDES } from "../../model/change.ts";
 import type { Lead } from "../../model/lead.ts";
 import { standingLeads } from "../../model/lead.ts";
-import { type Intent, type Location, locationSchema, mutantSchema, planSchema, testFields } from "../../model/plan.ts";
+import { editsSchema, type Intent, type Location, locationSchema, planSchema, testFields } from "../../model/plan.ts";
+import { promiseSchema } from "../../model/promise.ts";
 import type { Review } from "../../model/review.ts";
 import { type Path, YamlInput } from "../../model/yaml-input.ts";
 import { loadLeads } from "../../store/leads.ts";
 import { mutate } from "../../trees/mutant.ts";
 import { newFileProblem, pathProblem } from "../../trees/paths.ts";
 import { asBuilt } from "../../trees/reset.ts";
+import { quoteProblem } from "./check-promise.ts";
 
 type Trees = Review["trees"];
 type Fields = Record<string, unknown>;
@@ -24,7 +27,6 @@ const MAX_CHECKED = 20;
 export function checkPlan(review: Review, text: string): Intent[] {
   const hint = `Nothing was run. Mend the plan and run verify again. The format is in ${shipped("references/plan.md")}.`;
   const input = new YamlInput("plan.yaml", text, hint);
-  const { trees } = review;
   const { leads } = loadLeads(review.folder);
   for (const risk of listAt(input.value, "intents").flatMap((intent) => listAt(intent, "risks").map(fieldsOf))) {
     const lead = leads.find(({ id }) => id === String(risk.lead).trim());
@@ -40,7 +42,7 @@ export function checkPlan(review: Review, text: string): Intent[] {
     if (risks.length > MAX_RISKS)
       input.problem(["intents", i, "risks"], `at most ${MAX_RISKS} risks an intent; keep the likeliest`);
     for (const [r, risk] of risks.entries()) {
-      checkRisk(input, ["intents", i, "risks", r], fieldsOf(risk), trees, taken, leads);
+      checkRisk(input, ["intents", i, "risks", r], fieldsOf(risk), review, taken, leads);
     }
   }
   input.finish();
@@ -54,7 +56,8 @@ function listAt(value: unknown, key: string): unknown[] {
   return Array.isArray(list) ? list.slice(0, MAX_CHECKED) : [];
 }
 
-function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken: Set<string>, leads: Lead[]): void {
+function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, taken: Set<string>, leads: Lead[]): void {
+  const { trees } = review;
   const note = (path: Path, message: string | undefined): void => {
     if (message) input.problem([...at, ...path], message);
   };
@@ -75,7 +78,7 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken
   const location = locationSchema.safeParse(risk.location).data;
   if (location) note(["location"], locationProblem(trees, location));
 
-  const edits = mutantSchema.safeParse(risk.mutant).data;
+  const edits = editsSchema.safeParse(risk.mutant).data;
   const { problems = [] } = edits ? mutate(trees.diff, edits) : {};
   // Code that the diff deleted can only be mutated on the parent.
   const fitsParent =
@@ -84,6 +87,16 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, trees: Trees, taken
     !problems.some((each) => each.ambiguous) &&
     mutate(trees.parent, edits).problems.length === 0;
   if (!fitsParent) for (const { index, field, message } of problems) note(["mutant", index, field], message);
+
+  const fix = editsSchema.safeParse(risk.fix).data ?? [];
+  const fixed = mutate(trees.diff, fix);
+  for (const { index, field, message } of fixed.problems) note(["fix", index, field], message);
+  for (const [index, { file }] of fix.entries())
+    if (holdsTests(file) && file !== location?.file)
+      note(["fix", index, "file"], `${file} holds tests, which have to stay green as they are; mend the code`);
+  const promise = promiseSchema.safeParse(risk.promise).data;
+  if (promise) note(["promise", "quote"], quoteProblem(review, promise, fixed.overlay));
+  if (promise && isGiven(risk.lead)) note(["promise"], "needs a `test` of its own; a lead takes none");
 
   for (const field of ["name", "path"] as const) {
     const value = testFields[field].safeParse(fieldsOf(risk.test)[field]).data;

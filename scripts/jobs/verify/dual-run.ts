@@ -37,7 +37,8 @@ export class DualRun {
   }
 
   run(side: Side, trials: Trial[], options?: CallOptions): Promise<Map<string, Ran>> {
-    const checks = trials.map((trial) => trial.test);
+    const hasParentCode = side === "parent" || options?.control;
+    const checks = trials.filter(({ isPromise }) => !(isPromise && hasParentCode)).map((trial) => trial.test);
     return runChecks(this.job, this.job.review.trees[side], checks, { alone: this.serial, ...options });
   }
 
@@ -46,8 +47,10 @@ export class DualRun {
     const { job } = this;
     const ran = await this.onBothSides(async (side) => {
       if (side === "diff") return this.run(side, trials, { cover, shortcut: isNotDueToMeasuring });
-      return this.run(side, trials).finally(() => job.limits.setPaced());
+      // The parent shows nothing of a promise's pace.
+      return this.run(side, trials).finally(() => trials.some(({ isPromise }) => isPromise) || job.limits.setPaced());
     });
+    job.limits.setPaced();
     const failsOnParent = trials.some((trial) => ranOn("parent", trial, ran).outcome.status !== "passed");
     if (failsOnParent && job.mayLackSomething() && (await job.awaitBaseline())) return this.first(trials, cover);
     for (const trial of trials) {
@@ -143,7 +146,8 @@ export function hasFailed(trial: Trial): boolean {
 }
 
 /** Running again cannot mend a test that the parent skips, does not collect, cannot load or hangs on. */
-export function isWorthRerunning({ shared: [first] }: Trial): boolean {
+export function isWorthRerunning({ shared: [first], isPromise, test }: Trial): boolean {
+  if (isPromise && first?.diff.status === "failed") return test.fix !== undefined;
   if (first?.parent.status !== "failed") return first?.parent.status === "passed";
   const { kind } = first.parent.failure;
   const sameOnDiff = first.diff.status === "failed" && first.diff.failure.kind === kind;
@@ -152,14 +156,18 @@ export function isWorthRerunning({ shared: [first] }: Trial): boolean {
 
 type BothRuns = Record<Side, Map<string, Ran>>;
 
-const ranOn = (side: Side, trial: Trial, ran: BothRuns): Ran => ran[side].get(trial.test.name) as Ran;
+const ranOn = (side: Side, trial: Trial, ran: BothRuns): Ran =>
+  ran[trial.isPromise ? "diff" : side].get(trial.test.name) as Ran;
 
 function outcomesOf(trial: Trial, ran: BothRuns): Round {
   return { parent: ranOn("parent", trial, ran).outcome, diff: ranOn("diff", trial, ran).outcome };
 }
 
 function record(trial: Trial, ran: BothRuns): Round {
-  trial.logs = { parent: ranOn("parent", trial, ran).log, diff: ranOn("diff", trial, ran).log };
+  trial.logs = {
+    parent: trial.isPromise ? undefined : ranOn("parent", trial, ran).log,
+    diff: ranOn("diff", trial, ran).log,
+  };
   trial.hadNeighbours ||= SIDES.some((side) => ranOn(side, trial, ran).hadNeighbours);
   trial.callMs = ranOn("diff", trial, ran).ms;
   return outcomesOf(trial, ran);

@@ -5,16 +5,19 @@ import { isProductFile } from "../../languages/file-roles.ts";
 import type { History } from "../../model/history.ts";
 import { NO_HISTORY, withCatches } from "../../model/history.ts";
 import type { Review } from "../../model/review.ts";
+import { isCatch } from "../../model/verdict.ts";
 import { load, store } from "../../store/state.ts";
 import type { VerifiedTest } from "../../store/verified.ts";
 
 export function trackCatches(review: Review, tests: VerifiedTest[]): History {
   const changed = review.files.map((file) => file.path).filter(isProductFile);
-  const found = tests.flatMap(({ name, path: own, code = own, risk, result: { verdict, failure } }) => {
-    if (verdict !== "catching") return [];
-    const named = [risk.location.file, ...(risk.mutant ?? []).map((edit) => edit.file)];
+  const found = tests.flatMap(({ name, path: own, code = own, risk, fix = [], result }) => {
+    if (!isCatch(result)) return [];
+    const named = [risk.location.file, ...[...(risk.mutant ?? []), ...fix].map((edit) => edit.file)];
     // A location outside the diff is a caller, and any changed file may be what broke it.
-    const involved = changed.filter((path) => !changed.includes(risk.location.file) || failure?.detail?.includes(path));
+    const involved = changed.filter(
+      (path) => !changed.includes(risk.location.file) || result.failure?.detail?.includes(path),
+    );
     const files = Object.entries(hashFiles(review.repo, [...named, ...involved])).map(([path, now]) => [
       path,
       review.hashes[path] ?? now,

@@ -28,7 +28,7 @@ export async function tryMutant(job: JobContext, test: PlannedTest, result: Test
 /** The warm time of the slowest test, if that is over the limit. The first run was cold, so it only raises the question. */
 export async function findSlowTest(dual: DualRun, trials: Trial[], limitMs: number): Promise<number | undefined> {
   const ownMs = (trial: Trial): number => {
-    const outcome = trial.shared[0]?.parent;
+    const outcome = trial.isPromise ? undefined : trial.shared[0]?.parent;
     return outcome?.status === "passed" ? (outcome.ms ?? 0) : -1;
   };
   const [slowest] = trials

@@ -67,8 +67,8 @@ async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Pr
       ? dual.run(side, trials, { overlay: edits, together: true, shortcut: namesCanary })
       : undefined;
   });
-  const sides = (["diff", "parent"] as const).filter((side) => ran[side]);
   for (const trial of trials) {
+    const sides = (["diff", "parent"] as const).filter((side) => ran[side] && (side === "diff" || !trial.isPromise));
     const before = settle(trial);
     const blind = sides.find(
       (side) => before.flaky || !noticed(before[side], ran[side]?.get(trial.test.name)?.outcome),

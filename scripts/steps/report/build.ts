@@ -52,7 +52,9 @@ export function buildReport(review: Review): Report {
     commit: review.committed ? review.trees.diff.commit : null,
     testCommand: review.declared.command,
     testCommandSource: review.test.source,
-    catching: findings.flatMap((finding) => finding.catches).filter((each) => each.judgement !== "intended").length,
+    catching: findings
+      .flatMap((finding) => finding.catches)
+      .filter((each) => each.judgement !== "intended" && !each.promise).length,
     evidence,
     intents: results.intents.map(({ intent, invariants, kind }) => ({ intent, invariants, kind })),
     findings,

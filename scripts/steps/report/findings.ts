@@ -7,14 +7,17 @@ import { gate, missingViews } from "../../model/gate.ts";
 import { type History, STATES } from "../../model/history.ts";
 import type { Failure } from "../../model/outcome.ts";
 import type { Answer, Location } from "../../model/plan.ts";
+import { UNIVERSAL } from "../../model/promise.ts";
 import { groupAndRank } from "../../model/rank.ts";
 import type { Caught, Finding, ReportLocation } from "../../model/report-schema.ts";
 import type { Review } from "../../model/review.ts";
 import { signalsOf } from "../../model/signals.ts";
+import { isCatch } from "../../model/verdict.ts";
 import { readJudgements } from "../../store/judgements.ts";
 import { loadLeads } from "../../store/leads.ts";
 import type { VerifiedTest } from "../../store/verified.ts";
 import { asBuilt } from "../../trees/reset.ts";
+import { fixOf } from "./fix.ts";
 
 export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
   const entries = readJudgements(review.folder, [
@@ -22,7 +25,7 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
   ]);
   const earlier = loadLeads(review.folder).leads.filter(({ answer }) => answer);
   const catches = tests
-    .filter((test) => test.result.verdict === "catching")
+    .filter((test) => isCatch(test.result))
     .map((test) => {
       const { change, cause = test.result.cause, question, views } = test.risk;
       // An answered question is not asked twice, even through a new test that fails in the same way.
@@ -40,6 +43,7 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
   const findings = groupAndRank(catches).map(({ lead, members, rank }) => ({
     ...lead,
     state: STATES.find((state) => members.some((member) => member.state === state)) ?? lead.state,
+    fix: members.find(({ fix }) => fix?.verified)?.fix ?? lead.fix,
     rank,
     tests: members.map((member) => member.name),
     catches: members,
@@ -50,7 +54,12 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
 function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: History): Caught {
   const { name, path, code = "", risk, intent = { intent: "" }, intentRef, result, lead } = test;
   const failure = result.failure as Failure;
-  const signals = signalsOf({ failure, code: test.probe ? "" : code, intent });
+  const { quote = "", source = "universal", universal } = test.promise ?? {};
+  const promise = test.promise && { quote: universal ? UNIVERSAL[universal] : quote, source };
+  // Every sign of a bug is a difference from the parent, where new code has not run.
+  const signals = signalsOf({ failure, code: test.probe ? "" : code, intent }).filter(
+    ({ points }) => !promise || points === "noise",
+  );
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
   return {
@@ -62,6 +71,8 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: Hi
     severity: risk.severity,
     location: locate(review, risk.location),
     failure: { kind: failure.kind, message: failure.message },
+    promise,
+    fix: fixOf(review, test),
     mutantKilled: result.mutant,
     mutantNote: result.mutantNote,
     change: entry.change,
@@ -70,7 +81,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: Hi
     missingViews: missingViews(views),
     signals,
     judgement,
-    question: judgement === "question" ? questionFor(entry, risk.risk, failure) : undefined,
+    question: judgement === "question" ? questionFor(entry, risk.risk, failure, promise?.quote) : undefined,
     state: history.catches.find((each) => each.name === name)?.state ?? "confirmed",
     reproduce: stepCommand("reproduce", review.folder, name),
     logs: result.logs,
@@ -78,12 +89,14 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: Hi
 }
 
 /** It states the behaviour, so that the author need not read the test. */
-function questionFor({ change, question }: Answer, risk: string, failure: Failure): string {
+function questionFor({ change, question }: Answer, risk: string, failure: Failure, promised?: string): string {
   // A bare `a != b` does not say which of the two was expected.
   const values = /expected|want/i.test(failure.message) ? valuesIn(failure.message) : undefined;
-  const seen = values
-    ? `the result was ${values.expected} and is now ${values.actual}`
-    : `it now fails with ${failure.message}`;
+  const seen = promised
+    ? `the promise is “${promised}”, and the test fails with ${failure.message}`
+    : values
+      ? `the result was ${values.expected} and is now ${values.actual}`
+      : `it now fails with ${failure.message}`;
   const sentence = (text: string): string => text.replace(/[.\s]*$/, ".");
   return `${sentence(change ?? `${sentence(risk)} Here ${seen}`)} ${question ?? "Is that intended?"}`;
 }

@@ -60,10 +60,10 @@ function shortfalls({ review, results, tests }: Facts): Note[] {
     )
     .map(({ name }) => name);
   const now = hashFiles(review.repo, Object.keys(review.hashes));
-  // A lead is a difference that was seen, so it needs no mutant to stand for one.
+  // A lead is a difference that was seen, and a promise has its fix, so neither needs a mutant.
   const wantsMutant =
     !isPureDeletion &&
-    (written.length > 0 || tests.length === 0) &&
+    (written.some(({ promise }) => !promise) || tests.length === 0) &&
     review.files.some((file) => isProductFile(file.path));
   return [
     ...when(results.intents.length === 0, "no-intent"),

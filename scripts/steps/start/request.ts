@@ -27,7 +27,7 @@ import { guardSize } from "./size-guard.ts";
 
 export interface StartOptions extends Waiting {
   base?: string;
-
+  request?: string;
   path?: string[];
   testCommand?: string;
   setup?: string;
