@@ -5,12 +5,10 @@ intents:
     kind: fix                       # feature, fix, refactor, removal or performance
     risks:
       - risk: Had the threshold slipped in the rewrite, a total of exactly 100 would pay full price
-        location: src/discount.js:3 # the line at fault, best a changed one; on the parent, for deleted code
+        location: src/discount.js:3 # the line at fault
         severity: high              # high, medium or low
-        mutant:
-          file: src/discount.js
-          find: "total > 100"       # must match exactly once
-          replace: "total > 101"
+        views: { intent: bug, contract: bug, callers: unsure }   # your judgement, should it come true
+        mutant: { file: src/discount.js, find: "total > 100", replace: "total > 101" }
         test:
           name: discount-at-threshold
           path: test/discount-at-threshold.test.js   # a new file, named like the project's own tests
@@ -18,9 +16,4 @@ intents:
             import assert from "node:assert/strict";
             import test from "node:test";
             import { price } from "../src/discount.js";
-
-            test("a total of exactly 100 is discounted", () => assert.equal(price(100), 90));
-      - risk: The audit record could be sent twice
-        location: src/discount.js:9
-        severity: low
-        untestable: needs the audit service          # instead of a test
+            test("100 is discounted", () => assert.equal(price(100), 90));
