@@ -65,7 +65,6 @@ test("the brief names changed functions, their callers and tests, and every kind
   assert.deepEqual(
     brief.clues.map((clue) => clue.kind),
     [
-      "assertion edited",
       "test skipped",
       "default changed",
       "new option on by default",
@@ -74,7 +73,7 @@ test("the brief names changed functions, their callers and tests, and every kind
       "signature changed",
     ],
   );
-  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*was: expect\(price\(100\)\).toBe\(90\)/);
+  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*now: it\.skip\(/);
 });
 
 test("coverage puts the least covered function first", async () => {

@@ -167,7 +167,7 @@ test("an ignored folder over the cap is named in a note, and a vendor folder ove
   repo.write({ "data/big": "", "vendor/acme/big": "", "vendor/composer/loader.php": "", "vendor/autoload.php": "" });
   for (const path of ["data/big", "vendor/acme/big"]) truncateSync(join(repo.dir, path), ENTRY_CAP.bytes + 1);
   const { tree, notes, env } = await withDependencies(repo, { room: 0, env: { DATA: join(repo.dir, "data") } });
-  assert.match(notes.join(), /over the size cap .*: data\.$/);
+  assert.match(notes[0], /over the size cap .*: data\.$/);
   assert.equal(env.DATA, undefined);
   assert.equal(realpathSync(join(tree, "vendor/acme")), join(repo.dir, "vendor/acme"));
   assert.ok(lstatSync(join(tree, "vendor/composer")).isDirectory());

@@ -41,11 +41,11 @@ const JUDGED = {
 const report = async (...args) => (await repo.run(["report", review, ...args])).stdout;
 const exitOf = async (what) => (await repo.run(["report", review, "--fail-on", what])).code;
 
-test("unjudged catches all count, and fail only --fail-on catch", async () => {
+test("unjudged catches all count, are grouped by the line that causes them, and fail only --fail-on catch", async () => {
   const { catching, findings } = await repo.json(["report", review]);
   assert.deepEqual(
     [catching, findings.map(({ name, judgement }) => `${name} ${judgement}`)],
-    [4, ["threshold unjudged", "negative unjudged", "flag unjudged", "as-text unjudged"]],
+    [4, ["threshold unjudged", "negative unjudged"]],
   );
   assert.deepEqual([await exitOf("catch"), await exitOf("bug")], [1, 0]);
 });

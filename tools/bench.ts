@@ -6,16 +6,16 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { shipped } from "../scripts/base/home.ts";
+import { benchReview, type Workload } from "./bench/review.ts";
 import type { Row } from "./bench/row.ts";
 import { benchStart } from "./bench/start.ts";
-import { benchVerify, type Workload } from "./bench/verify.ts";
 
 const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
 const [TESTS, CATCHES, FILES, REPEATS] = values.quick ? [2, 1, 200, 1] : [12, 3, 20_000, 5];
 
 function javascript(
   runner: string,
-  goal: number,
+  goals: Workload["goals"],
   argv: string[],
   system: "module" | "commonjs",
   head: string,
@@ -24,7 +24,7 @@ function javascript(
     system === "module" ? `import ${names} from "${from}";` : `const ${names} = require("${from}");`;
   return {
     runner,
-    goal,
+    goals,
     argv,
     modules: argv[0] === "node" ? undefined : shipped(`.toolchains/js/${runner}`),
     files: { "package.json": `{ "type": "${system}" }` },
@@ -47,7 +47,7 @@ const pytest = shipped(".toolchains/bin/pytest");
 const WORKLOADS: Workload[] = [
   {
     runner: "pytest",
-    goal: 0.3,
+    goals: { review: 0.3, verify: 0.3 },
     argv: [existsSync(pytest) ? pytest : "pytest"],
     files: { "pytest.ini": "[pytest]\npythonpath = .\n" },
     source: "price.py",
@@ -57,9 +57,9 @@ const WORKLOADS: Workload[] = [
       code: `from price import price\n\ndef test_${name}():\n    assert price(${input}) == ${2 * input}\n`,
     }),
   },
-  javascript("jest", 0.4, ["jest"], "commonjs", ""),
-  javascript("vitest", 0.4, ["vitest", "run"], "module", 'import { test } from "vitest";'),
-  javascript("node:test", 0.7, ["node", "--test"], "module", 'import test from "node:test";'),
+  javascript("jest", { verify: 0.4 }, ["jest"], "commonjs", ""),
+  javascript("vitest", { verify: 0.4 }, ["vitest", "run"], "module", 'import { test } from "vitest";'),
+  javascript("node:test", { review: 0.4, verify: 0.4 }, ["node", "--test"], "module", 'import test from "node:test";'),
 ];
 
 const isAsked = (name: string): boolean => positionals.length === 0 || positionals.includes(name);
@@ -84,11 +84,8 @@ console.log(
 );
 console.log("| Measure | Value | Goal, at most | | Detail |\n|---|---|---|---|---|");
 for (const workload of WORKLOADS.filter(({ runner }) => isAsked(runner))) {
-  if (isInstalled(workload)) show(benchVerify(workload, TESTS, CATCHES, REPEATS));
-  else
-    console.log(
-      `| verify, ${workload.runner} | skipped | ${workload.goal} | | not installed; the scripts in .ci/ install it |`,
-    );
+  if (isInstalled(workload)) show(benchReview(workload, TESTS, CATCHES, REPEATS));
+  else console.log(`| ${workload.runner} | skipped | | | not installed; the scripts in .ci/ install it |`);
 }
 if (isAsked("start")) {
   const [rows, small] = benchStart(FILES, REPEATS);

@@ -8,7 +8,7 @@ export type Command = ({ argv: string[] } | { shell: string }) & {
   cwd: string;
   /** Laid over the context's environment; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
-  /** Builds and look-ups are not counted as runner calls. */
+  /** Builds, look-ups and the later files of a batch are not counted as runner calls. */
   role?: "runner" | "support";
 };
 

@@ -37,9 +37,12 @@ const PLAIN_WORD = /^[a-z_-]{1,16}$/i;
 /** The fields that hold what the user's code printed or returned. */
 const OUTPUT_FIELD = /^(message|detail|parent|diff|label|summary|warnings|failures|output)$/;
 
-function maskText(text: string, secret: string, isOutput: boolean): string {
+function maskText(text: string, secret: string, isOutput: boolean, secrets: string[]): string {
   if (/^:.*@$/.test(secret)) return text.replaceAll(secret, `:${MASK}@`);
-  if (!PLAIN_WORD.test(secret)) return text.replaceAll(secret, MASK);
+  if (!text.includes(secret)) return text;
+  // The end of a longer secret may have letters only, and is no word for that.
+  const isWord = secrets.every((each) => !each.includes(secret) || PLAIN_WORD.test(each));
+  if (!isWord) return text.replaceAll(secret, MASK);
   const asWord = `(?<![\\w/.-])${secret}(?![\\w/-]|\\.\\w|://)`;
   return text.replace(new RegExp(`(?<=:)${secret}(?=@)${isOutput ? `|${asWord}` : ""}`, "g"), MASK);
 }
@@ -48,7 +51,10 @@ function maskText(text: string, secret: string, isOutput: boolean): string {
 export function masked<T>(value: T, secrets: string[] = KNOWN, field: string = ""): T {
   if (secrets.length === 0) return value;
   if (typeof value === "string")
-    return secrets.reduce((text, secret) => maskText(text, secret, OUTPUT_FIELD.test(field)), value as string) as T;
+    return secrets.reduce(
+      (text, secret) => maskText(text, secret, OUTPUT_FIELD.test(field), secrets),
+      value as string,
+    ) as T;
   if (Array.isArray(value)) return value.map((each) => masked(each, secrets, field)) as T;
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, masked(each, secrets, key)])) as T;

@@ -14,6 +14,7 @@ import { partsOfDiff, placeOfPart, splitPart, undone } from "../trees/undo.ts";
 /** No run starts after this much time, however many parts are left. */
 const BUDGET_MS = 8000;
 const MAX_RUNS = 40;
+const ONE_EDIT_LINES = 3;
 
 export interface Cause {
   /** As file:line. */
@@ -51,11 +52,13 @@ export async function findCauses<Symptom>(
       blamed.set(symptom, [...(blamed.get(symptom) ?? []).filter((each) => each !== within), part]);
     // Depth first, so that a short budget gives exact lines for the likeliest file.
     if (gone.length > 0)
-      queue.unshift(...splitPart(part).map((each) => ({ part: each, within: part, suspects: gone })));
+      queue.unshift(...splitPart(review.trees, part).map((each) => ({ part: each, within: part, suspects: gone })));
   }
+  // That the whole diff is to blame tells nothing, unless it is too small to hold two causes.
+  const canTell = files.length > 1 || files.every(({ file }) => Math.max(file.added, file.removed) <= ONE_EDIT_LINES);
   return new Map(
     [...blamed].map(([symptom, parts]) => {
-      const exact = parts.filter((part) => part.span || splitPart(part).length === 0);
+      const exact = parts.filter((part) => part.span || (canTell && splitPart(review.trees, part).length === 0));
       // Undoing an import or a new helper mends nothing that was not also mended by undoing its use, which comes later.
       const [best = parts[0]] = exact.filter(({ file }) => file === exact[0]?.file).slice(-1);
       const location = best ? placeOfPart(best) : likelyPlace(review, textOf(symptom));

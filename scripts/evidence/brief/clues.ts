@@ -7,7 +7,6 @@ import { conditionOf, GUARD, successorOf } from "./guards.ts";
 
 /** Most telling first. */
 export const CLUE_KINDS = [
-  "assertion edited",
   "assertion removed",
   "test skipped",
   "test file deleted",
@@ -87,19 +86,13 @@ export function cluesIn(file: FileDiff, functions: ChangedFunction[], guards: Gu
   const oldSettings = new Set(hunks.flatMap(({ removed }) => removed.flatMap((line) => [...settingsOf(line).keys()])));
 
   for (const { removed, added } of hunks) {
-    const paired = (pattern: RegExp, edited: Clue["kind"], dropped: Clue["kind"]): void => {
-      const successors = added.filter(({ text }) => pattern.test(text));
-      for (const [index, line] of removed.filter(({ text }) => pattern.test(text)).entries()) {
-        note(successors[index] ? edited : dropped, line, successors[index]);
-      }
-    };
     if (test) {
-      paired(ASSERTION, "assertion edited", "assertion removed");
-      for (const line of added) if (SKIP.test(line.text)) note("test skipped", undefined, line);
-      // A row of a table, or one line of a long expected value.
-      const data = (line: Line): boolean => /^[[{("'\d]|^\w+: /.test(line.text) && !ASSERTION.test(line.text);
-      if (removed[0] && removed.every(data))
-        note(added[0] ? "assertion edited" : "assertion removed", removed[0], added[0]);
+      // An edited assertion is no clue: its old version is run, and is a lead if it fails.
+      const kept = added.filter(({ text }) => ASSERTION.test(text)).length;
+      for (const line of removed.filter(({ text }) => ASSERTION.test(text)).slice(kept))
+        note("assertion removed", line);
+      const isNewTest = removed.length === 0 && kept > 0;
+      for (const line of isNewTest ? [] : added) if (SKIP.test(line.text)) note("test skipped", undefined, line);
       continue;
     }
     const isGuard = ({ text }: Line): boolean => GUARD.test(text) && !guards.moved.has(conditionOf(text));

@@ -1,4 +1,4 @@
-// Proves that a test runs each tree's own copy of the changed code: that code is broken, and the test must notice.
+// Proves that a test runs the tree's own copy of the changed code: by a trace, or by breaking that code for the test to notice.
 
 import { existsSync } from "node:fs";
 import { listed } from "../../base/text.ts";
@@ -21,11 +21,13 @@ type Targets = Record<Side, string[]>;
 export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[]): Promise<void> {
   const { review } = dual.job;
   const groups = new Map<string, Trial[]>();
-  for (const trial of unproven) {
+  const traced = unproven.filter((trial) => isTraced(review, trial));
+  for (const trial of traced) trial.proof = { reached: true };
+  for (const trial of unproven.filter((each) => !traced.includes(each))) {
     const key = JSON.stringify(targetsOf(review, trial));
     groups.set(key, [...(groups.get(key) ?? []), trial]);
   }
-  const own = new Set(catching.map((trial) => JSON.stringify(targetsOf(review, trial))));
+  const own = new Set([...catching, ...traced].map((trial) => JSON.stringify(targetsOf(review, trial))));
   const everything = allTargets(review);
   const secondChance: Trial[] = [];
   for (const [key, trials] of groups) {
@@ -35,6 +37,13 @@ export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[])
       secondChance.push(...trials.filter((trial) => !trial.proof?.reached));
   }
   if (secondChance.length > 0) await breakAndRun(dual, everything, secondChance);
+}
+
+/** A test that passes needs no canary when its first run was seen to load the diff tree's own file. */
+function isTraced(review: Review, trial: Trial): boolean {
+  const { parent, diff } = trial.shared[0] ?? {};
+  if (parent?.status !== "passed" || diff?.status !== "passed") return false;
+  return targetsOf(review, trial).diff.some((path) => diff.loaded?.includes(path));
 }
 
 function targetsFor(files: ReviewedFile[]): Targets {

@@ -13,7 +13,8 @@ import { observeLines } from "./lines.ts";
 export const ASSETS: string = shipped("scripts/languages/python/assets");
 
 export type Event = { file: string } & (
-  | { event: "loading" | "running" | "idle" | "done" | "skipped" }
+  | { event: "loading" | "running" | "idle" | "skipped" }
+  | { event: "done"; loaded?: string[] }
   | { event: "passed"; ms: number }
   | ({ event: "failed" } & Required<Pick<Failure, "kind" | "message" | "detail">> & { name?: string })
 );
@@ -33,6 +34,7 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
   const { context, invocation, files, apart } = request;
   const events = join(context.scratch(), "events.jsonl");
   const paths = files.map((file) => join(context.tree, file));
+  const cover = Object.fromEntries((request.cover ?? []).map((file) => [join(context.tree, file), file]));
   const observer = await observeLines(request);
   const importPath = [invocation.env.PYTHONPATH, (observer?.env ?? context.env).PYTHONPATH, ASSETS];
   const exit = await context.exec({
@@ -44,7 +46,7 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
       PYTHONDONTWRITEBYTECODE: "1",
       // It would strip the `assert` statements.
       PYTHONOPTIMIZE: undefined,
-      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart }),
+      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart, cover }),
     },
   });
   const recorded = parseEvents(readText(events) ?? "");
@@ -89,7 +91,9 @@ export function outcomeOf(path: string, events: Event[], exit: Exit, alone: bool
   }
   const passed = own.filter((each) => each.event === "passed");
   if (passed.length > 0) {
-    return { status: "passed", cases: passed.length, ms: Math.round(passed.reduce((sum, { ms }) => sum + ms, 0)) };
+    const loaded = own.flatMap((each) => (each.event === "done" && each.loaded) || []);
+    const ms = Math.round(passed.reduce((sum, each) => sum + each.ms, 0));
+    return { status: "passed", cases: passed.length, ms, ...(loaded.length > 0 && { loaded }) };
   }
   if (own.some(({ event }) => event === "skipped")) return { status: "skipped" };
   return NO_TESTS;

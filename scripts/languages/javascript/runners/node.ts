@@ -9,11 +9,12 @@ import { names, programName, sift, valuesOf } from "../../../command/arguments.t
 import { finishedOutcome, interruption, readEvents } from "../../../formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS } from "../../../formats/failure.ts";
 import { tapFailures } from "../../../formats/tap.ts";
-import type { Outcome } from "../../../model/outcome.ts";
+import { mergeCoverage } from "../../../model/line-coverage.ts";
+import type { Coverage, Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Request, Runner } from "../../runner.ts";
 import { asset, installedMajor, isJavaScript, localPath, treePath, witnessing } from "./common.ts";
-import { observeV8 } from "./v8-coverage.ts";
+import { observeV8, readV8Coverage } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names(`-r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists
@@ -67,7 +68,8 @@ export const nodeTest: Runner = {
   isolates: true,
   async run(request) {
     const { argv, env } = nodeCommand(request);
-    const observer = await observeV8(request);
+    const { context, cover = [] } = request;
+    const measured: Coverage[] = [];
     const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
     const viaFlag = /^(node|tsx)$/.test(programName(argv[0]));
     // A global set-up module runs only under `--test`.
@@ -75,16 +77,21 @@ export const nodeTest: Runner = {
       ? ["--test", "--test-isolation=none"]
       : [];
     const results = await runEachFile(request, (file, folder) => {
-      const [path, events] = [localPath(request, file), join(folder, "events")];
+      const [path, events, dumps] = [localPath(request, file), join(folder, "events"), join(folder, "coverage")];
       const witness: Env = { ...witnessing(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
       if (!viaFlag) witness.NODE_OPTIONS += ` ${reporter}`;
       return {
         argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],
-        env: { ...env, ...observer?.env, ...witness },
-        read: (exit) => read(events, exit),
+        env: { ...env, ...(cover.length > 0 && { NODE_V8_COVERAGE: dumps }), ...witness },
+        read(exit) {
+          const outcome = read(events, exit);
+          const { coverage, loaded } = readV8Coverage(dumps, context.tree, cover);
+          measured.push(coverage);
+          return outcome.status === "passed" && loaded.length > 0 ? { ...outcome, loaded } : outcome;
+        },
       };
     });
-    return { ...results, coverage: observer?.read() };
+    return { ...results, coverage: cover.length > 0 ? mergeCoverage(measured) : undefined };
   },
   failures(output, invocation, tree) {
     const listed = [...output.matchAll(/^test at (.+):\d+:\d+\n✖ (.+?)( \([\d.]+ms\))?$/gm)];

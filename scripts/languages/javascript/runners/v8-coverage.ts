@@ -1,10 +1,10 @@
 // Reads line coverage from the files that Node writes under NODE_V8_COVERAGE.
 
-import { readdirSync } from "node:fs";
 import { SourceMap, type SourceMapPayload } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Env } from "../../../base/command.ts";
+import { entriesOf } from "../../../base/disk.ts";
 import { readBytes, readJson } from "../../../base/read.ts";
 import { linesThat, mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage } from "../../../model/outcome.ts";
@@ -31,21 +31,28 @@ function paint(ranges: Range[], length: number): Uint8Array {
   return ran;
 }
 
-function readV8Coverage(folder: string, tree: string, cover: string[]): Coverage {
+/** `loaded` are the files that ran as they are. One that only a source map names may have come from an old build. */
+export function readV8Coverage(
+  folder: string,
+  tree: string,
+  cover: string[],
+): { coverage: Coverage; loaded: string[] } {
   const linesOf = (file: string): string[] => (readBytes(join(tree, file))?.toString() ?? "").split("\n");
   const sources = new Map(cover.map((file) => [pathToFileURL(join(tree, file)).href, { file, lines: linesOf(file) }]));
   const parts: Coverage[] = [];
+  const loaded = new Set<string>();
   const mark = (url: string, line: number, ran: boolean): void => {
     const source = sources.get(url);
     if (source && !NO_CODE.test(source.lines[line] ?? "")) parts.push(linesThat(ran, source.file, [line + 1]));
   };
-  for (const name of readdirSync(folder)) {
+  for (const { name } of entriesOf(folder)) {
     const dump = readJson<Dump>(join(folder, name));
     for (const { url, functions } of dump?.result ?? []) {
       const { data, lineLengths } = dump?.["source-map-cache"]?.[url] ?? {};
       const ranges = functions.flatMap((each) => each.ranges);
       const length = ranges[0]?.endOffset ?? 0;
       const source = sources.get(url);
+      if (source) loaded.add(source.file);
       let offset = 0;
       if (data && lineLengths && data.sources.some((each) => sources.has(each))) {
         const [ran, map] = [paint(ranges, length), new SourceMap(data)];
@@ -68,7 +75,7 @@ function readV8Coverage(folder: string, tree: string, cover: string[]): Coverage
       }
     }
   }
-  return mergeCoverage(parts) ?? {};
+  return { coverage: mergeCoverage(parts) ?? {}, loaded: [...loaded] };
 }
 
 /** Records coverage for any runner that lets Node load the project's files. */
@@ -78,5 +85,5 @@ export async function observeV8({
 }: Omit<Request, "files">): Promise<{ env: Env; read(): Coverage } | undefined> {
   if (!cover?.length) return undefined;
   const folder = context.scratch();
-  return { env: { NODE_V8_COVERAGE: folder }, read: () => readV8Coverage(folder, context.tree, cover) };
+  return { env: { NODE_V8_COVERAGE: folder }, read: () => readV8Coverage(folder, context.tree, cover).coverage };
 }

@@ -1,4 +1,4 @@
-// Times `verify` against what comparable tools do: one runner process for each test on each side, and the same reruns.
+// Times a whole review against what comparable tools do: one runner process for each test on each side, and the same reruns.
 
 import { spawnSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
@@ -9,7 +9,8 @@ import { median, type Row, timed } from "./row.ts";
 
 export interface Workload {
   runner: string;
-  goal: number;
+  /** For `start`, `verify` and `report` together, and for `verify` alone. */
+  goals: { review?: number; verify?: number };
   /** The declared command. With a file's path after it, it is the baseline's command too. */
   argv: string[];
   /** A folder whose node_modules holds the runner. */
@@ -20,16 +21,24 @@ export interface Workload {
   test(name: string, input: number): { path: string; code: string };
 }
 
-export function benchVerify(workload: Workload, tests: number, catches: number, repeats: number): Row[] {
+export function benchReview(workload: Workload, tests: number, catches: number, repeats: number): Row[] {
   const pairs = Array.from({ length: repeats }, () => timePair(workload, tests, catches));
-  const value = median(pairs.map((pair) => pair.value));
-  const ratios = pairs.map((pair) => pair.value.toFixed(2)).sort();
-  const detail = `${pairs.find((pair) => pair.value === value)?.detail}; ${ratios[0]} to ${ratios.at(-1)}`;
-  return [{ measure: `verify, ${workload.runner}, ${tests} tests`, value, goal: workload.goal, detail }];
+  return (["review", "verify"] as const).flatMap((part) => {
+    const goal = workload.goals[part];
+    const ratios = pairs.map((pair) => pair[part] / pair.theirs);
+    const value = median(ratios);
+    const pair = pairs[ratios.indexOf(value)] as Pair;
+    const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+    const detail = `${(pair[part] / 1000).toFixed(1)} s against ${(pair.theirs / 1000).toFixed(1)} s in ${pair.calls} calls; ${range}`;
+    return goal ? [{ measure: `${part}, ${workload.runner}, ${tests} tests`, value, goal, detail }] : [];
+  });
 }
 
+/** Milliseconds, and the baseline's runner calls. */
+type Pair = Record<"review" | "verify" | "theirs" | "calls", number>;
+
 /** One fresh review, and then its baseline. */
-function timePair(workload: Workload, tests: number, catches: number): Pick<Row, "value" | "detail"> {
+function timePair(workload: Workload, tests: number, catches: number): Pair {
   const { runner, argv, source, modules } = workload;
   const sandbox = new Sandbox();
   try {
@@ -42,12 +51,13 @@ function timePair(workload: Workload, tests: number, catches: number): Pick<Row,
     };
     sandbox.change(parent, { [source]: workload.code(catches) });
     if (modules) symlinkSync(join(modules, "node_modules"), join(sandbox.repo, "node_modules"));
-    const started = sandbox.json<{ review: string; trees: Record<string, string> }>(
-      "start",
-      "--wait",
-      "--no-cache",
-      "--test-command",
-      argv.join(" "),
+    const [startMs, started] = timed(() =>
+      sandbox.json<{ review: string; trees: Record<string, string> }>(
+        "start",
+        "--no-cache",
+        "--test-command",
+        argv.join(" "),
+      ),
     );
     const { review, trees } = started;
     try {
@@ -59,9 +69,10 @@ function timePair(workload: Workload, tests: number, catches: number): Pick<Row,
         risks: risks.slice(3 * n, 3 * n + 3),
       }));
       sandbox.write({ "plan.yaml": JSON.stringify({ intents }) }, review);
-      const [ours, result] = timed(() =>
-        sandbox.json<{ tests: { verdict: string }[]; invocations: number }>("verify", review, "--no-mutants", "--wait"),
+      const [verifyMs, result] = timed(() =>
+        sandbox.json<{ tests: { verdict: string }[] }>("verify", review, "--no-mutants", "--wait"),
       );
+      const [reportMs] = timed(() => sandbox.step("report", review, "--wait"));
       const expected = planned.map((_, n) => (n < catches ? "catching" : "passing"));
       if (result.tests.map((test) => test.verdict).join() !== expected.join())
         throw new Error(`Wrong verdicts: ${JSON.stringify(result.tests)}`);
@@ -91,8 +102,8 @@ function timePair(workload: Workload, tests: number, catches: number): Pick<Row,
         }),
       );
       if (found.length !== catches) throw new Error(`The baseline found ${found.length} catches with ${runner}.`);
-      const detail = `${(ours / 1000).toFixed(1)} s in ${result.invocations} calls, against ${(theirs / 1000).toFixed(1)} s in ${calls}`;
-      return { value: ours / theirs, detail };
+      if (process.env.JIT_REVIEW_DEBUG) console.error({ startMs, verifyMs, reportMs, theirs });
+      return { review: startMs + verifyMs + reportMs, verify: verifyMs, theirs, calls };
     } finally {
       sandbox.step("discard", review);
     }
