@@ -130,10 +130,10 @@ test("node:test counts no todo, empty suite or early exit as a pass, and keeps r
     "passes.js": nodeTest(""),
     "hangs.js": nodeTest("for (;;);"),
   };
-  const { outcomes } = await project("node --test", files, { limitMs: 6000 }).run(Object.keys(files));
+  const { outcomes } = await project("node --test", files, { limitMs: 4000 }).run(Object.keys(files));
   assert.deepEqual(
     [...outcomes.values()].map(({ status }) => status),
-    ["skipped", "absent", "failed", "passed"],
+    ["skipped", "absent", "failed", "passed", "failed"],
   );
 });
 

@@ -109,8 +109,9 @@ export class Repo {
   }
 
   /** Starts the command line. `done` resolves to `{ code, stdout, stderr }`. */
-  launch(args, { cwd = this.dir, env = {}, launcher = LAUNCHER } = {}) {
+  launch(args, { cwd = this.dir, env = {}, launcher = LAUNCHER, input = undefined } = {}) {
     const child = spawn(process.execPath, [launcher, ...args], { cwd, env: { ...this.env, ...env } });
+    if (input !== undefined) child.stdin.end(input);
     const result = { code: null, stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => {
       result.stdout += text;

@@ -1,0 +1,156 @@
+// Leads, their causes and the short path, through the command line.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import dedent from "dedent";
+import { stringify } from "yaml";
+import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
+import { CATCH, FIXED, plan, risk, shop, testCode } from "../support/shop.ts";
+
+const FEES = dedent`
+  export function fee(items) {
+    return items * 2;
+  }
+
+  export function label(name) {
+    return name.trim();
+  }
+
+  export function tax(total) {
+    return total >= 500 ? 10 : 0;
+  }
+`;
+const feeTest = (body) => testCode(body, 'import { fee, label, tax } from "../src/fees.js";');
+const fees = (files = {}) =>
+  new Repo({
+    "AGENTS.md": agentsMd("node --test"),
+    "package.json": '{ "type": "module" }',
+    "src/fees.js": FEES,
+    "test/fee.test.js": feeTest("assert.equal(fee(3), 6);"),
+    ...files,
+  });
+const planWith = (...risks) => stringify({ intents: [{ intent: "Tidy", invariants: "Results stay", risks }] });
+const brief = (leads, kinds) =>
+  leads.filter(({ kind }) => kinds.includes(kind)).map(({ id, location }) => `${id} ${location}`);
+const BUG = { intent: "bug", contract: "bug" };
+
+test("red tests on the diff give one lead a cause, and are findings that a plan cannot ignore", async () => {
+  const repo = fees({
+    "test/fee-again.test.js": feeTest("assert.equal(fee(4), 8);"),
+    "test/label.test.js": feeTest('assert.equal(label(" a "), "a");'),
+  });
+  repo.stage({ "src/fees.js": FEES.replace("* 2", "* 3").replace(".trim()", ".trimEnd()") });
+  const before = fingerprint(repo.dir);
+  const { review, leads, baseline } = await repo.json(["start", "--wait"]);
+  assert.equal(baseline, "green");
+  const red = leads.filter(({ kind }) => kind === "suite");
+  assert.deepEqual(red.map(({ location }) => location).sort(), ["src/fees.js:2", "src/fees.js:6"]);
+  assert.deepEqual(Object.keys(red[0]), ["id", "kind", "location", "summary", "parent", "diff"]);
+  assert.match(red.find(({ location }) => location.endsWith(":2")).summary, /so does test\/fee/);
+
+  await repo.json(["verify", review, "--plan", "-"], { input: planWith() });
+  const report = await repo.run(["report", review, "--fail-on", "catch"]);
+  assert.equal(report.code, 1);
+  assert.match(
+    report.stdout,
+    /^## JIT Review: 2 catching tests\n\n\*\*Not safe to commit:\*\* the project's own tests/,
+  );
+  assert.deepEqual(fingerprint(repo.dir), before);
+
+  const off = await repo.json(["start", "--wait", "--no-suite"]);
+  assert.deepEqual(brief(off.leads, ["suite"]), []);
+  assert.match(off.notes.join(), /--no-suite/);
+});
+
+test("a test that was edited to accept a change is a lead, and two calls make its report", async () => {
+  const repo = fees();
+  repo.stage({ "src/fees.js": FEES.replace("* 2", "* 3"), "test/fee.test.js": feeTest("assert.equal(fee(3), 9);") });
+  const started = await repo.run(["start", "--wait"]);
+  assert.match(started.stdout, /old-test-1 at src\/fees\.js:2: The parent's version of test\/fee\.test\.js/);
+  const [, review] = /^Review: (.*)$/m.exec(started.stdout);
+
+  const unknown = await repo.json(["verify", review, "--plan", "-"], { input: planWith({ lead: "old-9" }), code: 2 });
+  assert.match(unknown.error.message, /there is no lead old-9; this review has: .*old-test-1/);
+  const ignored = await repo.run(["verify", review, "--plan", "-"], { input: planWith() });
+  assert.match(ignored.stdout, /lead old-test-1 at src\/fees\.js:2 was not followed up/);
+
+  const input = planWith({ lead: "old-test-1", views: BUG });
+  const { code, stdout } = await repo.run(["verify", review, "--early", "--plan", "-"], { input });
+  assert.equal(code, 0);
+  assert.match(stdout, /## JIT Review: 1 catching tests\n\n\*\*Not safe to commit:\*\* it has 1 proven bug/);
+  assert.equal(fs.readFileSync(join(review, "plan.yaml"), "utf8"), input);
+});
+
+test("one difference among hundreds in a probe has a lead of its own, at its line", async () => {
+  const repo = fees({ "test/fee.test.js": feeTest("assert.ok(fee);") });
+  repo.stage({ "src/fees.js": FEES.replace("* 2", "* 3").replace(">= 500", "> 500") });
+  const review = await repo.start();
+  const input = dedent`
+    import { call } from "./jit-probe.cjs";
+    import { fee, tax } from "./src/fees.js";
+    for (let n = 1; n <= 600; n++) await call("total", (items) => (items === 500 ? 0 : fee(items)) + tax(items), n);
+  `;
+  const { leads, differences } = await repo.json(["probe", review, "probe.mjs", "--stdin"], { input });
+  assert.equal(differences, 600);
+  assert.deepEqual(brief(leads, ["probe"]), ["probe-1 src/fees.js:10", "probe-2 src/fees.js:2"]);
+  assert.deepEqual([leads[0].parent, leads[0].diff], ["10", "0"]);
+
+  const { verdicts } = await repo.verify(review, planWith({ lead: "probe-1" }));
+  assert.deepEqual(verdicts, { "probe-1": "catching" });
+  const refused = await repo.json(["save", review, "probe-1", "--yes"], { code: 4 });
+  assert.match(`${refused.error.message} ${refused.error.hint}`, /framework/);
+});
+
+test("a remembered finding comes back with its answer, until it is fixed or the cache is turned off", async () => {
+  const repo = shop();
+  const review = await repo.start();
+  await repo.verify(review, plan([{ ...CATCH, mutant: undefined }]));
+  const input = stringify({ threshold: { views: { intent: "intended", contract: "intended" } } });
+  assert.equal((await repo.json(["report", review, "--judgements", "-"], { input })).catching, 0);
+  await repo.json(["discard", review, "--remember"]);
+
+  const earlier = async (...flags) =>
+    (await repo.json(["start", "staged", "--wait", ...flags])).leads.filter(({ kind }) => kind === "earlier");
+  assert.deepEqual(
+    (await earlier()).map(({ id, judgement }) => [id, judgement]),
+    [["earlier-1", "intended"]],
+  );
+  assert.deepEqual(await earlier("--no-cache"), []);
+  repo.stage({ "src/price.js": FIXED });
+  assert.deepEqual(await earlier(), []);
+});
+
+test("probe and verify --early answer while the baseline is held up, and report waits for it", async () => {
+  const repo = shop({
+    "test/held.test.js": testCode(
+      "while (!fs.existsSync(process.env.GATE)) await new Promise((wake) => setTimeout(wake, 50));",
+      "",
+    ),
+  });
+  repo.env.GATE = join(repo.tmp, "gate");
+  const impatient = { env: { JIT_REVIEW_STEP_SECONDS: "1" } };
+  const { review, baseline } = await repo.json(["start"], impatient);
+  try {
+    assert.equal(baseline, "pending");
+    const input =
+      'import { call } from "./jit-probe.cjs"; import { price } from "./src/price.js"; await call("price", price, 100);';
+    assert.equal((await repo.json(["probe", review, "probe.mjs", "--stdin"], { input })).differences, 1);
+    const { verdicts } = await repo.verify(review, plan([risk("threshold", "assert.equal(price(100), 90);")]), {
+      args: ["--early"],
+    });
+    assert.deepEqual(verdicts, { threshold: "catching" });
+    await repo.json(["report", review], { ...impatient, code: 7 });
+    fs.writeFileSync(repo.env.GATE, "");
+    assert.equal((await repo.json(["report", review, "--wait"])).catching, 1);
+  } finally {
+    await repo.json(["discard", review]);
+  }
+});
+
+test("a passing test that was seen to load the changed file needs no run with that file broken", async () => {
+  const repo = shop();
+  const { verdicts, stages } = await repo.verify(await repo.start(), plan([risk("one", "assert.equal(price(1), 1);")]));
+  assert.deepEqual([verdicts, stages.proof.calls], [{ one: "passing" }, 0]);
+});
