@@ -94,7 +94,7 @@ test("every flag that the docs give a step exists, and every flag of a step is i
 
 test("SKILL.md is within its limits, and shows the templates as they are", () => {
   const skill = read("SKILL.md");
-  assert.ok(skill.split("\n").length <= 250 && Buffer.byteLength(skill) <= 16_000);
+  assert.ok(skill.split("\n").length <= 250 && Buffer.byteLength(skill) < 10_000);
   const { name, description, license, compatibility, metadata, ...others } = parse(skill.split("---\n")[1]);
   assert.deepEqual([name, others, metadata.version], ["jit-review", {}, JSON.parse(read("package.json")).version]);
   assert.ok(description.length <= 1024);
