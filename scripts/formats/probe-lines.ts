@@ -13,19 +13,22 @@ export interface Lines {
   /** The last call that began and has no result. */
   stoppedOn?: string;
   repeats: number;
+  /** By label, the milliseconds that one timed call took. */
+  costs: Map<string, number>;
   /** Lines that are not in the format. */
   malformed: string[];
 }
 
 /** Reads complete lines; what follows the last line break was cut short and is ignored. */
 export function parseLines(text: string): Lines {
-  const lines: Lines = { observations: new Map(), repeats: 0, malformed: [] };
+  const lines: Lines = { observations: new Map(), repeats: 0, costs: new Map(), malformed: [] };
   const counts = new Map<string, number>();
   const begun = new Set<string>();
   for (const raw of text.split(/\r?\n/).slice(0, -1)) {
     const line = raw.startsWith(MARK) ? raw.slice(MARK.length) : raw;
     const [status, label, ...rest] = line.split("\t");
     if (status === "begin" && label !== undefined) begun.add(label);
+    else if (status === "cost" && label !== undefined && Number(rest[0]) > 0) lines.costs.set(label, Number(rest[0]));
     else if ((status === "value" || status === "error") && label !== undefined && rest.length > 0) {
       begun.delete(label);
       let unique = label;

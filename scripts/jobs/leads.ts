@@ -3,6 +3,7 @@
 import { asStop } from "../base/stop.ts";
 import type { Candidate, Failing } from "../evidence/failing-checks.ts";
 import { confirm, explain, tryCandidates } from "../evidence/failing-checks.ts";
+import { findBrokenInterfaces } from "../evidence/interfaces.ts";
 import { relatedTests } from "../evidence/related-tests.ts";
 import { inSuite, oldTests, suiteTest, wholeSuite } from "../evidence/suite.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
@@ -49,7 +50,9 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const related = inSuite(followed, near).slice(0, MAX_RELATED);
   const asSuiteTests = (paths: string[]): Candidate[] => paths.map((path) => suiteTest(review, path));
   const old = review.suite ? oldTests(review, followed, related.slice(0, NEAREST)) : [];
-  const earlier = rememberedFindings(review).map((each): Candidate => ({ ...each, kind: "earlier" }));
+  const earlier = rememberedFindings(review)
+    .filter(({ check }) => !check.api)
+    .map((each): Candidate => ({ ...each, kind: "earlier" }));
 
   const search = (...lists: Candidate[][]): Promise<Failing[]> =>
     job.stage("leads", async () => {
@@ -67,6 +70,7 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const first = await search(...quick);
   onQuickOnes();
   await settle(first);
+  await job.stage("leads", () => findBrokenInterfaces(job));
 
   const lacked = await job.awaitBaseline();
   const { baseline } = job;

@@ -7,6 +7,7 @@ import { noVerdict } from "../base/stop.ts";
 import type { Difference, ProbeResult } from "../evidence/probe.ts";
 import { compare } from "../evidence/probe.ts";
 import { probeLeads } from "../evidence/probe-leads.ts";
+import { findSlowdowns } from "../evidence/slowdowns.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Side } from "../model/change.ts";
 import { pathOn } from "../model/change.ts";
@@ -33,7 +34,13 @@ export interface ProbeInput {
   run?: string;
 }
 
-export type ProbeSummary = Omit<ProbeResult, "all"> & { file: string; leads: string[]; notes: Note[] };
+export type ProbeSummary = Omit<ProbeResult, "all"> & {
+  file: string;
+  timed: number;
+  slower: number;
+  leads: string[];
+  notes: Note[];
+};
 
 export async function probeJob(job: JobContext, input: ProbeInput): Promise<ProbeSummary> {
   const { review } = job;
@@ -43,8 +50,8 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
   const script = layOutProbe(name, code, { ...whereProbesRun(job.followed(trees.parent)), at, run });
   const changes = await watchCheckout(review);
 
-  const observeOn = async (side: Side, overlay?: Overlay): Promise<Observed> => {
-    const { value, ms } = await inTree(job, trees[side], { overlay }, (each) =>
+  const observeOn = async (side: Side, overlay?: Overlay, alone?: boolean): Promise<Observed> => {
+    const { value, ms } = await inTree(job, trees[side], { overlay, alone }, (each) =>
       buildAndObserve(each, trees[side], script),
     );
     if (value.ending !== "hung") job.limits.saw(trees[side].path, ms);
@@ -69,13 +76,21 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
     job.limits.setPaced();
     const compared = compare(parent, await twice("diff"));
     if (compared.differences === 0) await requireReach(review, parent, (overlay) => observeOn("diff", overlay));
-    const checkFor = ({ label, parent: expected }: Difference): NewLead["check"] => ({
+    const checkFor = ({ label, parent: expected }: Pick<Difference, "label" | "parent">): NewLead["check"] => ({
       path: script.path,
       code,
       probe: { file: name, at, run, label, expected },
     });
     const found = await probeLeads(review, compared.all, checkFor, (overlay) => observeOn("diff", overlay));
-    return { ...compared, leads: addLeads(folder, found).map(({ id }) => id) };
+    const ids = addLeads(folder, found).map(({ id }) => id);
+    const timed = [...(parent[0]?.costs.keys() ?? [])];
+    const slower = await findSlowdowns(
+      review,
+      timed,
+      async (side, overlay) => (await observeOn(side, overlay, true)).costs,
+      (label) => checkFor({ label, parent: "" }),
+    );
+    return { ...compared, leads: [...ids, ...slower], timed: timed.length, slower: slower.length };
   });
 
   const file = join(folder, "probes", `${name}.differences.json`);

@@ -5,6 +5,7 @@ import type { Env } from "../base/command.ts";
 import type { Suggestion } from "../command/choose-command.ts";
 import type { CommandWrapper } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
+import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
 import type { Links } from "./links.ts";
 import type { Invocation, RunContext, Runner } from "./runner.ts";
@@ -36,6 +37,7 @@ export interface Language {
   suggest?: Suggest;
   builds?: Builds;
   syntax?: Syntax;
+  api?: Api;
   probe?(source: ProbeSource): ProbeLayout;
 }
 

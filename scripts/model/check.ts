@@ -10,6 +10,10 @@ export interface Check {
   isNew?: boolean;
   /** Test files and their data that are taken from the parent, whichever side runs. */
   fromParent?: string[];
+  /** For a package, whose manifest is the `path`: the name that it must offer as it did on the parent. */
+  api?: string;
+  /** For a probe that timed its label: the time that a call must stay under, whatever it returns. */
+  underMs?: number;
   /** For a probe: how to run it, and the one observation that must stay as it was on the parent. */
   probe?: { file: string; at?: string; run?: string; label: string; expected: string };
 }

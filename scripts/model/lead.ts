@@ -8,7 +8,7 @@ import type { Answer, Risk } from "./plan.ts";
 import type { Cost } from "./review.ts";
 import type { TestResult } from "./verdict.ts";
 
-export const LEAD_KINDS = ["suite", "old-test", "earlier", "probe"] as const;
+export const LEAD_KINDS = ["suite", "old-test", "earlier", "probe", "api", "slower"] as const;
 export type LeadKind = (typeof LEAD_KINDS)[number];
 
 /** The fields that `--json` shows. */

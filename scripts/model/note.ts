@@ -35,6 +35,8 @@ export interface NoteFields {
   "fallback-slow": { baselineMs: number };
   "suite-not-run": { ran: string[]; baselineMs?: number };
   "suite-off": object;
+  "api-tool-missing": { manifest: string; tool: string };
+  "api-tool-failed": { manifest: string; log: string };
   "suite-flaky": Names;
   "files-changed": Paths;
   "no-control": object;

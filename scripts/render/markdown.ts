@@ -181,7 +181,7 @@ function unreached({ unreached: files, probes }: Report, { most }: Style): strin
 function next({ hardening, review }: Report, open: Finding[], { entries, most }: Style): string[] {
   const catches = open
     .flatMap((finding) => finding.catches)
-    .filter(({ lead }) => lead !== "suite" && lead !== "old-test");
+    .filter(({ lead }) => !["suite", "old-test", "api", "slower"].includes(lead ?? ""));
   const folders = [
     ...new Set(catches.filter(({ lead }) => lead !== "probe").map((each) => `${posix.dirname(each.path)}/`)),
   ];

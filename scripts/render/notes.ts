@@ -49,6 +49,10 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
   "fallback-slow": ({ baselineMs }) =>
     `The runner is unknown, so each test takes 8 to 16 runs of the test command. If that cannot run one file alone, expect about ${Math.ceil((baselineMs * 12) / 1000)} s a test.`,
   "suite-off": () => "The project's own tests did not run on the diff: --no-suite was given.",
+  "api-tool-missing": ({ manifest, tool }) =>
+    `The diff may change what the package of ${manifest} offers, but its signatures were not compared: that needs ${tool}.`,
+  "api-tool-failed": ({ manifest, log }) =>
+    `The diff may change what the package of ${manifest} offers, but the tool that compares its signatures failed; see ${log}.`,
   "suite-flaky": ({ names }) =>
     `Of the project's own tests, these failed on the diff only now and then: ${listed(names)}.`,
   "files-changed": ({ paths }) =>

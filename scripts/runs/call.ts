@@ -9,12 +9,13 @@ import type { Coverage, Failure, Outcome } from "../model/outcome.ts";
 import type { Tree } from "../model/review.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import { takenFrom } from "../trees/overlay.ts";
+import { compareWithParent } from "./api.ts";
 import { runSteps } from "./builds.ts";
 import { failuresIn, foundNoTests, runDeclared, whatFailed } from "./declared.ts";
 import type { Ended, Run, Setting } from "./in-tree.ts";
 import { inTree } from "./in-tree.ts";
 import type { JobContext } from "./job-context.ts";
-import { buildAndObserve, seenIn } from "./probe.ts";
+import { buildAndObserve, duration, seenIn } from "./probe.ts";
 import { layOutProbe, whereProbesRun } from "./probe-script.ts";
 import { runTests } from "./run-files.ts";
 import { runSetup } from "./setup.ts";
@@ -59,11 +60,17 @@ export async function call(job: JobContext, tree: Tree, batch: Check[], options:
   const done = await job.worker.once(id, async (): Promise<Call> => {
     isNew = true;
     job.worker.progress(`${job.stageName}: ${count(batch.length, "test")} on the ${tree.side}`);
-    const { value, ...ended } = await inTree(job, tree, { ...options, overlay }, async (run) => {
-      const failed = options.setup && (await runSetup(job, { ...tree, side: "parent" }));
-      if (failed) return { outcomes: [], log: failed.log, timedOut: false };
-      return (batch[0]?.probe ? probeCall : batch[0]?.path ? filesCall : commandCall)(run, batch, options, tree);
-    });
+    const { value, ...ended } = await inTree(
+      job,
+      tree,
+      { ...options, alone: options.alone || batch.some(({ underMs }) => underMs), overlay },
+      async (run) => {
+        const failed = options.setup && (await runSetup(job, { ...tree, side: "parent" }));
+        if (failed) return { outcomes: [], log: failed.log, timedOut: false };
+        if (batch[0]?.api) return apiCall(job, run, batch);
+        return (batch[0]?.probe ? probeCall : batch[0]?.path ? filesCall : commandCall)(run, batch, options, tree);
+      },
+    );
     return { ...value, ...ended, outcomes: value.outcomes.map(([name, outcome]) => [name, tidy(outcome, tree.path)]) };
   });
   if (!isNew) job.calls += done.calls;
@@ -106,16 +113,30 @@ const probeCall: Caller = async (run, batch, _, tree) => {
     tree,
     layOutProbe(probe.file, code, { ...probe, ...whereProbesRun(run.followed) }),
   );
-  const outcomes = (batch as Required<Check>[]).map(({ name, probe: { label, expected } }): [string, Outcome] => {
-    if (observed.ending === "unbuilt")
-      return [name, { status: "failed", failure: { kind: "load", message: observed.output } }];
-    const actual = seenIn(observed, label);
-    if (actual === expected) return [name, { status: "passed", cases: 1 }];
-    const message = `expected ${clip(expected, 800)}, actual ${clip(actual, 800)} (${label})`;
-    return [name, { status: "failed", failure: { kind: "assertion", message, detail: observed.output } }];
-  });
+  const outcomes = (batch as Required<Check>[]).map(
+    ({ name, underMs, probe: { label, expected } }): [string, Outcome] => {
+      if (observed.ending === "unbuilt")
+        return [name, { status: "failed", failure: { kind: "load", message: observed.output } }];
+      const ms = underMs && observed.costs.get(label);
+      const actual = ms ? duration(ms) : seenIn(observed, label);
+      if (underMs ? ms && ms < underMs : actual === expected) return [name, { status: "passed", cases: 1 }];
+      const message = `expected ${underMs ? `under ${duration(underMs)}` : clip(expected, 800)}, actual ${clip(actual, 800)} (${label})`;
+      return [name, { status: "failed", failure: { kind: "assertion", message, detail: observed.output } }];
+    },
+  );
   return { outcomes, log: observed.log, timedOut: observed.ending === "hung" };
 };
+
+async function apiCall({ review }: JobContext, { context }: Run, batch: Check[]): Promise<Answered> {
+  const { breaks, failed } = await compareWithParent(review, context, batch[0]?.path ?? "");
+  const outcomes = batch.map(({ name, api }): [string, Outcome] => {
+    const broken = breaks.find((each) => each.name === api);
+    if (broken)
+      return [name, { status: "failed", failure: { kind: "assertion", message: `${api} ${broken.message}` } }];
+    return [name, failed ? { status: "absent", reason: `see ${failed.log}` } : { status: "passed", cases: 1 }];
+  });
+  return { outcomes, log: failed?.log ?? "", timedOut: false };
+}
 
 /** Takes the tree's own path out of a failure, and bounds its size. */
 function tidy(outcome: Outcome, tree: string): Outcome {

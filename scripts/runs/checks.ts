@@ -73,13 +73,13 @@ export async function runChecks(
 function batchesOf(job: JobContext, tree: Tree, checks: Check[]): Check[][] {
   const groups = new Map<string, Check[]>();
   for (const check of checks) {
-    const { name, path, code, probe, fromParent } = check;
+    const { name, path, code, probe, api, fromParent } = check;
     const isApart = !path || job.keptApart.has(apartKey(tree, check));
-    const key = JSON.stringify(isApart ? name : [fromParent, probe && [path, code, probe.run]]);
+    const key = JSON.stringify(isApart ? name : [fromParent, api && path, probe && [path, code, probe.run]]);
     groups.set(key, [...(groups.get(key) ?? []), check]);
   }
   return [...groups.values()].flatMap((group) => {
-    if (group.length === 1 || group[0]?.probe) return [group];
+    if (group.length === 1 || group[0]?.probe || group[0]?.api) return [group];
     const paths = batches(
       job.followed(tree),
       group.map(({ path }) => path),

@@ -24,6 +24,8 @@ export interface Observed extends Lines {
 
 export const NOT_OBSERVED = "(not observed)";
 
+export const duration = (ms: number): string => `${Number(ms.toPrecision(2))} ms`;
+
 /** What a run saw for one label, in the words of a lead. */
 export function seenIn({ observations, stoppedOn, ending }: Observed, label: string): string {
   const seen = observations.get(label);

@@ -4,7 +4,7 @@ import { basename, resolve } from "node:path";
 import { readBytes } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import { badInput } from "../base/stop.ts";
-import { OUTPUT_LIMIT } from "../base/text.ts";
+import { count, OUTPUT_LIMIT } from "../base/text.ts";
 import { shownLead } from "../model/lead.ts";
 import { renderLeads, verifyCommand } from "../render/leads.ts";
 import { wordNotes } from "../render/notes.ts";
@@ -43,10 +43,12 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const leads = masked([...own, ...takeUnshown(folder).filter(({ id }) => !ids.includes(id))]);
   const result = masked({ ...found, warnings: [...found.warnings, ...wordNotes(notes)] });
   const all = result.differences > 0 && `Every difference is in ${result.file}`;
+  const timed =
+    result.timed > 0 && `Timed ${count(result.timed, "call")}: ${result.slower} at least three times slower.`;
   const next = `Next: give each lead that matters a risk with \`lead: ID\`, and pass the plan to ${verifyCommand(folder)}`;
   const shown = renderLeads(leads);
   return {
     json: { leads, ...result },
-    text: [shown, renderProbe(result, OUTPUT_LIMIT - 1000 - shown.length), all, next].filter(Boolean).join("\n"),
+    text: [shown, renderProbe(result, OUTPUT_LIMIT - 1000 - shown.length), timed, all, next].filter(Boolean).join("\n"),
   };
 }

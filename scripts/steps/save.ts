@@ -90,10 +90,21 @@ export async function save(path: string, names: string[], options: SaveOptions):
 function choose(review: Review, names: string[], all: boolean): MovedTest[] {
   const tests = verifiedTests(review);
   const open = all ? findingsOf(review, tests, NO_HISTORY).filter((finding) => finding.judgement !== "intended") : [];
-  // The project has its own tests already.
-  const unsaved = open.flatMap((finding) => finding.tests).filter((name) => testNamed(tests, name).code !== undefined);
+  // The project has its own tests already, and a time measured here would not hold elsewhere.
+  const unsaved = open
+    .flatMap((finding) => finding.tests)
+    .filter((name) => {
+      const { code, underMs } = testNamed(tests, name);
+      return code !== undefined && !underMs;
+    });
   return [...new Set([...unsaved, ...names])].map((name) => {
     const test = testNamed(tests, name);
+    if (test.api || test.underMs)
+      throw badInput(
+        "not-savable",
+        `${name} is a comparison of the two sides, and no test.`,
+        "To keep it, give its risk a `test` in place of the lead, and verify again.",
+      );
     const { path, code, probe } = test;
     if (probe) {
       throw new Stop("needsDecision", {

@@ -30,6 +30,16 @@ export function addLeads(folder: string, found: NewLead[]): Lead[] {
   return added;
 }
 
+/** For leads that need no reruns. Each is a catch, with the failure that `failureOf` words. */
+export function addProvenLeads(folder: string, found: NewLead[], failureOf: (lead: Lead) => string): Lead[] {
+  const proven = addLeads(folder, found).map((lead): Lead => {
+    const failure = { kind: "assertion", message: failureOf(lead) } as const;
+    return { ...lead, result: { name: lead.id, verdict: "catching", failure, mutant: "none", logs: {} } };
+  });
+  updateLeads(folder, proven);
+  return proven;
+}
+
 export function updateLeads(folder: string, changed: Lead[]): void {
   changeLeads(folder, (all) => {
     all.leads = all.leads.map((lead) => changed.find(({ id }) => id === lead.id) ?? lead);

@@ -6,6 +6,8 @@ const { env } = require("node:process");
 const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
 let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
 const waiting = new Set();
+// Taken now, since a probe may fake the clock.
+const now = performance.now.bind(performance);
 
 function write(...fields) {
   const escaped = fields.map((field) => field.replace(/[\t\n\r]/g, (blank) => JSON.stringify(blank).slice(1, -1)));
@@ -91,9 +93,47 @@ function call(name, fn, ...args) {
   return probe(label(name, ...args), () => fn(...args));
 }
 
+/**
+ * Probes `run`, then times it. The quickest batch counts, since a busy machine only ever adds time. For an async `run`,
+ * await the result.
+ */
+function cost(name, run) {
+  const text = typeof name === "string" ? name : show(name);
+  function* timing() {
+    yield probe(text, run);
+    let [best, size] = [Number.POSITIVE_INFINITY, 1];
+    try {
+      for (const start = now(); best === Number.POSITIVE_INFINITY || now() - start < 150; ) {
+        const began = now();
+        for (let n = 0; n < size; n++) {
+          const result = run();
+          if (typeof result?.then === "function") yield result;
+        }
+        const ms = now() - began;
+        if (ms < 0.2) size *= 2;
+        else best = Math.min(best, ms / size);
+      }
+      write("cost", text, String(best));
+    } catch {
+      // A call that fails has no cost, and `probe` has recorded why.
+    }
+  }
+  const steps = timing();
+  const go = ({ done, value }) =>
+    done
+      ? undefined
+      : value?.then
+        ? value.then(
+            () => go(steps.next()),
+            (error) => go(steps.throw(error)),
+          )
+        : go(steps.next());
+  return go(steps.next());
+}
+
 /** Every combination of one item from each list. */
 function cross(...lists) {
   return lists.reduce((rows, list) => rows.flatMap((row) => [...list].map((item) => [...row, item])), [[]]);
 }
 
-module.exports = { call, cross, label, probe, show };
+module.exports = { call, cost, cross, label, probe, show };

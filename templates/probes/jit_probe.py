@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from time import perf_counter as _now
 
 _PATH = os.environ.get("JIT_PROBE_OUT")
 _out = open(_PATH, "ab") if _PATH else sys.stdout.buffer
@@ -87,6 +88,29 @@ def label(name, /, *args, **keywords):
 def call(name, function, /, *args, **keywords):
     """Probes `function(*args, **keywords)` under a label made from `name` and the arguments."""
     probe(label(name, *args, **keywords), lambda: function(*args, **keywords))
+
+
+def cost(name, run):
+    """Probes `run()`, then times it. The quickest batch counts, since a busy machine only ever adds time."""
+    probe(name, run)
+    best, size, start = float("inf"), 1, _now()
+    try:
+        while best == float("inf") or _now() - start < 0.15:
+            began = _now()
+            for _ in range(size):
+                result = run()
+                if inspect.isawaitable(result):
+                    result = asyncio.run(_awaited(result))
+                if isinstance(result, Iterator):
+                    list(itertools.islice(result, 100_000))
+            ms = (_now() - began) * 1000
+            if ms < 0.2:
+                size *= 2
+            else:
+                best = min(best, ms / size)
+    except (Exception, SystemExit):
+        return
+    _write("cost", name if isinstance(name, str) else show(name), repr(best))
 
 
 cross = itertools.product

@@ -4,6 +4,7 @@ import { basename, join, posix } from "node:path";
 import { readText } from "../../base/read.ts";
 import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
+import { api } from "./api.ts";
 import { dependencies } from "./dependencies.ts";
 import { links } from "./links.ts";
 import { probe } from "./probe.ts";
@@ -31,5 +32,6 @@ export const go: Language = {
   links,
   suggest: ({ read }) => (read("go.mod") ? [{ command: "go test ./...", source: "go.mod" }] : []),
   syntax,
+  api,
   probe,
 };

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { readJson, readText } from "../../base/read.ts";
 import { atTop, usualTestPath } from "../conventions.ts";
 import type { Language } from "../language.ts";
+import { api } from "./api/index.ts";
 import { builds } from "./builds.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
@@ -57,5 +58,6 @@ export const javascript: Language = {
   embeddedIn: /\.(vue|svelte|astro)$/,
   suggest,
   syntax,
+  api,
   probe,
 };

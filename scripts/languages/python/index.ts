@@ -2,6 +2,7 @@
 
 import { atTop, namedLike } from "../conventions.ts";
 import type { Language } from "../language.ts";
+import { api } from "./api.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { django } from "./django.ts";
@@ -35,5 +36,6 @@ export const python: Language = {
   links,
   suggest,
   syntax,
+  api,
   probe,
 };
