@@ -9,6 +9,7 @@ import { placeForTests } from "../scripts/evidence/brief/neighbour.ts";
 import { importGraph } from "../scripts/evidence/import-graph.ts";
 import { functionsIn } from "../scripts/languages/syntax/functions.ts";
 import { renderBrief } from "../scripts/render/brief.ts";
+import { renderPatch } from "../scripts/render/patch.ts";
 
 /** Lines are compared by their position, so each changed line is a hunk. */
 function briefOf(parent, changes, tracked = undefined) {
@@ -204,4 +205,20 @@ test("a Python function keeps its lines after code that the grammar misreads", a
         return 1`;
   const spans = (await functionsIn("a.py", code)).map(({ from, to }) => `${from}-${to}`);
   assert.deepEqual(spans, ["1-6", "8-10"]);
+});
+
+test("the patch gives its room to source and changelog, and none to a long list of requirements", async () => {
+  const pins = Array.from({ length: 200 }, (_, at) => `package${at}==1.0`).join("\n");
+  const { functions, patches } = await briefOf(
+    { "a.py": "rate = 1", "CHANGES.rst": "Unreleased", "requirements/dev.txt": pins },
+    { "a.py": "rate = 2", "CHANGES.rst": "Double the rate", "requirements/dev.txt": null },
+  );
+  assert.deepEqual(
+    functions.map(({ path }) => path),
+    ["a.py"],
+  );
+  assert.match(
+    renderPatch(patches, 20_000),
+    /\+rate = 2[\s\S]*\+Double the rate\n```\n.*diff\.patch: requirements\/dev\.txt$/,
+  );
 });

@@ -5,16 +5,17 @@ import type { Patch } from "../evidence/brief/patches.ts";
 
 const ROOM_FOR_WORDS = 500;
 
-/** Which files get which form, in the order in which room is given out. */
-const TURNS: [role: Patch["role"], form: number][] = [
+/** Which files get which form, in the order in which room is given out. A long one that is no source is not worth its reading. */
+const TURNS: [role: Patch["role"], form: number, most?: number][] = [
   ["source", 0],
+  ["changelog", 0, 4000],
   ["source", 1],
   ["source", 2],
-  ["test", 0],
-  ["other", 0],
+  ["test", 0, 3000],
+  ["other", 0, 1500],
   ["source", 3],
-  ["test", 1],
-  ["other", 1],
+  ["test", 1, 3000],
+  ["other", 1, 1500],
 ];
 
 /** The room that the changed lines of source need. */
@@ -28,11 +29,11 @@ export function leastRoom(patches: Patch[]): number {
 export function renderPatch(patches: Patch[], maxCharacters: number): string {
   const shown = new Map<Patch, string>();
   let room = maxCharacters - ROOM_FOR_WORDS;
-  for (const [role, form] of TURNS) {
+  for (const [role, form, most = Infinity] of TURNS) {
     for (const patch of patches.filter((each) => each.role === role)) {
       const text = patch.forms[form];
       const cost = (text?.length ?? Number.POSITIVE_INFINITY) - (shown.get(patch)?.length ?? -1);
-      if (text === undefined || cost > room) continue;
+      if (text === undefined || cost > room || text.length > most) continue;
       shown.set(patch, text);
       room -= cost;
     }

@@ -6,6 +6,7 @@ import type { Candidate } from "../command/declared-command.ts";
 import type { Brief } from "../evidence/brief/index.ts";
 import type { Hint } from "../git/hints.ts";
 import type { Target } from "../git/target.ts";
+import { countsAsSource } from "../languages/file-roles.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
 import type { Leads, ShownLead } from "../model/lead.ts";
 import { standingLeads } from "../model/lead.ts";
@@ -32,7 +33,7 @@ export interface StartView {
 /** Agent hosts cut a command's output at 30,000 characters. */
 export const START_LIMIT = 24_000;
 const LEAST_BRIEF = 2800;
-const ROOM = { files: 900, notes: 900, hints: 1200, brief: 7000 };
+const ROOM = { files: 900, notes: 900, hints: 2500, brief: 7000 };
 const UNLIMITED = { files: Infinity, notes: Infinity, hints: Infinity, brief: Infinity };
 
 /** `text` is for the terminal, and `whole` for brief.md. */
@@ -99,6 +100,7 @@ function sections(
 function fileLines(files: ChangedFile[]): string {
   const size = (file: ChangedFile): string => (file.binary ? "binary" : `+${file.added} -${file.removed}`);
   return files
+    .toSorted((one, other) => Number(countsAsSource(other)) - Number(countsAsSource(one)))
     .map((file) => oneLine(`${file.status} ${file.oldPath ? `${file.oldPath} → ` : ""}${file.path} (${size(file)})`))
     .map((line) => `  ${line}`)
     .join("\n");

@@ -2,7 +2,7 @@
 
 import { readSources } from "../../git/contents.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
-import { isProductFile } from "../../languages/file-roles.ts";
+import { countsAsSource } from "../../languages/file-roles.ts";
 import { languageOf } from "../../languages/list.ts";
 import { type FileDiff, pathOn, SIDES, type Side } from "../../model/change.ts";
 import type { Coverage } from "../../model/outcome.ts";
@@ -61,7 +61,7 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   let room = PARSED_CHARACTERS;
   for (const file of files.filter(isReadable)) {
     const own = texts.get(file) ?? {};
-    const functions = isProductFile(file.path) ? await changedFunctions(file, room > 0 ? own : {}) : [];
+    const functions = countsAsSource(file) ? await changedFunctions(file, room > 0 ? own : {}) : [];
     if (functions.length > 0) room -= (own.parent?.length ?? 0) + (own.diff?.length ?? 0);
     const patches = file.hunks.length > 0 ? [patchOf(file, own.diff, functions)] : [];
     perFile.push({ functions, clues: cluesIn(file, functions, guards), patches });
@@ -72,7 +72,7 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   clues.sort((one, other) => CLUE_KINDS.indexOf(one.kind) - CLUE_KINDS.indexOf(other.kind));
 
   addUses(functions, graph);
-  const source = (functions[0] ?? files[0])?.path ?? "change.js";
+  const source = (functions.find(({ tests }) => tests.length > 0) ?? functions[0] ?? files[0])?.path ?? "change.js";
   const place = placeForTests({ source, graph, functions, runners: await runners() });
   return { functions, clues, patches: perFile.flatMap((each) => each.patches), ...place, coverage: "not measured" };
 }

@@ -1,18 +1,21 @@
 // Each changed file's patch with ever more of the code around it, up to the changed functions whole.
 
 import { countsAsSource, isTestFile } from "../../languages/file-roles.ts";
+import { languageOf } from "../../languages/list.ts";
 import type { FileDiff, Hunk } from "../../model/change.ts";
 import { type ChangedFunction, TOP_LEVEL } from "./functions.ts";
 
 export interface Patch {
   path: string;
-  role: "source" | "test" | "other";
+  role: "source" | "changelog" | "test" | "other";
   /** With no context, with three lines, with the short functions whole, and with all of them whole. */
   forms: string[];
 }
 
 const CONTEXT = 3;
 const SHORT_FUNCTION = 80;
+const CHANGELOG =
+  /(^|\/)(change(s|log)|history|news|release[-_]?notes)(\.\w+)?$|(^|\/)(\.changeset|changelog\.d|newsfragments)\//i;
 
 /** Lines on the diff, from the first to the one after the last. */
 type Range = [from: number, end: number];
@@ -37,9 +40,14 @@ export function patchOf(file: FileDiff, text: string | undefined, functions: Cha
   const heading = `--- ${before}\n+++ ${file.status === "deleted" ? "/dev/null" : file.path}`;
   return {
     path: file.path,
-    role: countsAsSource(file) ? "source" : isTestFile(file.path) ? "test" : "other",
+    role: roleOf(file),
     forms: shown.map((ranges) => [heading, ...unified(file.hunks, lines ?? [], merged(ranges))].join("\n")),
   };
+}
+
+function roleOf(file: FileDiff): Patch["role"] {
+  if (CHANGELOG.test(file.path) && !languageOf(file.path)) return "changelog";
+  return countsAsSource(file) ? "source" : isTestFile(file.path) ? "test" : "other";
 }
 
 function merged(ranges: Range[]): Range[] {

@@ -19,7 +19,7 @@ export const python: Language = {
   runners: [pytest, unittest, django],
   files: {
     tests: /(^|\/)conftest\.py$/,
-    manifests: /(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt|Pipfile)$/,
+    manifests: /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(requirements|constraints)[^/]*(\/[^/]+)?\.(txt|in)|Pipfile)$/,
     generated: /_pb2(_grpc)?\.pyi?$/,
     settings: /(^|\/)(conftest\.py|tox\.ini|pytest\.ini)$/,
   },
