@@ -2,6 +2,7 @@
 
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
+import { entryAt, pathsIn } from "../base/disk.ts";
 import { readText } from "../base/read.ts";
 import { clip } from "../base/text.ts";
 import { isTestFile, namesDependencies } from "../languages/file-roles.ts";
@@ -15,6 +16,9 @@ import type { Baseline, Obstacle, Review, SuiteRun } from "../model/review.ts";
 import { sandboxOf } from "../runs/surroundings.ts";
 import { asBuilt } from "../trees/reset.ts";
 
+/** The most that one path may hold, since it is copied anew for every run. */
+const COPY_CAP = { files: 20_000, bytes: 1024 ** 3 };
+
 type Diagnosed = SuiteRun & Pick<Baseline, "copied" | "obstacle">;
 
 /** `runWith` runs the baseline again, with these paths copied from the user's checkout. */
@@ -27,17 +31,38 @@ export async function diagnose(
   const obstacle = obstacleIn(review, log);
   if (obstacle) return { ...red, status: "red", obstacle };
 
-  const { outputs } = review.declared;
   const isNamed = (path: string): boolean => log.includes(posix.basename(path));
-  const named = [...outputs, ...(review.leftOut ?? [])].filter(isNamed);
-  const wanted = named.length > 0 ? named : outputs;
-  if (wanted.length === 0) return red;
-  const again = await runWith(wanted);
-  if (again.status !== "green") return red;
-  const stale = wanted.filter((path) => outputs.includes(path) && mayAffect(review, path));
-  if (stale.length > 0) return { ...red, status: "red", obstacle: { code: "output-missing", names: stale } };
-  const notes = again.notes.filter((note) => typeof note === "string" || note.code !== "no-build");
-  return { ...again, copied: wanted, notes: [...notes, ...noteOn("left-out-copied", wanted)] };
+  const { outputs } = review.declared;
+  const stale = outputs.filter((path) => mayAffect(review, path));
+  const overCap = review.notes.flatMap((note) =>
+    typeof note !== "string" && note.code === "inputs-too-large" ? note.paths : [],
+  );
+  const absent = [...new Set([...outputs, ...overCap, ...(review.leftOut ?? []).filter(isNamed)])];
+  const huge = absent.filter((path) => !isWithin(join(review.repo, path), { ...COPY_CAP }));
+  const all = absent.filter((path) => !huge.includes(path));
+  const safe = all.filter((path) => !stale.includes(path));
+  let tried = 0;
+  // Each set holds the one before, so that no more is copied than it takes.
+  for (const paths of [safe.filter(isNamed), safe, all]) {
+    if (paths.length === tried) continue;
+    tried = paths.length;
+    const again = await runWith(paths);
+    if (again.status !== "green") continue;
+    if (tried > safe.length) return { ...red, status: "red", obstacle: { code: "output-missing", names: stale } };
+    const notes = again.notes.filter((note) => typeof note === "string" || note.code !== "no-build");
+    return { ...again, copied: paths, notes: [...notes, ...noteOn("left-out-copied", paths)] };
+  }
+  const misses = log.split("\n").filter((line) => /ENOENT|no such file/i.test(line));
+  const names = huge.filter((path) => misses.some((line) => line.includes(path)));
+  return names.length > 0 ? { ...red, status: "red", obstacle: { code: "input-too-large", names } } : red;
+}
+
+/** Uses up `room`, and stops looking once it is gone. */
+function isWithin(path: string, room: typeof COPY_CAP): boolean {
+  const stats = entryAt(path);
+  if (stats?.isDirectory()) return pathsIn(path).every((each) => isWithin(each, room));
+  room.bytes -= stats?.size ?? 0;
+  return --room.files >= 0 && room.bytes >= 0;
 }
 
 /** An output is taken to be made from the folder that holds it, and from any code in a language that it contains. */

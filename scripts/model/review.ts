@@ -145,7 +145,7 @@ export interface Cost {
 }
 
 export interface Obstacle {
-  code: "package-missing" | "output-missing" | "submodule-missing" | "sandbox-in-the-way";
+  code: "package-missing" | "output-missing" | "input-too-large" | "submodule-missing" | "sandbox-in-the-way";
   names: string[];
 }
 

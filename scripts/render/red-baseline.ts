@@ -19,6 +19,10 @@ const OBSTACLES: Record<Obstacle["code"], (names: string) => [cause: string, rem
     `The parent's tests need the ignored build output ${names}. They pass with your copy of it, but the diff may change it.`,
     "Declare the command that builds it as `Build:` in AGENTS.md, or start again with that command as --setup.",
   ],
+  "input-too-large": (names) => [
+    `The parent's tests need ${names}, which git does not track and which is too large to copy.`,
+    "Start again with a --setup command that installs the project's packages and links to it.",
+  ],
   "submodule-missing": (names) => [
     `The parent's tests need the submodule ${names} at a commit that this clone lacks.`,
     "Fetch it with git submodule update --init, or git fetch in the submodule, then start again.",
