@@ -1,0 +1,140 @@
+// Preloaded into the tests' processes. It records the calls that they make to the exports of the watched files.
+
+const { openSync, readFileSync, writeSync } = require("node:fs");
+const { encode } = require("./values.cjs");
+
+const { tree, watched, out } = JSON.parse(readFileSync(process.env.JIT_REVIEW_CALLS, "utf8"));
+const fd = openSync(out, "a");
+const { stringify } = JSON;
+const MOST = { steps: 12, ofAKind: 200, calls: 20_000 };
+
+/** For each object that a recorded call made: its variable, and the calls that have made and used it so far. */
+const stories = new WeakMap();
+const wrapped = new WeakSet();
+const counts = new Map();
+const running = new Set();
+let [depth, calls] = [0, 0];
+/** What runs after a call has returned, such as a generator, still counts as its doing. */
+let latest;
+
+require("./effects.cjs")(() => {
+  for (const call of running) call.step.isHarmful = true;
+});
+
+function write({ steps, marks, test }) {
+  const kind = `${steps.at(-1).callee.replace(/_jit\d+/, "")} ${marks}`;
+  counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  if (counts.get(kind) <= MOST.ofAKind && !steps.some((step) => step.isHarmful))
+    writeSync(fd, `${stringify({ steps, marks, test })}\n`);
+}
+
+/** Undefined where the project calls itself. */
+function callingTest() {
+  const frames = new Error().stack.split("\n").filter((line) => line.includes(tree) && !line.includes("node_modules"));
+  const file = frames[0]?.split(`${tree}/`)[1]?.replace(/(\?.*)?:\d+:\d+\)?$/, "");
+  return watched.includes(file) ? undefined : file;
+}
+
+function begin(about, self, args) {
+  const test = depth === 0 && ++calls < MOST.calls && callingTest();
+  if (!test) return undefined;
+  const used = new Set();
+  const known = (value) => {
+    used.add(stories.get(value));
+    return { open: stories.get(value).name };
+  };
+  try {
+    const callee = about.uses ? about.callee : `${known(about.self ?? self).open}${about.callee}`;
+    const step = { callee, uses: about.uses, args: args.map((each) => encode(each, known)), order: calls };
+    const earlier = [...new Set([...used].flatMap((story) => story.steps))].sort((a, b) => a.order - b.order);
+    if (earlier.length >= MOST.steps) return undefined;
+    for (const story of used) story.steps = [...earlier, step];
+    return { step, steps: [...earlier, step], marks: [], test };
+  } catch {
+    // An argument is neither plain data nor made by a recorded call.
+    return undefined;
+  }
+}
+
+/** Gives the result, watched in its turn unless it is plain data. */
+function adopt(call, result) {
+  if (Object(result) !== result || stories.has(result) || result[Symbol.toStringTag]?.endsWith?.("Generator")) return result;
+  let isData = true;
+  encode(result, (other) => {
+    isData &&= other !== result;
+    return "";
+  });
+  if (isData) return result;
+  const type = typeof result === "function" ? "" : result.constructor?.name?.replace(/\W/g, "");
+  call.step.name = `${(type || "made").toLowerCase()}_jit${call.step.order}`;
+  const story = { name: call.step.name, steps: call.steps };
+  const watching = typeof result === "function" ? wrap(result, { callee: "", self: result }) : result;
+  for (const each of [result, watching]) stories.set(each, story);
+  for (let owner = result; owner && Object.getPrototypeOf(owner); owner = Object.getPrototypeOf(owner))
+    wrapMembers(owner, (key) => ({ callee: `.${key}` }), true);
+  return watching;
+}
+
+function recorded(about, self, args, run) {
+  const call = begin(about, self, args);
+  const end = () => running.delete(call) && write(call);
+  if (call) running.add(call);
+  if (depth++ === 0 && (call || running.size === 0)) latest = call;
+  try {
+    const result = run();
+    if (!call) return result;
+    if (Object.prototype.toString.call(result) !== "[object Promise]") return adopt(call, result);
+    call.step.awaits = true;
+    return result.then((value) => adopt(call, value)).finally(end);
+  } finally {
+    depth--;
+    if (!call?.step.awaits) end();
+  }
+}
+
+function wrap(original, about) {
+  const proxy = new Proxy(original, {
+    apply: (_, self, args) => recorded(about, self, args, () => Reflect.apply(original, self, args)),
+    construct: (_, args, target) =>
+      target === proxy && about.uses
+        ? recorded({ ...about, callee: `new ${about.callee}` }, undefined, args, () => new original(...args))
+        : Reflect.construct(original, args, target),
+  });
+  wrapped.add(proxy);
+  return proxy;
+}
+
+function wrapMembers(owner, aboutOf, areMethods) {
+  for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+    if (!writable || !/^[a-z$][\w$]*$/i.test(key) || /^(constructor|prototype)$/.test(key)) continue;
+    if (!areMethods) owner[key] = watch(value, aboutOf(key), false);
+    else if (typeof value === "function" && !wrapped.has(value) && !/\[native code]/.test(Function.prototype.toString.call(value)))
+      owner[key] = wrap(value, aboutOf(key));
+  }
+}
+
+function watch(value, about, withMembers = true) {
+  if (Object(value) !== value || Array.isArray(value)) return value;
+  if (withMembers) wrapMembers(value, (key) => ({ ...about, callee: `${about.callee}.${key}` }));
+  return typeof value === "function" ? wrap(value, about) : value;
+}
+
+// Jest gives its tests a copy of `process`, and none of the other globals.
+process.jitReview = {
+  mark(place) {
+    if (!latest || latest.marks.includes(place)) return;
+    latest.marks.push(place);
+    if (!running.has(latest)) write(latest);
+  },
+  watch(value, file, name) {
+    const stem = file.replace(/^.*\/|\..*$/g, "").replace(/\W/g, "_");
+    const local = name === "default" ? (/^(?!default$|exports$)[\w$]+$/.exec(typeof value === "function" ? value.name : "")?.[0] ?? `${stem}Module`) : name;
+    return watch(value, { callee: local, uses: [file, name, local] });
+  },
+  watchExports(exported, file) {
+    if (typeof exported === "function") return this.watch(exported, file, "default");
+    for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(exported ?? {})))
+      if (writable && /^[a-z$][\w$]*$/i.test(key)) exported[key] = this.watch(value, file, key);
+    return exported;
+  },
+};
