@@ -82,6 +82,12 @@ step(
   .option("--no-network", "cut the runs off from the network")
   .option("--whole-suite", "run the whole suite on the diff even when the baseline takes over a minute")
   .option("--no-suite", "run none of the project's own tests on the diff")
+  .option(
+    "--replay-seconds <seconds>",
+    "the time for replaying the tests' calls, with variations, on both sides; 0 turns it off",
+    (text) => (text === "0" ? 0 : seconds(text)),
+    10,
+  )
   .option("--no-cache", "use neither an earlier review's green baseline nor its remembered findings")
   .option("--dry-run", "resolve the target and the test command, and run nothing")
   .option("--wait", "wait for the baseline and all leads, instead of returning within 10 s");

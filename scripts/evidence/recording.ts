@@ -18,7 +18,6 @@ import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { batches, runTests } from "../runs/run-files.ts";
 import { cacheCalls, cachedCalls } from "../store/cache.ts";
-import type { Overlay } from "../trees/overlay.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { ImportGraph } from "./import-graph.ts";
 
@@ -36,9 +35,10 @@ export async function recordCalls(
 ): Promise<Case[]> {
   const { review } = job;
   const loaded = new Set([...review.files.map(({ path, oldPath }) => oldPath ?? path), ...tests]);
-  for (const path of loaded) for (const file of graph.imports.get(path)?.flatMap(({ files }) => files) ?? []) loaded.add(file);
+  for (const path of loaded)
+    for (const file of graph.imports.get(path)?.flatMap(({ files }) => files) ?? []) loaded.add(file);
   const watched = [...loaded].filter((path) => isProductFile(path) && languageOf(path)?.replay === replayer);
-  const overlay: Overlay = new Map();
+  const overlay = new Map<string, Buffer>();
   let isAllMarked = review.files.every(({ path }) => !isProductFile(path) || watched.includes(path));
   for (const path of watched.slice(0, MOST.files)) {
     const code = onParent(review, path);
@@ -48,7 +48,9 @@ export async function recordCalls(
     overlay.set(path, Buffer.from(replayer.watched(path, marked.code)));
   }
   if (overlay.size === 0) return [];
-  const key = review.baselineKey && hash(JSON.stringify([review.baselineKey, tests, [...overlay.values()].map(hash), isAllMarked]));
+  const key =
+    review.baselineKey &&
+    hash(JSON.stringify([review.baselineKey, tests, [...overlay.values()].map(hash), isAllMarked]));
   const known = key && cachedCalls(key);
   if (known) return known;
 
@@ -72,7 +74,12 @@ export async function recordCalls(
 }
 
 /** Marks each block around a changed line. It is not whole when a change lies outside every function. */
-async function withMarks(review: Review, replayer: Replayer, path: string, code: string): Promise<{ code: string; isWhole: boolean }> {
+async function withMarks(
+  review: Review,
+  replayer: Replayer,
+  path: string,
+  code: string,
+): Promise<{ code: string; isWhole: boolean }> {
   const spans = review.files.find((file) => (file.oldPath ?? file.path) === path)?.spans ?? [];
   const tree = spans.length > 0 ? (await parse(path, code))?.tree : undefined;
   const ends = [...`${code}\n`.matchAll(/\r?\n/g)].map(({ index }) => index);
@@ -109,12 +116,15 @@ function chosen(review: Review, lines: string[], isAllMarked: boolean): Case[] {
     const call = parseJson<Case>(line.replace(/_jit\d+/g, (each) => String(variables.indexOf(each) + 1)));
     if (!call?.steps || (isAllMarked && call.marks.length === 0)) continue;
     const label = labelOf(call);
-    if (label.length <= MOST.label && call.marks.length >= (byLabel.get(label)?.marks.length ?? 0)) byLabel.set(label, call);
+    if (label.length <= MOST.label && call.marks.length >= (byLabel.get(label)?.marks.length ?? 0))
+      byLabel.set(label, call);
   }
   const bestFirst = [...byLabel]
     // A path in this review's tree or temp folder would mean nothing to the next.
     .filter(([label]) => !label.includes(dirname(tree)) && masked(masked({ label }), secrets).label === label)
-    .sort(([one, a], [other, b]) => b.marks.length - a.marks.length || one.length - other.length || (one < other ? -1 : 1))
+    .sort(
+      ([one, a], [other, b]) => b.marks.length - a.marks.length || one.length - other.length || (one < other ? -1 : 1),
+    )
     .map(([, call]) => call);
   const spread = inTurns(bestFirst, ({ steps, marks }) => `${steps.at(-1)?.callee} ${marks}`);
   return [

@@ -5,9 +5,9 @@ import { clip } from "../base/text.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Replayer } from "../languages/replay.ts";
 import { withoutStrings } from "../languages/replay.ts";
-import { pathOn, SIDES } from "../model/change.ts";
 import type { Case } from "../model/calls.ts";
 import { importsOf, inTurns, labelOf, listOf } from "../model/calls.ts";
+import { pathOn, SIDES } from "../model/change.ts";
 import type { NewLead } from "../model/lead.ts";
 import { shapeOf } from "../model/lead.ts";
 import type { Review } from "../model/review.ts";
@@ -22,8 +22,8 @@ import type { Cause } from "./causes.ts";
 import { findCauses } from "./causes.ts";
 
 const MOST = { suspects: 150, leads: 6, shrinks: 4, smaller: 300 };
-/** A call that takes longer hangs. It is given more time before that counts. */
-const CALL_MS = { first: 100, again: 500, check: 2000 };
+/** A call that takes longer hangs. The real ones come first, and pay for what is loaded on first use. */
+const CALL_MS = { first: 200, again: 600, check: 2000, real: 2000 };
 /** The share of the budget that the parent's first run may use. The diff then needs as much. */
 const SWEEP_SHARE = 0.2;
 const CONTEXT_LINES = 4;
@@ -40,28 +40,46 @@ export interface Replayed {
   leads: (NewLead & Pick<Difference, "call">)[];
 }
 
-export async function replayCalls(job: JobContext, replayer: Replayer, recorded: Case[], budgetMs: number): Promise<Replayed> {
+export async function replayCalls(
+  job: JobContext,
+  replayer: Replayer,
+  recorded: Case[],
+  budgetMs: number,
+): Promise<Replayed> {
   const { review } = job;
   const deadline = performance.now() + budgetMs;
   const left = (): number => deadline - performance.now();
   let run = replayer.quickRun?.(recorded.flatMap(importsOf).map(([module]) => module));
-  const scriptOf = (calls: Case[], limitMs: number, totalMs: number, labels?: string[]): ReturnType<Replayer["script"]> => {
+  const scriptOf = (
+    calls: Case[],
+    limitMs: number,
+    totalMs: number,
+    labels?: string[],
+  ): ReturnType<Replayer["script"]> => {
     const cases = calls.map((call, at) => ({
       label: labels?.[at] ?? String(at),
+      limitMs: call.isVaried ? limitMs : CALL_MS.real,
       imports: importsOf(call),
       steps: call.steps.map(({ name = "", callee, args }) => [name, callee, listOf(args)]),
     }));
-    return replayer.script(JSON.stringify({ cases, limitMs, totalMs }));
+    return replayer.script(JSON.stringify({ cases, totalMs }));
   };
   /** A call that did not load, was denied something or depends on chance is left out. */
-  const observe = async (calls: Case[], setting: Setting, callMs = CALL_MS.again, share = 0.4): Promise<Map<Case, string>> => {
+  const observe = async (
+    calls: Case[],
+    setting: Setting,
+    callMs = CALL_MS.again,
+    share = 0.4,
+  ): Promise<Map<Case, string>> => {
     if (calls.length === 0) return new Map();
     const { file, code } = scriptOf(calls, callMs, Math.max(left() * share, CALL_MS.again));
     const tree = review.trees.diff;
     const { value } = await inTree(job, tree, { ...setting, offline: true, limitMs: () => budgetMs }, (each) =>
       buildAndObserve(each, tree, layOutProbe(file, code, { ...whereProbesRun(each.followed), run })),
     );
-    return new Map(calls.flatMap((call, at) => (value.observations.has(`${at}`) ? [[call, seenIn(value, `${at}`)]] : [])));
+    return new Map(
+      calls.flatMap((call, at) => (value.observations.has(`${at}`) ? [[call, seenIn(value, `${at}`)]] : [])),
+    );
   };
   const differing = (parent: Map<Case, string>, diff: Map<Case, string>): Difference[] =>
     [...parent]
@@ -81,21 +99,33 @@ export async function replayCalls(job: JobContext, replayer: Replayer, recorded:
   const found = differing(parent, diff);
 
   // Backwards, so that what a call left behind meets other calls; and the parent last, so that the clock brackets the diff.
-  const spread = inTurns(found, (each) => `${each.call.steps.at(-1)?.callee} ${shapeOf(each.parent)} ${shapeOf(each.diff)}`);
+  const spread = inTurns(
+    found,
+    (each) => `${each.call.steps.at(-1)?.callee} ${shapeOf(each.parent)} ${shapeOf(each.diff)}`,
+  );
   const hanging = spread.filter((each) => each.diff === HANGS).slice(1);
-  const suspects = spread.filter((each) => !hanging.includes(each)).slice(0, MOST.suspects).map(({ call }) => call).reverse();
+  const suspects = spread
+    .filter((each) => !hanging.includes(each))
+    .slice(0, MOST.suspects)
+    .map(({ call }) => call)
+    .reverse();
   const compare = async (calls: Case[]): Promise<Difference[]> => {
     const after = await observe(calls, {});
     return differing(await observe(calls, { control: true }), after);
   };
-  const steady = (await compare(suspects)).filter((each) => parent.get(each.call) === each.parent && diff.get(each.call) === each.diff);
+  const steady = (await compare(suspects)).filter(
+    (each) => parent.get(each.call) === each.parent && diff.get(each.call) === each.diff,
+  );
 
   const causes = await findCauses(review, {
     symptoms: steady,
     budgetMs: left() * 0.6,
     textOf: ({ call }) => call.marks.join("\n"),
     async goneWith(overlay, some) {
-      const seen = await observe(some.map(({ call }) => call), { overlay });
+      const seen = await observe(
+        some.map(({ call }) => call),
+        { overlay },
+      );
       return some.filter((each) => seen.get(each.call) === each.parent);
     },
   });
@@ -143,7 +173,10 @@ const size = ({ call, parent, diff }: Difference): number =>
 function isOracle({ isVaried }: Case, seen: string): boolean {
   if (seen === HANGS) return false;
   const isGarbage = /\(unforeseen\)|\bNaN|\b(nan|inf|Infinity)\b|\[object Object]|Invalid Date/.test(seen);
-  return !isVaried || !(isGarbage || (seen.match(/undefined/g) ?? []).length > (withoutStrings(seen).match(/undefined/g) ?? []).length);
+  return (
+    !isVaried ||
+    !(isGarbage || (seen.match(/undefined/g) ?? []).length > (withoutStrings(seen).match(/undefined/g) ?? []).length)
+  );
 }
 
 /** Both reject the input, or give values that differ at most by the rounding of arithmetic in another order. */
@@ -163,7 +196,9 @@ function linesNearChange({ files, trees }: Review): string {
       .filter(({ path }) => isProductFile(path))
       .flatMap((file) => {
         const lines = readText(asBuilt(trees[side], pathOn(side, file) ?? file.path))?.split("\n") ?? [];
-        return file.spans.flatMap(({ [side]: [first, length] }) => lines.slice(Math.max(0, first - 1 - CONTEXT_LINES), first + length + CONTEXT_LINES));
+        return file.spans.flatMap(({ [side]: [first, length] }) =>
+          lines.slice(Math.max(0, first - 1 - CONTEXT_LINES), first + length + CONTEXT_LINES),
+        );
       }),
   )
     .filter((line) => !/^\s*(\/\/|\/?\*|#|import |from )|require\(/.test(line))

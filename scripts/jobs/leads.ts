@@ -3,8 +3,9 @@
 import { asStop } from "../base/stop.ts";
 import type { Candidate, Failing } from "../evidence/failing-checks.ts";
 import { confirm, explain, tryCandidates } from "../evidence/failing-checks.ts";
+import { readImportGraph } from "../evidence/import-graph.ts";
+import { testsNear } from "../evidence/related-tests.ts";
 import { findBrokenInterfaces } from "../evidence/interfaces.ts";
-import { relatedTests } from "../evidence/related-tests.ts";
 import { inSuite, oldTests, suiteTest, wholeSuite } from "../evidence/suite.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
 import type { Lead, Leads } from "../model/lead.ts";
@@ -15,7 +16,9 @@ import { watchCheckout } from "../runs/surroundings.ts";
 import { suiteLimitMs } from "../runs/time-limits.ts";
 import { rememberedFindings } from "../store/cache.ts";
 import { changeLeads, loadLeads } from "../store/leads.ts";
+import { load } from "../store/state.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
+import { replay } from "./replay.ts";
 
 /** The related tests that run first, in the hope of being done when `start` returns. */
 const NEAREST = 6;
@@ -44,8 +47,14 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const changes = await watchCheckout(review);
   await resetUnlessKnown(trees.diff);
   const followed = job.followed(trees.diff);
-  const near = review.suite
-    ? await relatedTests(new PrivateRepository(review.repository, folder), review.commits, review.files)
+  const graph =
+    review.suite &&
+    (await readImportGraph(new PrivateRepository(review.repository, folder), review.commits, review.files));
+  const near = graph
+    ? testsNear(
+        graph,
+        review.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path)),
+      )
     : [];
   const related = inSuite(followed, near).slice(0, MAX_RELATED);
   const asSuiteTests = (paths: string[]): Candidate[] => paths.map((path) => suiteTest(review, path));
@@ -72,6 +81,10 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   await settle(first);
   await job.stage("leads", () => findBrokenInterfaces(job));
 
+  // The wait for a slow baseline is time to spare. Otherwise the suite goes first, since it needs no judging.
+  const replayCalls = async (): Promise<unknown> => graph && job.stage("leads", () => replay(job, graph, related));
+  const hasTime = !load(folder, "baseline") && !job.mayLackSomething();
+  if (hasTime) await replayCalls();
   const lacked = await job.awaitBaseline();
   const { baseline } = job;
   if (baseline && !baseline.obstacle) await settle(await (lacked ? search(...quick, waits) : search(waits)));
@@ -88,6 +101,7 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
       baselineMs: baseline.status === "green" ? baseline.ms : undefined,
     });
   }
+  if (!hasTime && baseline && !baseline.obstacle) await replayCalls();
   if (!review.suite) job.notes.push({ code: "suite-off" });
   job.notes.push(...(await changes()));
   return isWhole ? "whole" : review.suite && "related";

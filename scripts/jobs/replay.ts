@@ -27,7 +27,9 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   const { folder, replaySeconds = 0 } = review;
   const deadline = performance.now() + replaySeconds * 1000;
   const followed = job.followed(review.trees.diff);
-  const usable = related.filter((path) => languageOf(path)?.replay && routesFor(followed, path)[0] && onParent(review, path));
+  const usable = related.filter(
+    (path) => languageOf(path)?.replay && routesFor(followed, path)[0] && onParent(review, path),
+  );
   const language = languageOf(usable[0] ?? "");
   if (!language?.replay || replaySeconds === 0 || !review.files.some(({ path }) => isProductFile(path))) return;
   const tests = usable.filter((path) => languageOf(path) === language);
@@ -44,14 +46,23 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   // A test of the project that fails has already said it.
   const said = standingLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);
   const fresh = leads.filter(({ cause }) => !cause || !said.includes(cause));
-  addLeads(folder, fresh.map(({ call, ...lead }, at) => ({ ...lead, test: testOf(job, language, { ...lead, call }, at + 1) })));
+  addLeads(
+    folder,
+    fresh.map(({ call, ...lead }, at) => ({ ...lead, test: testOf(job, language, { ...lead, call }, at + 1) })),
+  );
   changeLeads(folder, (all) => Object.assign(all, { replayed }));
 }
 
 /** The lead as a test of the project's framework, beside the one that made the call. */
-function testOf(job: JobContext, language: Language, { call, parent, diff, location }: Replayed["leads"][0], number: number): Lead["test"] {
+function testOf(
+  job: JobContext,
+  language: Language,
+  { call, parent, diff, location }: Replayed["leads"][0],
+  number: number,
+): Lead["test"] {
   const last = call.steps.at(-1) as Step;
-  const [, first = "", afterwards, second] = /^(.*?)(?:; arguments afterwards: (.*?))?(?:; second call: (.*))?$/s.exec(parent) ?? [];
+  const [, first = "", afterwards, second] =
+    /^(.*?)(?:; arguments afterwards: (.*?))?(?:; second call: (.*))?$/s.exec(parent) ?? [];
   const lines: TestDraft["lines"] = call.steps.slice(0, -1).map((step) => ({ ...step, code: callOf(step) }));
   const either = `${parent} ${diff}`;
   const mindsArguments = either.includes("; arguments afterwards: ");
@@ -64,7 +75,10 @@ function testOf(job: JobContext, language: Language, { call, parent, diff, locat
   const made = { awaits: last.awaits, code: callOf(mindsArguments ? { ...last, args: last.args.map(hoisted) } : last) };
   lines.push({ ...made, gives: first });
   if (mindsArguments)
-    lines.push({ code: `[${values.map((_, at) => `argument${at + 1}`).join(", ")}]`, gives: afterwards ?? `[${listOf(values)}]` });
+    lines.push({
+      code: `[${values.map((_, at) => `argument${at + 1}`).join(", ")}]`,
+      gives: afterwards ?? `[${listOf(values)}]`,
+    });
   if (either.includes("; second call: ")) lines.push({ ...made, gives: second ?? first });
 
   const source = location.replace(/:\d+$/, "");

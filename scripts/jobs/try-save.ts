@@ -13,6 +13,8 @@ import { resetUnlessKnown } from "../trees/reset.ts";
 export interface MovedTest extends TestFile {
   /** For a test of new code, which cannot pass on the parent: the edits with which it passes on the diff. */
   onDiffWith?: Edit[];
+  /** It was written from a replay's lead, and has not run anywhere yet. */
+  isUntried?: boolean;
 }
 
 /** A test's imports are relative to its place, so at a new one it has to pass again where it did. */
@@ -21,15 +23,25 @@ export async function trySaveJob(job: JobContext, files: MovedTest[]): Promise<t
   const old = files.filter(({ onDiffWith }) => !onDiffWith);
   await mustPass(job, parent, old, []);
   for (const file of files) if (file.onDiffWith) await mustPass(job, diff, [file], file.onDiffWith);
+  const untried = files.filter(({ isUntried }) => isUntried);
+  const onDiff = await job.stage("try save", () => runChecks(job, diff, untried));
+  const passing = untried.find(({ name }) => onDiff.get(name)?.outcome.status !== "failed");
+  if (passing)
+    throw badInput("does-not-load", `${passing.name} does not fail on the diff as a test.`, writeIt(passing));
   return true;
 }
 
-async function mustPass(job: JobContext, tree: Tree, files: TestFile[], edits: Edit[]): Promise<void> {
-  const refuse = (file: TestFile, why: string): Error =>
+const writeIt = ({ name }: MovedTest): string =>
+  `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` at that path. Then verify and save that.`;
+
+async function mustPass(job: JobContext, tree: Tree, files: MovedTest[], edits: Edit[]): Promise<void> {
+  const refuse = (file: MovedTest, why: string): Error =>
     badInput(
       "does-not-load",
       `${file.name} does not work at ${file.path}: ${why}`,
-      "Nothing was written. Change its path and imports in plan.yaml and verify again, or save it where it is.",
+      file.isUntried
+        ? writeIt(file)
+        : "Nothing was written. Change its path and imports in plan.yaml and verify again, or save it where it is.",
     );
   await resetUnlessKnown(tree);
   for (const file of files) {

@@ -8,6 +8,7 @@ import type { Build } from "../model/review.ts";
 import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
 import type { Links } from "./links.ts";
+import type { Replayer } from "./replay.ts";
 import type { Invocation, RunContext, Runner } from "./runner.ts";
 
 export interface Language {
@@ -39,6 +40,7 @@ export interface Language {
   syntax?: Syntax;
   api?: Api;
   probe?(source: ProbeSource): ProbeLayout;
+  replay?: Replayer;
 }
 
 /** The language's tools, as they stand in a declared command. Patterns match a step's words, joined by spaces. */

@@ -15,5 +15,5 @@ export interface Check {
   /** For a probe that timed its label: the time that a call must stay under, whatever it returns. */
   underMs?: number;
   /** For a probe: how to run it, and the one observation that must stay as it was on the parent. */
-  probe?: { file: string; at?: string; run?: string; label: string; expected: string };
+  probe?: { file: string; at?: string; run?: string; label: string; expected: string; offline?: boolean };
 }

@@ -8,7 +8,7 @@ import type { Answer, Risk } from "./plan.ts";
 import type { Cost } from "./review.ts";
 import type { TestResult } from "./verdict.ts";
 
-export const LEAD_KINDS = ["suite", "old-test", "earlier", "probe", "api", "slower"] as const;
+export const LEAD_KINDS = ["suite", "old-test", "earlier", "replay", "probe", "api", "slower"] as const;
 export type LeadKind = (typeof LEAD_KINDS)[number];
 
 /** The fields that `--json` shows. */
@@ -36,6 +36,8 @@ export interface Lead extends ShownLead, Pick<Risk, "promise" | "fix"> {
   result?: TestResult;
   /** What an earlier review was told of it. */
   answer?: Answer;
+  /** For a check that is a probe: the same as a test of the project's framework, for `save`. */
+  test?: { path: string; code: string };
 }
 
 export type NewLead = Omit<Lead, "id">;
@@ -46,6 +48,10 @@ export interface Leads {
   leads: Lead[];
   /** How much of the project's suite ran on the diff. */
   suite?: "whole" | "related";
+  /** Some of the calls by which the parent's tests reach the changed lines. `reaches` is the parent's file:line. */
+  realCalls?: { call: string; test: string; reaches: string }[];
+  /** How many calls were compared, recorded and varied ones together. */
+  replayed?: { calls: number; differences: number };
   notes: Note[];
   cost?: Cost;
 }

@@ -100,6 +100,10 @@ export const reportSchema = z
       }),
     ),
     suiteOnDiff: z.enum(["whole", "related", "none"]).describe("How much of the project's suite ran on the diff"),
+    replayed: z
+      .object({ calls: z.int(), differences: z.int() })
+      .optional()
+      .describe("The recorded and varied calls that were compared, and the steady differences among those tried again"),
     notes: z.array(z.string()),
     stages: z.record(z.string(), cost),
   })

@@ -111,6 +111,8 @@ export interface Outline {
   suite?: "auto" | "whole";
   /** Whether leads are looked for. Absent in release 0.1. */
   seeksLeads?: boolean;
+  /** The time for recording and replaying calls. Absent in release 0.1. */
+  replaySeconds?: number;
   timeoutSeconds?: number;
   allowRed: boolean;
   /** Whether the baseline may come from the cache and go into it. */

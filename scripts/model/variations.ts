@@ -63,7 +63,10 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
 
   const numbers = [...new Set(lines.match(/(?<![\w.])\d[\d_]{0,9}(\.\d+)?/g))].map((each) => +each.replaceAll("_", ""));
   const quoted = [...lines.matchAll(/(["'`])((?:\\.|(?!\1).){1,40}?)\1|[ (]\/((?:\\.|[^/\s]){1,80})\//g)];
-  const texts = quoted.flatMap(([, , text, pattern = ""]) => [...(text ? [text] : []), ...((text ?? pattern).match(/\W/g) ?? [])]);
+  const texts = quoted.flatMap(([, , text, pattern = ""]) => [
+    ...(text ? [text] : []),
+    ...((text ?? pattern).match(/\W/g) ?? []),
+  ]);
   const parts = new Map<string, Value[]>();
   for (const { place, value } of cases.flatMap(({ steps }) => slotsOf(steps)))
     parts.get(place)?.push(value) ?? parts.set(place, [value]);
@@ -75,11 +78,18 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
       () => below(Math.ceil(Math.abs(old)) * 2 + 3) + (Number.isInteger(old) ? 0 : pick([0.5, 0.25, 0.005])),
     );
   const text = (old: string, other: Value): string => {
-    const [own, foreign] = [old, `${typeof other === "string" ? other : old}`].map((each) => [...(each.match(TOKEN) ?? [])]) as [string[], string[]];
-    const [at, from] = [pick([0, own.length, below(own.length), below(own.length), below(own.length)]), below(foreign.length)];
-    const piece = (): string => pick([pick(texts) ?? "", pick(ODD_TEXTS), foreign.slice(from, from + 1 + below(4)).join("")]);
+    const [own, foreign] = [old, `${typeof other === "string" ? other : old}`].map((each) => [
+      ...(each.match(TOKEN) ?? []),
+    ]) as [string[], string[]];
+    const [at, from] = [
+      pick([0, own.length, below(own.length), below(own.length), below(own.length)]),
+      below(foreign.length),
+    ];
+    const piece = (): string =>
+      pick([pick(texts) ?? "", pick(ODD_TEXTS), foreign.slice(from, from + 1 + below(4)).join("")]);
     const digits = pick([...own.keys()].filter((each) => /^\d{1,9}$/.test(own[each] ?? "")));
-    const renumbered = (): string => String(Math.abs(Math.trunc(number(Number(own[digits]))))).padStart(own[digits]?.length ?? 0, "0");
+    const renumbered = (): string =>
+      String(Math.abs(Math.trunc(number(Number(own[digits]))))).padStart(own[digits]?.length ?? 0, "0");
     return oneOf(
       () => pick([piece(), "", old + old, old.repeat(10), old.toUpperCase(), old.toLowerCase()]),
       () => own.toSpliced(at, below(2), piece()).join(""),
@@ -93,13 +103,27 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
     const { items = [], kind, open } = old;
     if (words.truths.includes(open)) return { open: words.truths.find((each) => each !== open) ?? open };
     const foreign = (typeof other === "object" && other.items) || [];
-    const fresh = foreign.filter((one) => isNamed(one) && !items.some((each) => isNamed(each) && each.open === one.open));
+    const fresh = foreign.filter(
+      (one) => isNamed(one) && !items.some((each) => isNamed(each) && each.open === one.open),
+    );
     const fewer = items.toSpliced(kind ? below(items.length) : -1, 1);
     const more = [...items, ...(fresh.length > 0 ? [pick(fresh)] : [])];
     if (kind === "table" || isArguments(old)) return { ...old, items: pick([fewer, more]) };
     if (kind !== "list") return other;
     const longer = items.toSpliced(below(items.length + 1), 0, ...[pick([...items, ...foreign]) ?? []].flat());
-    return { ...old, items: pick([[], fewer, longer, longer, items.toReversed(), Array(pick([2, 4, 11])).fill(items).flat()]) };
+    return {
+      ...old,
+      items: pick([
+        [],
+        fewer,
+        longer,
+        longer,
+        items.toReversed(),
+        Array(pick([2, 4, 11]))
+          .fill(items)
+          .flat(),
+      ]),
+    };
   };
   const vary = (steps: Step[]): Step[] => {
     const at = below(steps.length);

@@ -4,6 +4,7 @@ import { clip, codeSpan, count, prose } from "../base/text.ts";
 import { JUDGEMENTS } from "../model/gate.ts";
 import type { Report } from "../model/report-schema.ts";
 import { isEvidence, VERDICTS } from "../model/verdict.ts";
+import { replayWords } from "./leads.ts";
 
 function advice({ findings, evidence, tests, leads, suiteOnDiff, uncovered }: Report): string {
   const open = findings.filter(({ judgement, state }) => judgement !== "intended" && state !== "fixed");
@@ -56,6 +57,7 @@ export function summary(report: Report, most: number): string {
     intended > 0 && `The title leaves out ${count(intended, "catching test")} judged intended.`,
     probes.length > 0 &&
       `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
+    report.replayed?.calls && `Replay found ${replayWords(report.replayed)}.`,
     `Test command: ${codeSpan(clip(testCommand, most))} (from ${prose(testCommandSource)}).`,
   ]
     .filter(Boolean)

@@ -23,6 +23,8 @@ export interface Setting {
   /** Makes the diff's tree the control, by putting the parent's code in its place. */
   control?: boolean;
   limitMs?: () => number;
+  /** Cuts the run off from the network, where a sandbox can. */
+  offline?: boolean;
 }
 
 export interface Run {
@@ -66,7 +68,7 @@ export async function inTree<T>(
     // The control has the parent's scripts; any other overlay is no part of the declared command.
     if (!setting.control) job.followed(tree);
     layOver(tree, overlay);
-    const context = contextIn(job, tree, setting.limitMs, (startedAt) => runners.push(startedAt));
+    const context = contextIn(job, tree, setting.limitMs, (startedAt) => runners.push(startedAt), setting.offline);
     const afresh = async (): Promise<void> => {
       await clear();
       await turn.beAlone();
@@ -95,6 +97,7 @@ export function contextIn(
   tree: Tree,
   limitMs?: () => number,
   onRunner?: (startedAt: number) => void,
+  offline?: boolean,
 ): RunContext {
   makeFolder(tempOf(tree));
   return createContext({
@@ -103,7 +106,7 @@ export function contextIn(
     folder: job.review.folder,
     scratch: join(tree.store, "scratch"),
     label: `${job.stageName.replaceAll(" ", "-")}-${tree.side}`,
-    prefix: sandboxPrefix(job.review, tree),
+    prefix: sandboxPrefix(job.review, tree, offline),
     limitMs: limitMs ?? (() => job.limits.limitMs(tree.path)),
     track: job.worker.track,
     onExit(command, exit) {

@@ -22,6 +22,7 @@ export function environmentOf(review: Started, tree: Tree): Env {
 }
 
 let found: { sandbox: Sandbox | undefined } | undefined;
+let canCutNetwork: boolean | undefined;
 
 export function sandboxOf({ noSandbox, noNetwork }: Pick<Started, "noSandbox" | "noNetwork">): Sandbox | undefined {
   found ??= { sandbox: noSandbox && !noNetwork ? undefined : findSandbox(noNetwork) };
@@ -36,9 +37,11 @@ export function sandboxOf({ noSandbox, noNetwork }: Pick<Started, "noSandbox" | 
 }
 
 /** The words that put a command in the sandbox; none where there is no sandbox. */
-export function sandboxPrefix(review: Started, tree: Tree): string[] {
+export function sandboxPrefix(review: Started, tree: Tree, offline: boolean = false): string[] {
+  if (offline) canCutNetwork ??= Boolean(sandboxOf(review) && findSandbox(true));
+  const noNetwork = Boolean(review.noNetwork || (offline && canCutNetwork));
   const readOnly = review.noSandbox ? [] : [review.repo, dirname(review.repository.objects), ...tree.borrowed];
-  return sandboxOf(review)?.prefix({ readOnly: [...new Set(readOnly)], noNetwork: Boolean(review.noNetwork) }) ?? [];
+  return sandboxOf(review)?.prefix({ readOnly: [...new Set(readOnly)], noNetwork }) ?? [];
 }
 
 /** Returns a function that notes the user's files that have changed since, where nothing could prevent it. */

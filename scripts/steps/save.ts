@@ -36,6 +36,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   const files = chosen.map((test) => ({
     name: test.name,
     code: test.code,
+    isUntried: test.isUntried,
     onDiffWith: test.onDiffWith,
     path: destination(review, test, chosen.length > 1 || Boolean(options.all), options.to),
   }));
@@ -49,7 +50,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
         "Nothing was written. Give another place with --to.",
       );
   }
-  const moved = files.filter((file, index) => file.path !== chosen[index]?.path);
+  const moved = files.filter((file, index) => file.isUntried || file.path !== chosen[index]?.path);
   if (moved.length > 0) await ask(review.folder, "try-save", moved, deadlineOf(options));
 
   const listed = files.map(({ name, path: to }) => ({ name, path: to }));
@@ -105,11 +106,12 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
         `${name} is a comparison of the two sides, and no test.`,
         "To keep it, give its risk a `test` in place of the lead, and verify again.",
       );
-    const { path, code, probe } = test;
-    if (probe) {
+    const { probe, lead } = test;
+    const { path, code } = lead?.test ?? test;
+    if (probe && !lead?.test) {
       throw new Stop("needsDecision", {
         code: "test-needed",
-        message: `${name} is a probe's lead, and a probe is no test of the project's framework.`,
+        message: `${name} is a probe's lead, or a replay's whose result is no plain data, so it is no test of the project's framework.`,
         hint: `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` that asserts that ${clip(probe.label, 300)} gives ${clip(probe.expected, 300)}. Then verify and save that.`,
       });
     }
@@ -120,7 +122,7 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
         `There is nothing to save: git has ${path || "them"}.`,
       );
     const onDiffWith = test.promise && ((test.result.fix && test.fix) ?? []);
-    if (isEvidence(test.result)) return { name, path, code, onDiffWith };
+    if (isEvidence(test.result)) return { name, path, code, onDiffWith, isUntried: Boolean(probe) };
     throw badInput(
       "not-savable",
       `${name} is ${test.result.verdict}: ${test.result.reason}.`,

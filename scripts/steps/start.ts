@@ -93,6 +93,7 @@ function outlineOf(repository: Repository, request: Request, options: StartOptio
     noNetwork: !options.network,
     suite: options.suite ? (options.wholeSuite ? "whole" : "auto") : undefined,
     seeksLeads: true,
+    replaySeconds: options.replaySeconds,
     remembers: options.cache,
     timeoutSeconds: options.timeout,
     allowRed: Boolean(options.allowRedBaseline),
@@ -164,7 +165,7 @@ async function brief(
     baseline: baseline?.status ?? "pending",
     baselineCached: baseline?.cached ?? false,
     hints,
-    brief: { ...view.brief, patches: undefined },
+    brief: { ...view.brief, patches: undefined, realCalls: search.realCalls ?? [] },
     notes: view.notes,
   };
   return { json, text, limit: START_LIMIT };

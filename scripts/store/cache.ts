@@ -1,4 +1,4 @@
-// Keeps green baselines, remembered findings and the logs of reviews that stopped, in the user's cache folder for a week.
+// Keeps green baselines, recorded calls, remembered findings and the logs of reviews that stopped, in the user's cache folder for a week.
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -8,6 +8,7 @@ import { hash } from "../base/hash.ts";
 import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
+import type { Case } from "../model/calls.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
@@ -26,6 +27,17 @@ export function cachedBaseline(key: string): Baseline | undefined {
 
 export function cacheBaseline(key: string, repo: string, baseline: Baseline): void {
   keep(entryName(key), repo, JSON.stringify({ ...baseline, log: "" }));
+}
+
+const callsName = (key: string): string => entryName(`${key}-calls`);
+
+export function cachedCalls(key: string): Case[] | undefined {
+  const path = findCached(callsName(key));
+  return path && !isExpired(path) ? readJson<Case[]>(path) : undefined;
+}
+
+export function cacheCalls(key: string, repo: string, calls: Case[]): void {
+  keep(callsName(key), repo, JSON.stringify(calls));
 }
 
 /** A finding that `discard --remember` kept. */

@@ -56,21 +56,21 @@ function show(value, above = [], seen = undefined) {
 }
 
 /** Records what `run` returns or throws. For an async `run`, await the result. */
-function probe(name, run) {
+function probe(name, run, suffix = () => "") {
   const text = typeof name === "string" ? name : show(name);
   if (typeof run !== "function") throw new TypeError(`probe(${text}, …) needs a function as its second argument`);
-  const failed = (error) => write("error", text, show(error));
+  const failed = (error) => write("error", text, show(error) + suffix());
   write("begin", text);
   try {
     const result = run();
-    if (typeof result?.then !== "function") return write("value", text, show(result));
+    if (typeof result?.then !== "function") return write("value", text, show(result) + suffix());
     let giveUp;
     const abandoned = new Promise((_, reject) => {
       giveUp = () => reject(new Error("the promise never settles"));
     });
     waiting.add(giveUp);
     return Promise.race([result, abandoned])
-      .then((value) => write("value", text, show(value)))
+      .then((value) => write("value", text, show(value) + suffix()))
       .catch(failed)
       .finally(() => waiting.delete(giveUp));
   } catch (error) {
@@ -88,9 +88,11 @@ function label(name, ...args) {
   return `${name}(${args.map((each) => show(each, [], seen)).join(", ")})`;
 }
 
-/** Probes `fn(...args)` under a label made from `name` and the arguments. */
+/** Probes `fn(...args)` under a label made from `name` and the arguments, and what it leaves of those. */
 function call(name, fn, ...args) {
-  return probe(label(name, ...args), () => fn(...args));
+  const [text, before] = [label(name, ...args), show(args)];
+  const changes = () => (show(args) === before ? "" : `; arguments afterwards: ${show(args)}`);
+  return probe(text, () => fn(...args), changes);
 }
 
 /**

@@ -61,7 +61,7 @@ async def _awaited(result):
     return await result
 
 
-def probe(name, run):
+def probe(name, run, suffix=str):
     """Records what `run()` returns or raises. A coroutine is run to its end."""
     if not callable(run):
         raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
@@ -71,9 +71,9 @@ def probe(name, run):
         result = run()
         if inspect.isawaitable(result):
             result = asyncio.run(_awaited(result))
-        _write("value", text, show(result))
+        _write("value", text, show(result) + suffix())
     except (Exception, SystemExit) as error:
-        _write("error", text, show(error))
+        _write("error", text, show(error) + suffix())
 
 
 def label(name, /, *args, **keywords):
@@ -86,8 +86,14 @@ def label(name, /, *args, **keywords):
 
 
 def call(name, function, /, *args, **keywords):
-    """Probes `function(*args, **keywords)` under a label made from `name` and the arguments."""
-    probe(label(name, *args, **keywords), lambda: function(*args, **keywords))
+    """Probes `function(*args, **keywords)` under a label made from `name` and the arguments, and what it leaves of those."""
+    before = label("", *args, **keywords)
+
+    def changes():
+        after = label("", *args, **keywords)
+        return "" if after == before else f"; arguments afterwards: {after}"
+
+    probe(f"{name}{before}", lambda: function(*args, **keywords), changes)
 
 
 def cost(name, run):

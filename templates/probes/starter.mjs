@@ -9,8 +9,4 @@ const options = [undefined, {}, { member: true }];
 for (const [total, option] of cross(totals, options)) await call("price", price, total, option);
 
 // Anything longer than one call takes a label of its own.
-await probe("price leaves its options alone", () => {
-  const option = { member: true };
-  price(100, option);
-  return option;
-});
+await probe("price of a price", () => price(price(200)));

@@ -10,6 +10,7 @@ import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { links } from "./links.ts";
 import { probe } from "./probe.ts";
+import { replay } from "./replay.ts";
 import { ava } from "./runners/ava.ts";
 import { bun } from "./runners/bun.ts";
 import { deno } from "./runners/deno.ts";
@@ -60,4 +61,5 @@ export const javascript: Language = {
   syntax,
   api,
   probe,
+  replay,
 };

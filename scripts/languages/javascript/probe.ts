@@ -7,6 +7,7 @@ import { findTsx } from "../../base/home.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import type { RunContext } from "../runner.ts";
+import { asset } from "./runners/common.ts";
 
 export function probe(source: ProbeSource): ProbeLayout {
   const { stem, ending, code, testCommand } = source;
@@ -16,7 +17,11 @@ export function probe(source: ProbeSource): ProbeLayout {
   return {
     name,
     helper: ["jit-probe.cjs", probeHelper("jit-probe.cjs")],
-    env: (context, cwd) => ({ TSX_DISABLE_CACHE: "1", ...tsconfigFor(context, cwd, source) }),
+    env: (context, cwd) => ({
+      TSX_DISABLE_CACHE: "1",
+      JIT_REVIEW_REPLAYER: asset("replay.cjs"),
+      ...tsconfigFor(context, cwd, source),
+    }),
     argv() {
       if (/(^|[\s/])deno /.test(testCommand)) return ["deno", "run", "-A", "--no-check", name];
       if (/(^|[\s/])bun test\b/.test(testCommand)) return ["bun", "run", `./${name}`];

@@ -7,7 +7,8 @@ import { above } from "../syntax/nodes.ts";
 import { asset } from "./runners/common.ts";
 
 const RECORDER = "globalThis.process?.jitReview";
-const DECLARED = /^(export (default )?)?(?:async |abstract )?(?:function[ *]+|class |const |let |var )(?!enum |extends )([\w$]+)/gm;
+const DECLARED =
+  /^(export (default )?)?(?:async |abstract )?(?:function[ *]+|class |const |let |var )(?!enum |extends )([\w$]+)/gm;
 
 function watched(path: string, source: string): string {
   const file = JSON.stringify(path);
@@ -76,7 +77,9 @@ function test({ title, path, runner, neighbour, imports, lines }: TestDraft): st
 export const replay: Replayer = {
   truths: ["true", "false"],
   nothing: "null",
-  env: (base) => ({ NODE_OPTIONS: `${base.NODE_OPTIONS ?? ""} --require ${JSON.stringify(asset("calls.cjs"))}`.trim() }),
+  env: (base) => ({
+    NODE_OPTIONS: `${base.NODE_OPTIONS ?? ""} --require ${JSON.stringify(asset("calls.cjs"))}`.trim(),
+  }),
   watched,
   mark: (node, _, place) =>
     node.name === "Block" && above(node, /Function|Method|^Property$/)

@@ -9,6 +9,7 @@ import { django } from "./django.ts";
 import { links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
+import { replay } from "./replay.ts";
 import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
 import { unittest } from "./unittest.ts";
@@ -38,4 +39,5 @@ export const python: Language = {
   syntax,
   api,
   probe,
+  replay,
 };

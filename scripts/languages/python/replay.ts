@@ -23,10 +23,14 @@ function test({ title, runner, imports, lines }: TestDraft): string | undefined 
     return isLiteral ? equal(value, rest) : equal(`pprint.pformat(${value}, width=10**9)`, JSON.stringify(rest));
   });
   if (body.some((line) => line.includes("<object>"))) return undefined;
-  const head = isPlain ? ["def test_replay():"] : ["class ReplayTest(unittest.TestCase):", "    def test_replay(self):"];
+  const head = isPlain
+    ? ["def test_replay():"]
+    : ["class ReplayTest(unittest.TestCase):", "    def test_replay(self):"];
   const used = withoutStrings([...head, ...body].join("\n"));
   return [
-    ...["asyncio", "pprint", "pytest", "unittest"].filter((each) => used.includes(`${each}.`)).map((each) => `import ${each}`),
+    ...["asyncio", "pprint", "pytest", "unittest"]
+      .filter((each) => used.includes(`${each}.`))
+      .map((each) => `import ${each}`),
     ...imports.map(([module, name]) => `from ${module} import ${name}`),
     "\n",
     ...head,

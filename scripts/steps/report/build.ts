@@ -63,6 +63,7 @@ export function buildReport(review: Review): Report {
       .map(({ name, path, risk }) => ({ name, path, risk: risk.risk, location: locate(review, risk.location) })),
     uncovered,
     leads,
+    replayed: found.replayed,
     suiteOnDiff: found.suite ?? "none",
     tests: tests.map(({ result: { name, verdict, reason, failure } }) => ({
       name,

@@ -42,6 +42,7 @@ export interface StartOptions extends Waiting {
   sharedServices?: boolean;
   suite: boolean;
   wholeSuite?: boolean;
+  replaySeconds: number;
 }
 
 /** What was asked for, resolved. */

@@ -58,7 +58,8 @@ function begin(about, self, args) {
 
 /** Gives the result, watched in its turn unless it is plain data. */
 function adopt(call, result) {
-  if (Object(result) !== result || stories.has(result) || result[Symbol.toStringTag]?.endsWith?.("Generator")) return result;
+  if (Object(result) !== result || stories.has(result) || result[Symbol.toStringTag]?.endsWith?.("Generator"))
+    return result;
   let isData = true;
   encode(result, (other) => {
     isData &&= other !== result;
@@ -108,7 +109,11 @@ function wrapMembers(owner, aboutOf, areMethods) {
   for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
     if (!writable || !/^[a-z$][\w$]*$/i.test(key) || /^(constructor|prototype)$/.test(key)) continue;
     if (!areMethods) owner[key] = watch(value, aboutOf(key), false);
-    else if (typeof value === "function" && !wrapped.has(value) && !/\[native code]/.test(Function.prototype.toString.call(value)))
+    else if (
+      typeof value === "function" &&
+      !wrapped.has(value) &&
+      !/\[native code]/.test(Function.prototype.toString.call(value))
+    )
       owner[key] = wrap(value, aboutOf(key));
   }
 }
@@ -128,11 +133,13 @@ process.jitReview = {
   },
   watch(value, file, name) {
     const stem = file.replace(/^.*\/|\..*$/g, "").replace(/\W/g, "_");
-    const local = name === "default" ? (/^(?!default$|exports$)[\w$]+$/.exec(typeof value === "function" ? value.name : "")?.[0] ?? `${stem}Module`) : name;
+    const local = /^(default)?$/.test(name)
+      ? (/^(?!default$|exports$)[\w$]+$/.exec(typeof value === "function" ? value.name : "")?.[0] ?? `${stem}Module`)
+      : name;
     return watch(value, { callee: local, uses: [file, name, local] });
   },
   watchExports(exported, file) {
-    if (typeof exported === "function") return this.watch(exported, file, "default");
+    if (typeof exported === "function") return this.watch(exported, file, "");
     for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(exported ?? {})))
       if (writable && /^[a-z$][\w$]*$/i.test(key)) exported[key] = this.watch(value, file, key);
     return exported;

@@ -6,11 +6,14 @@ const { syncBuiltinESMExports } = require("node:module");
 const WRITERS =
   /^(appendFile|writeFile|copyFile|cp|l?ch(mod|own)|l?utimes|link|symlink|mkdir|mkdtemp|rename|rm|rmdir|truncate|unlink|createWriteStream)(Sync)?$/;
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
-const writes = (_, flags) => (typeof flags === "number" ? flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC) : typeof flags === "string" && /[wa+]/.test(flags));
+const writes = (_, flags) =>
+  typeof flags === "number"
+    ? flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)
+    : typeof flags === "string" && /[wa+]/.test(flags);
 
 module.exports = function onEffect(listener) {
   const watch = (kind, owner, names, applies = () => true) => {
-    for (const name of Object.getOwnPropertyNames(owner).filter((each) => names.test(each))) {
+    for (const name of Object.getOwnPropertyNames(owner).filter((each) => names.test(each) && owner[each])) {
       const original = owner[name];
       const apply = (_, self, args) => {
         if (applies(...args)) listener(kind);
@@ -29,7 +32,9 @@ module.exports = function onEffect(listener) {
   // Native code and other threads would be out of sight.
   watch("process", process, /^(kill|exit|abort|chdir|dlopen|execve)$/);
   const threads = require("node:worker_threads");
-  threads.Worker = new Proxy(threads.Worker, { construct: (...all) => listener("process") || Reflect.construct(...all) });
+  threads.Worker = new Proxy(threads.Worker, {
+    construct: (...all) => listener("process") || Reflect.construct(...all),
+  });
   const net = require("node:net");
   watch("network", net.Socket.prototype, /^connect$/);
   watch("network", net.Server.prototype, /^listen$/);

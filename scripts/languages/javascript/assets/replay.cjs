@@ -8,13 +8,17 @@ const { describe } = require("./values.cjs");
 
 const out = openSync(process.env.JIT_PROBE_OUT, "a");
 const { exit } = process;
-const UNFORESEEN = /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
+const UNFORESEEN =
+  /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
 const HANGS = { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" };
 const MOST_HANGS = 3;
 let [isLoaded, isSpoiled] = [false, false];
 
 const crypto = require("node:crypto");
-for (const [owner, name] of [[Math, "random"], [crypto, "randomInt"]]) {
+for (const [owner, name] of [
+  [Math, "random"],
+  [crypto, "randomInt"],
+]) {
   const original = owner[name];
   owner[name] = (...args) => {
     isSpoiled = true;
@@ -47,7 +51,10 @@ async function shown(result, limitMs) {
   const items = [];
   const take = (next) => !next.done && items.push(next.value) < 200;
   if (Symbol.asyncIterator in result) while (take(await within(limitMs, () => result.next())));
-  else await within(limitMs, () => { while (take(result.next())); });
+  else
+    await within(limitMs, () => {
+      while (take(result.next()));
+    });
   return `yields ${describe(items)}`;
 }
 
@@ -72,26 +79,32 @@ async function observe(scope, steps, limitMs) {
       const before = data();
       const first = await shown(await run(), limitMs);
       const after = data();
-      const second = await run().then((result) => shown(result, limitMs)).catch((error) => `throws ${thrown(error)}`);
-      return ["value", `${first}${after === before ? "" : `; arguments afterwards: ${after}`}${second === first ? "" : `; second call: ${second}`}`];
+      const second = await run()
+        .then((result) => shown(result, limitMs))
+        .catch((error) => `throws ${thrown(error)}`);
+      return [
+        "value",
+        `${first}${after === before ? "" : `; arguments afterwards: ${after}`}${second === first ? "" : `; second call: ${second}`}`,
+      ];
     }
   } catch (error) {
     return ["error", thrown(error)];
   }
 }
 
-module.exports = async function replay({ cases, limitMs, totalMs }) {
+module.exports = async function replay({ cases, totalMs }) {
   const modules = new Map();
   for (const [file] of cases.flatMap((each) => each.imports))
     if (!modules.has(file)) modules.set(file, await import(pathToFileURL(resolve(file))).catch(() => undefined));
   const exported = (file, name) => {
     const all = modules.get(file);
+    if (!name) return all?.default;
     return all?.default?.__esModule ? all.default[name] : (all?.[name] ?? all?.default?.[name]);
   };
   isLoaded = true;
   const deadline = performance.now() + totalMs;
   const hangs = {};
-  for (const { label, imports, steps } of cases) {
+  for (const { label, imports, steps, limitMs } of cases) {
     const scope = Object.fromEntries(imports.map(([file, name, local]) => [local, exported(file, name)]));
     const callee = steps.at(-1)[1];
     if (performance.now() > deadline) break;

@@ -21,11 +21,13 @@ function encode(whole, other, order = (items) => items) {
     const list = (open, items, close) => ({ open, items, close, kind: "list" });
     if (types.isRegExp(value)) return { open: String(value) };
     if (types.isDate(value)) return { open: "new Date(", items: [value.toJSON() ?? { open: "NaN" }], close: ")" };
-    if (Buffer.isBuffer(value)) return { open: "Buffer.from(", items: [value.toString("latin1"), { open: '"latin1"' }], close: ")" };
+    if (Buffer.isBuffer(value))
+      return { open: "Buffer.from(", items: [value.toString("latin1"), { open: '"latin1"' }], close: ")" };
     const type = Object.getPrototypeOf(value)?.constructor?.name;
     if (type === "Array") return list("[", Array.from(value, inner), "]");
     if (type === "Set") return list("new Set([", order([...value].map(inner)), "])");
-    if (type === "Map") return list("new Map([", order([...value].map((pair) => ({ ...inner(pair), kind: undefined }))), "])");
+    if (type === "Map")
+      return list("new Map([", order([...value].map((pair) => ({ ...inner(pair), kind: undefined }))), "])");
     if (!isPlain(value) || Object.values(value).some((each) => typeof each === "function")) return other(value, inner);
     return table(value, inner, order);
   };
@@ -34,12 +36,18 @@ function encode(whole, other, order = (items) => items) {
 
 function table(value, inner, order) {
   const name = (key) => (key === "__proto__" ? '["__proto__"]' : /^[a-z_$][\w$]*$/i.test(key) ? key : stringify(key));
-  const items = Object.keys(value).map((key) => ({ open: `${name(key)}: `, items: [inner(value[key])], kind: "named" }));
+  const items = Object.keys(value).map((key) => ({
+    open: `${name(key)}: `,
+    items: [inner(value[key])],
+    kind: "named",
+  }));
   return { open: "{", items: order(items), close: "}", kind: "table" };
 }
 
 const codeOf = (value) =>
-  typeof value === "object" ? `${value.open}${(value.items ?? []).map(codeOf).join(", ")}${value.close ?? ""}` : stringify(value);
+  typeof value === "object"
+    ? `${value.open}${(value.items ?? []).map(codeOf).join(", ")}${value.close ?? ""}`
+    : stringify(value);
 
 /** Equal for equal values. An instance shows only by its own text, since its fields may be its private business. */
 function describe(value) {
@@ -48,7 +56,11 @@ function describe(value) {
     const hasText = typeof each.toString === "function" && each.toString !== Object.prototype.toString;
     return { open: "<object", items: hasText ? [{ open: " ", items: [String(each)] }] : [], close: ">" };
   };
-  const sorted = (items) => items.map(codeOf).sort().map((open) => ({ open }));
+  const sorted = (items) =>
+    items
+      .map(codeOf)
+      .sort()
+      .map((open) => ({ open }));
   return codeOf(encode(value, outside, sorted));
 }
 

@@ -183,6 +183,7 @@ def wrap(function, role):
         finally:
             end(call, args[0] if role == "new" else result)
 
+    vars(recorded).update({name: getattr(function, name) for name in dir(function) if name.startswith("cache_")})
     return recorded
 
 

@@ -77,7 +77,7 @@ def observe(scope, steps):
 
 
 def replay(request):
-    cases, limit_ms, total_ms = map(json.loads(request).get, ["cases", "limitMs", "totalMs"])
+    cases, total_ms = map(json.loads(request).get, ["cases", "totalMs"])
     on_effect(deny)
     loaded = {}
     for module, name in sorted({(module, name) for case in cases for module, name, _ in case["imports"]}):
@@ -95,7 +95,7 @@ def replay(request):
             continue
         state["is_spoiled"], chance = False, random.getstate()
         try:
-            signal.setitimer(signal.ITIMER_REAL, limit_ms / 1000, limit_ms / 1000)
+            signal.setitimer(signal.ITIMER_REAL, case["limitMs"] / 1000, case["limitMs"] / 1000)
             status, text = observe(scope, case["steps"])
         except Hang:
             status, text = "value", "(hangs)"

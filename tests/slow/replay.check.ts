@@ -1,0 +1,259 @@
+// Replay through the command line: leads with no failing test, silence on a refactor, no harm, and saved tests.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import dedent from "dedent";
+import { fixtureFor, needsInstall } from "../support/js-runners.ts";
+import { agentsMd, Repo, tempFolder } from "../support/repo.ts";
+import { needs } from "../support/toolchains.ts";
+
+const started = (repo, args = [], options = {}) => repo.json(["start", "--wait", ...args], options);
+const shown = ({ leads }) => leads.map(({ summary, parent, diff }) => [summary.split(" differs")[0], parent, diff]);
+const edited = (text, ...pairs) => pairs.reduce((sofar, [find, replace]) => sofar.replace(find, replace), text);
+
+/** `save` itself runs each test on both sides, and refuses one that does not catch. */
+async function saveAll(repo, { review, leads }) {
+  const risks = leads.map(({ id, location }) => ({ risk: id, location, severity: "high", lead: id }));
+  const intents = risks.map((risk) => ({ intent: "Tidy", invariants: "Results stay", risks: [risk] }));
+  const { verdicts } = await repo.verify(review, { intents });
+  assert.deepEqual([...new Set(Object.values(verdicts))], ["catching"]);
+  const { saved } = await repo.json(["save", review, "--all", "--yes", "--wait"]);
+  assert.equal(saved.length, leads.length);
+  return saved.map(({ path }) => readFileSync(join(repo.dir, path), "utf8")).join("\n");
+}
+
+const nodeProject = (source, body, files = {}) =>
+  new Repo({
+    "AGENTS.md": agentsMd("node --test"),
+    "package.json": '{ "type": "module" }\n',
+    "src/shop.js": source,
+    "test/shop.test.js": dedent`
+      import test from "node:test";
+      import * as shop from "../src/shop.js";
+      test("own", async () => {
+        ${body}
+      });`,
+    ...files,
+  });
+
+const pythonProject = (command, source, body) =>
+  new Repo({
+    "AGENTS.md": agentsMd(command),
+    "shop.py": source,
+    "tests/__init__.py": "",
+    "tests/test_shop.py": dedent`
+      import asyncio, unittest
+      import shop
+
+      class Own(unittest.TestCase):
+          def test_own(self):
+              ${body}`,
+  });
+
+const SHOP = dedent`
+  export const fee = (days) => {
+    return days >= 3 ? 6 : 0;
+  };
+
+  export function cheapest(prices) {
+    return [...prices].sort((a, b) => a - b)[0];
+  }
+
+  export class Cart {
+    items = [];
+    add(name) {
+      this.items.push(name);
+    }
+    async count() {
+      return this.items.length;
+    }
+  }
+
+  export default function half(n) {
+    if (n < 0) throw new RangeError("negative");
+    return n / 2;
+  }`;
+const USE_SHOP = dedent`
+  shop.fee(10); shop.cheapest([2, 1]); shop.default(4);
+  const cart = new shop.Cart(); cart.add("tea"); await cart.count();`;
+
+test("a boundary, a changed argument, a second call and a lost guard are leads, and save as tests", async () => {
+  const slips = [
+    [">= 3", "> 3"],
+    ["[...prices]", "prices"],
+    ["this.items.length", "this.items.splice(0).length"],
+    [/ {2}if \(n < 0.*\n/, ""],
+  ];
+  const repo = nodeProject(SHOP, USE_SHOP).stage({ "src/shop.js": edited(SHOP, ...slips) });
+  const result = await started(repo, ["--replay-seconds", "60"]);
+  assert.deepEqual(shown(result), [
+    ["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"],
+    ['cart1 = new Cart(); cart1.add("tea"); cart1.count()', "1", "1; second call: 0"],
+    ["fee(3)", "6", "0"],
+    ["half(-2)", "throws RangeError: negative", "-1"],
+  ]);
+  assert.deepEqual([result.leads[2].kind, result.leads[2].location], ["replay", "src/shop.js:2"]);
+  assert.ok(result.brief.realCalls.some(({ call, test }) => call === "fee(10)" && test === "test/shop.test.js"));
+  assert.match(await saveAll(repo, result), /assert\.deepStrictEqual\(fee\(3\), 6\);/);
+});
+
+test("a refactor gives no lead, whatever it does with clocks, chance, messages and private fields", async () => {
+  const more = dedent`
+    export const stamp = (n) => [n, Date.now()];
+    export const toss = (n) => Math.random() < 0.5 && n > 0;
+    export const gross = (n) => (n * 119) / 100;`;
+  const refactored = edited(
+    `${SHOP}\n${more}`,
+    ["days >= 3 ? 6 : 0", "days > 2 ? 6 : 0"],
+    [/items/g, "names"],
+    ['"negative"', '"below zero"'],
+    ["[n, Date.now()]", "[n, +new Date()]"],
+    ["Math.random() < 0.5 && n > 0", "n > 0 && Math.random() < 0.5"],
+    ["(n * 119) / 100", "n * 1.19"],
+  );
+  const repo = nodeProject(`${SHOP}\n${more}`, `${USE_SHOP} shop.stamp(1); shop.toss(1); shop.gross(7);`);
+  const { review, leads } = await started(repo.stage({ "src/shop.js": refactored }));
+  assert.deepEqual(leads, []);
+  await repo.verify(review, { intents: [] });
+  assert.match((await repo.run(["report", review])).stdout, /Replay found no difference in \d{2,} calls/);
+  const off = await started(repo, ["--replay-seconds", "0"]);
+  assert.deepEqual(off.brief.realCalls, []);
+  assert.match((await repo.run(["start", "--replay-seconds", "-1"])).stderr, /Give a number of seconds/);
+});
+
+/** A folder and a server of the test's own, and what has reached them. */
+async function targets(t) {
+  const [folder, connections] = [tempFolder(), []];
+  const server = createServer((socket) => connections.push(socket.destroy()));
+  await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
+  t.after(() => server.close());
+  return { folder, port: server.address().port, reached: () => [...readdirSync(folder), ...connections] };
+}
+
+test("no varied call writes, starts a process or connects, and no secret is kept", async (t) => {
+  const { folder, port, reached } = await targets(t);
+  const source = dedent`
+    import { execFileSync } from "node:child_process";
+    import { writeFileSync } from "node:fs";
+    import { connect } from "node:net";
+    export function log(name) {
+      writeFileSync("${folder}/log-" + name, "");
+      return "old";
+    }
+    export function act(n, key) {
+      if (n === 1) writeFileSync("${folder}/written", "");
+      if (n === 2) execFileSync("touch", ["${folder}/started"]);
+      if (n === 3) connect(${port}, "127.0.0.1");
+      return n >= 1 && n <= 3 ? "old" : "same";
+    }`;
+  const body =
+    'shop.log("own"); shop.act(9, "plain"); shop.act(9, process.env.API_TOKEN); shop.act(9, "from-dot" + "env-1");';
+  const repo = nodeProject(source, body, { ".gitignore": ".env\n" }).write({ ".env": "DB_PASSWORD=from-dotenv-1\n" });
+  repo.stage({ "src/shop.js": source.replaceAll('"old"', '"new"') });
+  const env = { API_TOKEN: "tok-1234-5678", XDG_CACHE_HOME: tempFolder() };
+  const { leads, brief } = await started(repo, ["--no-sandbox"], { env });
+  assert.deepEqual([leads, reached()], [[], ["log-own"]]);
+  assert.deepEqual(
+    brief.realCalls.map(({ call }) => call),
+    ['act(9, "plain")'],
+  );
+  const [kept] = repo
+    .sh(`grep -rl '"plain"' "${env.XDG_CACHE_HOME}" "${repo.tmp}" --include='*-calls.json'`)
+    .split("\n");
+  assert.doesNotMatch(readFileSync(kept, "utf8"), /tok-1234|from-dotenv/);
+
+  rmSync(join(folder, "log-own"));
+  const again = await started(repo.stage({ "src/shop.js": source.replaceAll('"old"', '"newer"') }), [], { env });
+  assert.deepEqual([again.baselineCached, again.brief.realCalls], [true, brief.realCalls]);
+});
+
+const PYTHON_SHOP = dedent`
+  from dataclasses import dataclass
+  from decimal import Decimal
+
+  @dataclass(frozen=True)
+  class Line:
+      price: Decimal
+      count: int
+
+  def total(line, *, rush=False):
+      """What a line costs."""
+      return line.price * (line.count - (line.count >= 12))
+
+  async def cheapest(prices):
+      return sorted(prices)[0]
+
+  class Stock:
+      def __init__(self, left):
+          self._left = left
+
+      def take(self, count):
+          if count > self._left:
+              raise ValueError("too few")
+          return True
+  `;
+const USE_PYTHON_SHOP =
+  'shop.total(shop.Line(shop.Decimal("2"), 1), rush=True); asyncio.run(shop.cheapest([2, 1])); shop.Stock(5).take(2)';
+
+for (const command of ["python3 -m unittest", "pytest"]) {
+  test(
+    `under ${command}, records, coroutines and objects give leads that save as tests`,
+    needs(command.split(" ")[0]),
+    async () => {
+      const slips = [
+        [">= 12", "> 12"],
+        ["return sorted(prices)[0]", "prices.sort(); return prices[0]"],
+        ["count > self", "count >= self"],
+      ];
+      const repo = pythonProject(command, PYTHON_SHOP, USE_PYTHON_SHOP).stage({
+        "shop.py": edited(PYTHON_SHOP, ...slips),
+      });
+      const result = await started(repo, ["--replay-seconds", "60"]);
+      const [sorted, equal, dozen, ...others] = shown(result);
+      assert.deepEqual([sorted, others], [["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"], []]);
+      assert.match(equal.join(), /^stock1 = Stock\((\d)\); stock1\.take\(\1\),True,throws ValueError: too few$/);
+      assert.match(dozen.join(), /count=12\).*,Decimal\('\d+'\),Decimal/);
+      assert.match(await saveAll(repo, result), command === "pytest" ? /^def test_replay/m : /unittest\.TestCase/);
+    },
+  );
+}
+
+test("in Python too, no varied call writes, starts a process, connects or hangs", needs("python3"), async (t) => {
+  const { folder, port, reached } = await targets(t);
+  const source = dedent`
+    import random, socket, subprocess
+    def act(n):
+        if n == 1: open("${folder}/written", "w")
+        if n == 2: subprocess.run(["touch", "${folder}/started"])
+        if n == 3: socket.create_connection(("127.0.0.1", ${port}))
+        if n == 4: return random.random() < 2 and "old"
+        while n == 5: pass
+        return "old" if 1 <= n <= 5 else object()
+    `;
+  const repo = pythonProject("python3 -m unittest", source, "shop.act(9)");
+  const { leads, review } = await started(repo.stage({ "shop.py": source.replaceAll('"old"', '"new"') }), [
+    "--no-sandbox",
+  ]);
+  assert.deepEqual([leads, reached()], [[], []]);
+  assert.match(
+    readFileSync(join(review, "brief.md"), "utf8"),
+    /act\(9\) in tests\/test_shop.py[\s\S]*no difference in/,
+  );
+});
+
+for (const runner of ["jest", "vitest", "mocha", "tape", "ava", "tap"]) {
+  test(`under ${runner}, a boundary is a lead that saves as a test`, needsInstall(runner, runner), async () => {
+    const { files, command, source, prepare } = fixtureFor(runner);
+    const repo = new Repo({ ...files, "AGENTS.md": agentsMd(command) });
+    prepare(repo);
+    const result = await started(repo.stage({ [source]: files[source].replace(">=", ">") }), [
+      "--replay-seconds",
+      "60",
+    ]);
+    assert.deepEqual(shown(result), [["price(100)", "90", "100"]]);
+    await saveAll(repo, result);
+  });
+}
