@@ -63,7 +63,12 @@ export async function call(job: JobContext, tree: Tree, batch: Check[], options:
     const { value, ...ended } = await inTree(
       job,
       tree,
-      { ...options, alone: options.alone || batch.some(({ underMs }) => underMs), overlay, offline: batch[0]?.probe?.offline },
+      {
+        ...options,
+        alone: options.alone || batch.some(({ underMs }) => underMs),
+        overlay,
+        offline: batch[0]?.probe?.offline,
+      },
       async (run) => {
         const failed = options.setup && (await runSetup(job, { ...tree, side: "parent" }));
         if (failed) return { outcomes: [], log: failed.log, timedOut: false };
