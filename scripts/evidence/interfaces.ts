@@ -19,7 +19,7 @@ import { addProvenLeads } from "../store/leads.ts";
 import { asBuilt } from "../trees/reset.ts";
 
 const MAX_LEADS = 10;
-const LIMIT_MS = 60_000;
+const LIMIT_MS = 120_000;
 
 export async function findBrokenInterfaces(job: JobContext): Promise<void> {
   const { review } = job;
@@ -80,18 +80,21 @@ function leadOf(review: Review, manifest: string, files: ReviewedFile[], { name,
 function placeOf({ trees }: Review, files: ReviewedFile[], name: string): string {
   const word = name.match(/\w+/g)?.at(-1) ?? "";
   const names = new RegExp(`\\b${word}\\b`);
-  const hunks = files.flatMap((file) => {
-    const lines = readText(asBuilt(trees.parent, file.oldPath ?? file.path))?.split("\n") ?? [];
-    return file.spans.map((span) => {
-      const [from, length] = span.parent;
-      const inside = lines.slice(from - 1, from - 1 + length).findIndex((line) => names.test(line));
-      if (inside >= 0)
-        return { file, line: span.diff[0] + Math.max(0, Math.min(inside, span.diff[1] - 1)), distance: 0 };
-      const last = lines.slice(0, from).findLastIndex((line) => names.test(line));
-      const elsewhere = Number.MAX_SAFE_INTEGER - Number(names.test(file.path));
-      return { file, line: span.diff[0], distance: last < 0 ? elsewhere : from - last };
+  const isNamed = ({ path }: ReviewedFile): number => Number(name.split(/\W/).includes(posix.parse(path).name));
+  const hunks = files
+    .toSorted((one, other) => isNamed(other) - isNamed(one))
+    .flatMap((file) => {
+      const lines = readText(asBuilt(trees.parent, file.oldPath ?? file.path))?.split("\n") ?? [];
+      return file.spans.map((span) => {
+        const [from, length] = span.parent;
+        const inside = lines.slice(from - 1, from - 1 + length).findIndex((line) => names.test(line));
+        if (inside >= 0)
+          return { file, line: span.diff[0] + Math.max(0, Math.min(inside, span.diff[1] - 1)), distance: 0 };
+        const last = lines.slice(0, from).findLastIndex((line) => names.test(line));
+        const elsewhere = Number.MAX_SAFE_INTEGER - Number(names.test(file.path));
+        return { file, line: span.diff[0], distance: last < 0 ? elsewhere : from - last };
+      });
     });
-  });
   const [{ file, line } = { file: files[0] as ReviewedFile, line: 1 }] = hunks.sort(
     (one, other) => one.distance - other.distance,
   );

@@ -79,12 +79,15 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const first = await search(...quick);
   onQuickOnes();
   await settle(first);
-  await job.stage("leads", () => findBrokenInterfaces(job));
 
   // The wait for a slow baseline is time to spare. Otherwise the suite goes first, since it needs no judging.
-  const replayCalls = async (): Promise<unknown> => graph && job.stage("leads", () => replay(job, graph, related));
+  const compareSides = (): Promise<void> =>
+    job.stage("leads", async () => {
+      if (graph) await replay(job, graph, related);
+      await findBrokenInterfaces(job);
+    });
   const hasTime = !load(folder, "baseline") && !job.mayLackSomething();
-  if (hasTime) await replayCalls();
+  if (hasTime) await compareSides();
   const lacked = await job.awaitBaseline();
   const { baseline } = job;
   if (baseline && !baseline.obstacle) await settle(await (lacked ? search(...quick, waits) : search(waits)));
@@ -101,7 +104,7 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
       baselineMs: baseline.status === "green" ? baseline.ms : undefined,
     });
   }
-  if (!hasTime && baseline && !baseline.obstacle) await replayCalls();
+  if (!hasTime && baseline && !baseline.obstacle) await compareSides();
   if (!review.suite) job.notes.push({ code: "suite-off" });
   job.notes.push(...(await changes()));
   return isWhole ? "whole" : review.suite && "related";

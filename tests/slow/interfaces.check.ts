@@ -130,7 +130,10 @@ test("a missing tool is noted only when a published package's declarations chang
 test("griffe finds what a Python package loses, and private names raise nothing", needs("griffe"), async () => {
   const repo = project({
     "pyproject.toml": '[project]\nname = "shop"\n[project.scripts]\nshop = "shop:price"\n',
+    "src/shop/_tax.py": "def duty(): ...\ndef vat(): ...\n",
     "src/shop/__init__.py": dedent`
+      from ._tax import duty, vat
+      class Cart(object): ...
       LIMIT = 1
       def price(total, rounded=False): ...
       def _helper(a): ...
@@ -140,6 +143,8 @@ test("griffe finds what a Python package loses, and private names raise nothing"
   }).stage({
     "pyproject.toml": '[project]\nname = "shop"\n',
     "src/shop/__init__.py": dedent`
+      from ._tax import vat
+      class Cart: ...
       LIMIT = 2
       def price(total): ...
       def _helper(): ...
@@ -148,7 +153,10 @@ test("griffe finds what a Python package loses, and private names raise nothing"
   });
   const before = fingerprint(repo.dir);
   const { broken, notes } = await start(repo, onPath("griffe/bin"));
-  assert.deepEqual([Object.keys(broken).sort(), notes], [["shop.price", "shop.refund", "the command shop"], []]);
+  assert.deepEqual(
+    [Object.keys(broken).sort(), notes],
+    [["shop.duty", "shop.price", "shop.refund", "the command shop"], []],
+  );
   assert.deepEqual(fingerprint(repo.dir), before);
 });
 

@@ -7,7 +7,7 @@ import { isInside } from "../../../base/authority.ts";
 import type { Exit } from "../../../base/command.ts";
 import { ancestorsOf } from "../../../base/disk.ts";
 import { writeFile } from "../../../base/files.ts";
-import { readText } from "../../../base/read.ts";
+import { readJson, readText } from "../../../base/read.ts";
 import type { Compared } from "../../api.ts";
 import type { RunContext } from "../../runner.ts";
 
@@ -73,7 +73,18 @@ export async function declare(
   files: string[],
   into: string,
 ): Promise<Exit | undefined> {
-  const emit = { noEmit: false, noEmitOnError: false, declaration: true, emitDeclarationOnly: true, listFiles: true };
+  const { version = "" } =
+    readJson<{ version?: string }>(join(compilerFor(context, folder) ?? "", "../../package.json")) ?? {};
+  // From 5.6 on, the compiler can leave out checking the code, which is most of its time.
+  const quick = version.localeCompare("5.6", "en", { numeric: true }) >= 0 && { noCheck: true };
+  const emit = {
+    ...quick,
+    noEmit: false,
+    noEmitOnError: false,
+    declaration: true,
+    emitDeclarationOnly: true,
+    listFiles: true,
+  };
   const exit = await compile(context, folder, files, {
     ...emit,
     outDir: into,

@@ -7,12 +7,30 @@ import sys
 
 import griffe
 
-# A user's call still works after these.
-HARMLESS = {"ATTRIBUTE_CHANGED_VALUE", "PARAMETER_CHANGED_DEFAULT"}
-
 
 def load(folder, name):
-    return griffe.load(name, search_paths=[folder], allow_inspection=False, try_relative_path=False)
+    package = griffe.load(name, search_paths=[folder], allow_inspection=False, try_relative_path=False)
+    publish_imports(package, name)
+    return package
+
+
+def publish_imports(module, top):
+    """Users rely on what an __init__.py imports from its own package, also where no __all__ lists it."""
+    for name, member in module.members.items():
+        if not member.is_alias:
+            if member.is_module:
+                publish_imports(member, top)
+        elif module.is_init_module and module.exports is None and member.target_path.startswith(f"{top}."):
+            member.public = not name.startswith("_")
+
+
+def is_harmless(each, package):
+    if each.kind.name == "CLASS_REMOVED_BASE":
+        return {*map(str, each.old_value)} - {*map(str, each.new_value)} <= {"object"}
+    if each.kind.name == "OBJECT_REMOVED":
+        # A module's __getattr__ may still serve the name.
+        return each.obj.inherited or (each.obj.parent.path == package.path and "__getattr__" in package.members)
+    return each.kind.name in ("ATTRIBUTE_CHANGED_VALUE", "PARAMETER_CHANGED_DEFAULT")
 
 
 def breaks(before, after):
@@ -20,8 +38,9 @@ def breaks(before, after):
     for name in sorted(old - new):
         yield {"name": name, "message": "is gone"}
     for name in sorted(old & new):
-        for each in griffe.find_breaking_changes(load(before, name), load(after, name)):
-            if each.kind.name in HARMLESS:
+        package = load(after, name)
+        for each in griffe.find_breaking_changes(load(before, name), package):
+            if is_harmless(each, package):
                 continue
             values = (each.old_value, each.new_value) if each.kind.name.startswith("PARAMETER") else ()
             parameter = next((f": {value.name}" for value in values if value is not None), "")
