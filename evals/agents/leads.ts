@@ -20,7 +20,9 @@ export const leads: Agent = {
   begin: (run) => async (turn, launch) => {
     const jit = stepsOf(run.skill as string, launch);
     const began = Date.now();
-    const started = JSON.parse(await jit(["start", ...targetOf(turn), "--wait", "--json"]));
+    const started = JSON.parse(
+      await jit(["start", ...targetOf(turn), ...words(process.env.EVAL_START_FLAGS ?? ""), "--wait", "--json"]),
+    );
     const seconds = (Date.now() - began) / 1000;
     const found: Lead[] = (started.leads ?? []).slice(0, MOST_RISKS);
     // The steps from here on only put the leads where the graders look for findings.

@@ -50,7 +50,7 @@ export async function recordCalls(
   if (overlay.size === 0) return [];
   const key =
     review.baselineKey &&
-    hash(JSON.stringify([review.baselineKey, tests, [...overlay.values()].map(hash), isAllMarked]));
+    hash(JSON.stringify([review.baselineKey, tests, limitMs, [...overlay.values()].map(hash), isAllMarked]));
   const known = key && cachedCalls(key);
   if (known) return known;
 

@@ -34,7 +34,8 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   if (!language?.replay || replaySeconds === 0 || !review.files.some(({ path }) => isProductFile(path))) return;
   const tests = usable.filter((path) => languageOf(path) === language);
   const recorded = await recordCalls(job, language.replay, graph, tests, replaySeconds * 1000 * RECORDING_SHARE);
-  if (recorded.length === 0) return;
+  if (recorded.length === 0)
+    return changeLeads(folder, (all) => Object.assign(all, { replayed: { calls: 0, differences: 0 } }));
   const realCalls = recorded
     .filter(({ marks }) => marks.length > 0)
     .slice(0, IN_BRIEF)

@@ -1,7 +1,7 @@
 // Varies recorded calls, and makes them smaller. The same calls and lines always give the same variations.
 
 import type { Case, Phrase, Step, Value } from "./calls.ts";
-import { labelOf } from "./calls.ts";
+import { codeOf, labelOf } from "./calls.ts";
 
 /** How a language writes the values that have no JSON in common. */
 export interface Words {
@@ -21,6 +21,7 @@ const TRIES_A_CALL = 400;
 const MOST_TRIES = 8000;
 const LONGEST_LABEL = 2000;
 const ODD_TEXTS = ["", " ", "\n", "0", "-", ".", "/", "A", "é", "ß", "日本", "😀"];
+const SHARED: Phrase = { open: "shared" };
 const TOKEN = /\p{L}+|\d+|./gsu;
 /** Only code that speaks of absent values is given one. Elsewhere it is a caller's mistake. */
 const MINDS_ABSENCE = /\b(null|undefined|None|or)\b|\?[?.]|\|\|/;
@@ -71,9 +72,10 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
   for (const { place, value } of cases.flatMap(({ steps }) => slotsOf(steps)))
     parts.get(place)?.push(value) ?? parts.set(place, [value]);
 
+  // A whole number may be a count, so it stays whole.
   const number = (old: number): number =>
     oneOf(
-      () => (pick(numbers) ?? old) + pick([0, 0, 1, -1]),
+      () => (Number.isInteger(old) ? Math.round : Number)(pick(numbers) ?? old) + pick([0, 0, 1, -1]),
       () => pick([0, 1, 2, -1, -old, old + 1, old - 1, old * 2, old * 10, old * 1000]),
       () => below(Math.ceil(Math.abs(old)) * 2 + 3) + (Number.isInteger(old) ? 0 : pick([0.5, 0.25, 0.005])),
     );
@@ -125,6 +127,12 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
       ]),
     };
   };
+  const usedTwice = (steps: Step[], shared: Phrase): Step[] | undefined => {
+    const isAlike = ({ value }: Slot): boolean =>
+      typeof value === "object" && value.open === shared.open && !codeOf(value).includes(SHARED.open);
+    const twice = steps[0]?.name === SHARED.open ? undefined : pick(slotsOf(steps).filter(isAlike))?.put(SHARED);
+    return twice && [{ name: SHARED.open, callee: "", args: [shared] }, ...twice];
+  };
   const vary = (steps: Step[]): Step[] => {
     const at = below(steps.length);
     if (steps.length > 1 && below(5) === 0 && !steps[at]?.name)
@@ -135,6 +143,7 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
     if (below(6) === 0) return put(other);
     if (typeof value === "object" && isArguments(value)) return put(phrase(value, other));
     if (below(15) === 0 && MINDS_ABSENCE.test(lines)) return put({ open: words.nothing });
+    if (typeof value === "object" && value.kind && below(6) === 0) return usedTwice(put(SHARED), value) ?? steps;
     if (typeof value === "object") return put(phrase(value, other));
     // Code often turns on two values being equal.
     const peer = pick(slots.filter((each) => typeof each.value === typeof value)).value;

@@ -27,11 +27,12 @@ export function renderRealCalls({ realCalls = [], replayed }: Leads, room: numbe
   const shown = lines.filter((_, at) => lines.slice(0, at + 1).join("\n").length <= room);
   return [
     ...(shown.length > 0 ? ["Real calls that reach the change (lines are the parent's):", ...shown] : []),
-    ...(replayed?.calls ? [`Replay found ${replayWords(replayed)}.`] : []),
+    ...(replayed ? [`Replay found ${replayWords(replayed)}.`] : []),
   ].join("\n");
 }
 
 export function replayWords({ calls, differences }: NonNullable<Leads["replayed"]>): string {
+  if (calls === 0) return "no call to compare: it needs tests that reach the change with plain data, and write nothing";
   return `${differences > 0 ? "differences" : "no difference"} in ${count(calls, "call")}, recorded from the project's tests or varied from those`;
 }
 
