@@ -7,7 +7,7 @@ import type { Replayer } from "../languages/replay.ts";
 import { withoutStrings } from "../languages/replay.ts";
 import type { Case } from "../model/calls.ts";
 import { importsOf, inTurns, labelOf, listOf } from "../model/calls.ts";
-import { pathOn, SIDES } from "../model/change.ts";
+import { pathOn, SIDES, type Side } from "../model/change.ts";
 import type { NewLead } from "../model/lead.ts";
 import { shapeOf } from "../model/lead.ts";
 import type { Review } from "../model/review.ts";
@@ -87,7 +87,8 @@ export async function replayCalls(
       .filter((each) => isOracle(each.call, each.parent) && !agree(each.parent, each.diff))
       .sort((one, other) => size(one) - size(other));
 
-  const all = [...recorded, ...variationsOf(recorded, linesNearChange(review), replayer)];
+  const near = SIDES.map((side) => changedLines(review, side, CONTEXT_LINES)).join("\n");
+  const all = [...recorded, ...variationsOf(recorded, near, changedLines(review, "parent", 0), replayer)];
   const sweep = (): Promise<Map<Case, string>> => observe(all, { control: true }, CALL_MS.first, SWEEP_SHARE);
   let parent = await sweep();
   if (parent.size === 0 && run) {
@@ -190,17 +191,15 @@ function agree(one: string, other: string): boolean {
   return one === other || plain(one) === plain(other);
 }
 
-function linesNearChange({ files, trees }: Review): string {
-  return SIDES.flatMap((side) =>
-    files
-      .filter(({ path }) => isProductFile(path))
-      .flatMap((file) => {
-        const lines = readText(asBuilt(trees[side], pathOn(side, file) ?? file.path))?.split("\n") ?? [];
-        return file.spans.flatMap(({ [side]: [first, length] }) =>
-          lines.slice(Math.max(0, first - 1 - CONTEXT_LINES), first + length + CONTEXT_LINES),
-        );
-      }),
-  )
+function changedLines({ files, trees }: Review, side: Side, around: number): string {
+  return files
+    .filter(({ path }) => isProductFile(path))
+    .flatMap((file) => {
+      const lines = readText(asBuilt(trees[side], pathOn(side, file) ?? file.path))?.split("\n") ?? [];
+      return file.spans.flatMap(({ [side]: [first, length] }) =>
+        lines.slice(Math.max(0, first - 1 - around), Math.max(0, first - 1 + length + around)),
+      );
+    })
     .filter((line) => !/^\s*(\/\/|\/?\*|#|import |from )|require\(/.test(line))
     .join("\n");
 }

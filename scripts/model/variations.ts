@@ -23,8 +23,8 @@ const LONGEST_LABEL = 2000;
 const ODD_TEXTS = ["", " ", "\n", "0", "-", ".", "/", "A", "é", "ß", "日本", "😀"];
 const SHARED: Phrase = { open: "shared" };
 const TOKEN = /\p{L}+|\d+|./gsu;
-/** Only code that speaks of absent values is given one. Elsewhere it is a caller's mistake. */
-const MINDS_ABSENCE = /\b(null|undefined|None|or)\b|\?[?.]|\|\|/;
+/** Only where the replaced lines spoke of absent values or defaults is one tried. Elsewhere it is a caller's mistake. */
+const MINDS_ABSENCE = /\b(null|undefined|None|or|if not)\b|\?[?.]|\|\||\(!\w|\.get\(|[({,] ?\w+(: \w+)? ?= ?[^=>]/;
 
 function slotsOf(steps: Step[]): Slot[] {
   const within = (slot: Slot): Slot[] => {
@@ -52,8 +52,9 @@ function slotsOf(steps: Step[]): Slot[] {
 const isNamed = (value: Value): value is Phrase => typeof value === "object" && value.kind === "named";
 const isArguments = ({ open, items }: Phrase): boolean => open === "" && items !== undefined;
 
-/** `lines` are the changed ones with a few around them, on both sides. */
-export function variationsOf(cases: Case[], lines: string, words: Words): Case[] {
+/** `lines` are the changed ones with a few around them, on both sides. `replaced` are those that only the parent has. */
+export function variationsOf(cases: Case[], lines: string, replaced: string, words: Words): Case[] {
+  const mindsAbsence = MINDS_ABSENCE.test(replaced);
   let seed = 1;
   const below = (limit: number): number => {
     seed = (seed * 48271) % 2147483647;
@@ -110,7 +111,10 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
     );
     const fewer = items.toSpliced(kind ? below(items.length) : -1, 1);
     const more = [...items, ...(fresh.length > 0 ? [pick(fresh)] : [])];
-    if (kind === "table" || isArguments(old)) return { ...old, items: pick([fewer, more]) };
+    if (kind === "table" || isArguments(old)) {
+      const mayLack = mindsAbsence || foreign.length < items.length || (!kind && isNamed(items.at(-1) ?? ""));
+      return { ...old, items: pick([mayLack ? fewer : more, more]) };
+    }
     if (kind !== "list") return other;
     const longer = items.toSpliced(below(items.length + 1), 0, ...[pick([...items, ...foreign]) ?? []].flat());
     return {
@@ -142,7 +146,7 @@ export function variationsOf(cases: Case[], lines: string, words: Words): Case[]
     const other = pick(parts.get(place) ?? [value]);
     if (below(6) === 0) return put(other);
     if (typeof value === "object" && isArguments(value)) return put(phrase(value, other));
-    if (below(15) === 0 && MINDS_ABSENCE.test(lines)) return put({ open: words.nothing });
+    if (below(15) === 0 && mindsAbsence) return put({ open: words.nothing });
     if (typeof value === "object" && value.kind && below(6) === 0) return usedTwice(put(SHARED), value) ?? steps;
     if (typeof value === "object") return put(phrase(value, other));
     // Code often turns on two values being equal.

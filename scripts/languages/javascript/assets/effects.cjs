@@ -29,8 +29,9 @@ module.exports = function onEffect(listener) {
   const processes = require("node:child_process");
   watch("process", processes, /Sync$/);
   watch("process", processes.ChildProcess.prototype, /^spawn$/);
+  watch("process", process, /^(kill|exit|abort|chdir|execve)$/);
   // Native code and other threads would be out of sight.
-  watch("process", process, /^(kill|exit|abort|chdir|dlopen|execve)$/);
+  watch("native addon", process, /^dlopen$/);
   const threads = require("node:worker_threads");
   threads.Worker = new Proxy(threads.Worker, {
     construct: (...all) => listener("process") || Reflect.construct(...all),

@@ -12,6 +12,7 @@ const UNFORESEEN =
   /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
 const HANGS = { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" };
 const MOST_HANGS = 3;
+const LONGEST = 10_000;
 let [isLoaded, isSpoiled] = [false, false];
 
 const crypto = require("node:crypto");
@@ -26,8 +27,8 @@ for (const [owner, name] of [
   };
 }
 require("./effects.cjs")((kind) => {
-  // Loaders start compilers. A connection that was opened on loading could be used unseen.
-  if (!isLoaded && kind !== "network") return;
+  // Loaders start compilers. A file or a connection that was opened on loading could be used unseen.
+  if (!isLoaded && kind === "process") return;
   isSpoiled = true;
   throw new Error(`a replayed call may not use a ${kind}`);
 });
@@ -114,7 +115,7 @@ module.exports = async function replay({ cases, totalMs }) {
       hangs[callee] = (hangs[callee] ?? 0) + 1;
       return ["value", "(hangs)"];
     });
-    if (!isSpoiled) writeSync(out, `${status}\t${label}\t${text.replace(/[\t\n\r]/g, " ")}\n`);
+    if (!isSpoiled) writeSync(out, `${status}\t${label}\t${text.slice(0, LONGEST).replace(/[\t\n\r]/g, " ")}\n`);
   }
   exit(0);
 };

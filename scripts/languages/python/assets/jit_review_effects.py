@@ -21,8 +21,7 @@ def on_effect(listener):
         if event == "open" and arguments[2] & WRITING:
             listener("file")
         elif event == "sqlite3.connect" and arguments[0] != ":memory:":
-            # Like a socket, it can be written to unseen once it is open.
-            listener("network")
+            listener("file")
         elif kinds[event]:
             listener(kinds[event])
 

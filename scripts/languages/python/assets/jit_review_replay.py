@@ -8,6 +8,7 @@ import opcode
 import os
 import random
 import re
+import resource
 import signal
 import time
 from collections.abc import Coroutine, Iterator
@@ -17,7 +18,7 @@ from pprint import pformat
 from jit_review_effects import on_effect
 
 OUT = os.open(os.environ["JIT_PROBE_OUT"], os.O_WRONLY | os.O_APPEND)
-MOST_HANGS = 3
+MOST_HANGS, LONGEST, MOST_BYTES = 3, 10000, 2 << 30
 state = {"is_loaded": False, "is_spoiled": False}
 
 
@@ -30,8 +31,8 @@ def hang(*_):
 
 
 def deny(kind):
-    # A connection that was opened on loading could be used unseen.
-    if state["is_loaded"] or kind == "network":
+    # Libraries look at the machine as they load. A file or a connection that was opened then could be used unseen.
+    if state["is_loaded"] or kind != "process":
         state["is_spoiled"] = True
         raise PermissionError(f"a replayed call may not use a {kind}")
 
@@ -84,6 +85,8 @@ def replay(request):
         with suppress(Exception):
             loaded[module, name] = getattr(importlib.import_module(module), name)
     state["is_loaded"] = True
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     signal.signal(signal.SIGALRM, hang)
     deadline, hangs = time.monotonic() + total_ms / 1000, collections.Counter()
     for case in cases:
@@ -103,6 +106,6 @@ def replay(request):
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
         if not state["is_spoiled"] and chance == random.getstate():
-            line = "\t".join([status, case["label"], re.sub(r"[\t\n\r]", " ", text)])
+            line = "\t".join([status, case["label"], re.sub(r"[\t\n\r]", " ", text[:LONGEST])])
             os.write(OUT, f"{line}\n".encode("utf-8", "backslashreplace"))
     os._exit(0)
