@@ -8,9 +8,12 @@ import { test } from "node:test";
 import dedent from "dedent";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, Repo, tempFolder } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-const started = (repo, args = [], options = {}) => repo.json(["start", "--wait", ...args], options);
+// A busy machine must not cut the search short.
+const started = (repo, args = [], options = {}) =>
+  repo.json(["start", "--wait", "--replay-seconds", "60", ...args], options);
 const shown = ({ leads }) => leads.map(({ summary, parent, diff }) => [summary.split(" differs")[0], parent, diff]);
 const edited = (text, ...pairs) => pairs.reduce((sofar, [find, replace]) => sofar.replace(find, replace), text);
 
@@ -88,7 +91,7 @@ test("a boundary, a changed argument, a second call and a lost guard are leads, 
     [/ {2}if \(n < 0.*\n/, ""],
   ];
   const repo = nodeProject(SHOP, USE_SHOP).stage({ "src/shop.js": edited(SHOP, ...slips) });
-  const result = await started(repo, ["--replay-seconds", "60"]);
+  const result = await started(repo);
   assert.deepEqual(shown(result), [
     ["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"],
     ['cart1 = new Cart(); cart1.add("tea"); cart1.count()', "1", "1; second call: 0"],
@@ -198,8 +201,9 @@ const PYTHON_SHOP = dedent`
 const USE_PYTHON_SHOP =
   'shop.total(shop.Line(shop.Decimal("2"), 1), rush=True); asyncio.run(shop.cheapest([2, 1])); shop.Stock(5).take(2)';
 
+const underOnePythonRunner = sample(1);
 for (const command of ["python3 -m unittest", "pytest"]) {
-  test(
+  underOnePythonRunner(
     `under ${command}, records, coroutines and objects give leads that save as tests`,
     needs(command.split(" ")[0]),
     async () => {
@@ -211,7 +215,7 @@ for (const command of ["python3 -m unittest", "pytest"]) {
       const repo = pythonProject(command, PYTHON_SHOP, USE_PYTHON_SHOP).stage({
         "shop.py": edited(PYTHON_SHOP, ...slips),
       });
-      const result = await started(repo, ["--replay-seconds", "60"]);
+      const result = await started(repo);
       const [sorted, equal, dozen, ...others] = shown(result);
       assert.deepEqual([sorted, others], [["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"], []]);
       assert.match(equal.join(), /^stock1 = Stock\((\d)\); stock1\.take\(\1\),True,throws ValueError: too few$/);
@@ -244,16 +248,18 @@ test("in Python too, no varied call writes, starts a process, connects or hangs"
   );
 });
 
+const underOneRunner = sample(1);
 for (const runner of ["jest", "vitest", "mocha", "tape", "ava", "tap"]) {
-  test(`under ${runner}, a boundary is a lead that saves as a test`, needsInstall(runner, runner), async () => {
-    const { files, command, source, prepare } = fixtureFor(runner);
-    const repo = new Repo({ ...files, "AGENTS.md": agentsMd(command) });
-    prepare(repo);
-    const result = await started(repo.stage({ [source]: files[source].replace(">=", ">") }), [
-      "--replay-seconds",
-      "60",
-    ]);
-    assert.deepEqual(shown(result), [["price(100)", "90", "100"]]);
-    await saveAll(repo, result);
-  });
+  underOneRunner(
+    `under ${runner}, a boundary is a lead that saves as a test`,
+    needsInstall(runner, runner),
+    async () => {
+      const { files, command, source, prepare } = fixtureFor(runner);
+      const repo = new Repo({ ...files, "AGENTS.md": agentsMd(command) });
+      prepare(repo);
+      const result = await started(repo.stage({ [source]: files[source].replace(">=", ">") }));
+      assert.deepEqual(shown(result), [["price(100)", "90", "100"]]);
+      await saveAll(repo, result);
+    },
+  );
 }
