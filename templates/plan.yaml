@@ -17,3 +17,4 @@ intents:
             import test from "node:test";
             import { price } from "../src/discount.js";
             test("100 is discounted", () => assert.equal(price(100), 90));
+      - { risk: The audit record is sent twice, location: "src/discount.js:9", severity: low, untestable: needs the audit service }

@@ -97,8 +97,7 @@ test("a review that the release probed, verified and judged goes on to its end",
 
 test("a review that the release only started takes the release's plan and judgements", options, async () => {
   const repo = shop({ "src/discount.js": PARENT }).stage({ "src/discount.js": `${DIFF}${"//\n".repeat(6)}` });
-  const started = await repo.json(["start", "--wait"], OLD);
-  const { review } = started;
+  const { review } = await repo.json(["start", "--wait"], OLD);
   assert.equal((await repo.json(["status", review])).baseline, "green");
   const template = (name) => fs.readFileSync(join(release, "templates", name), "utf8");
   assert.deepEqual((await repo.verify(review, template("plan.yaml"))).verdicts, {
@@ -110,7 +109,11 @@ test("a review that the release only started takes the release's plan and judgem
     [findings[0].judgement, findings[0].change, uncovered[0].reason],
     ["bug", "price(100) was 90 and is now 100", "needs the audit service"],
   );
-  assertGrewFrom(started, await repo.json(["start", "--wait"]), /./);
+  // The release took each of the two `price` functions for a caller of the other, so one has to go.
+  repo
+    .stage({ "src/discount.js": PARENT.replace("price", "discount") })
+    .git("commit", "-qm", "Rename", "src/discount.js");
+  assertGrewFrom(await repo.json(["start", "--wait"], OLD), await repo.json(["start", "--wait"]), /./);
   await repo.json(["discard", review]);
   assert.equal(fs.existsSync(review), false);
 });

@@ -21,13 +21,16 @@ function workerOf(review) {
   return JSON.parse(fs.readFileSync(join(review, "lock", name), "utf8")).pid;
 }
 
-/** A project whose suite runs `body` once the file `go` exists in its temp folder. */
-const heldBack = (body) =>
-  shop({
+/** A project whose suite runs `body` once the file `go` exists in its `tmp`. */
+function heldBack(body) {
+  const repo = shop({
     "test/held.test.js": testCode(
-      `while (!fs.existsSync(process.env.TMPDIR + "/go")) await new Promise((wake) => setTimeout(wake, 20)); ${body}`,
+      `while (!fs.existsSync(process.env.GO)) await new Promise((wake) => setTimeout(wake, 20)); ${body}`,
     ),
   });
+  repo.env.GO = join(repo.tmp, "go");
+  return repo;
+}
 
 test("a long baseline is left pending with the brief; verify waits for it, and a red one still stops the review", async () => {
   const repo = heldBack("assert.fail();");
@@ -101,10 +104,10 @@ test("the worker of a start that is killed before it has resolved the diff ends 
 
 test("discard ends the worker and all that it started", async () => {
   const repo = heldBack("");
-  const { review } = await repo.json(["start"], IMPATIENT);
-  await until(() => processesWith(`${review}/jit-parent`).length > 1, "the suite runs");
+  const { review, trees } = await repo.json(["start"], IMPATIENT);
+  await until(() => processesWith(trees.parent).length > 1, "the suite runs");
   await repo.json(["discard", review]);
-  await until(() => processesWith(review).length === 0, "no process is left");
+  await until(() => processesWith(repo.tmp).length === 0, "no process is left");
   assert.deepEqual(reviewsIn(repo), []);
 });
 
@@ -112,12 +115,13 @@ test("discard ends a daemon that left its process group, and no process of anoth
   const daemon =
     '(await import("node:child_process")).spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();';
   const repo = shop({ "test/daemon.test.js": testCode(daemon) });
-  const [one, other] = [await repo.start("--no-cache"), await repo.start("--no-cache")];
-  const daemons = () => [one, other].map((review) => processesWith(`${review}/jit-parent`).length);
+  const start = () => repo.json(["start", "--no-cache", "--no-suite", "--wait"]);
+  const [one, other] = [await start(), await start()];
+  const daemons = () => [one, other].map(({ trees }) => processesWith(trees.parent).length);
   assert.deepEqual(daemons(), [1, 1]);
-  await repo.json(["discard", one]);
+  await repo.json(["discard", one.review]);
   assert.deepEqual(daemons(), [0, 1]);
-  await repo.json(["discard", other]);
+  await repo.json(["discard", other.review]);
 });
 
 test("the worker spares the helpers that its own loader started", async () => {
@@ -160,9 +164,10 @@ test("a worker that was about to take the lock does not bring a discarded review
 });
 
 test("a second review of the same parent runs no baseline, until the dependencies or the command change", async () => {
-  const repo = shop({ "AGENTS.md": agentsMd("sh suite.sh"), "suite.sh": 'printf x >> "$TMPDIR/runs"\n' });
+  const repo = shop({ "AGENTS.md": agentsMd("sh suite.sh"), "suite.sh": 'printf x >> "$RUNS"\n' });
+  repo.env.RUNS = join(repo.tmp, "runs");
   const runsAfter = async (...args) => {
-    await repo.json(["discard", await repo.start(...args)]);
+    await repo.json(["discard", await repo.start("--no-suite", ...args)]);
     return sizeOf(join(repo.tmp, "runs"));
   };
   assert.equal(await runsAfter(), 1);
@@ -203,7 +208,7 @@ test("a test that hangs only on the diff is a catch, and its grandchildren are e
   const child = '(await import("node:child_process")).spawn("sleep", ["600"]);';
   const { byName } = await repo.verify(review, plan([risk("hang", `if (price(-1) === 0) { ${child} for (;;); }`)]));
   assert.deepEqual([byName.hang.verdict, byName.hang.failure.kind], ["catching", "timeout"]);
-  assert.deepEqual(processesWith(review), []);
+  assert.deepEqual(processesWith(repo.tmp), []);
 });
 
 test("endless output is capped on disk, and what a step prints stays within its limit", async () => {
@@ -255,9 +260,9 @@ test("runner calls do not grow with the number of passing tests", async () => {
   assert.equal(await callsFor(9), await callsFor(1));
 });
 
-test("a test that writes to the user's files is warned about", async () => {
+test("a test that writes to the user's files is warned about where no sandbox stops it", async () => {
   const repo = shop();
-  const review = await repo.start();
+  const review = await repo.start("--no-sandbox");
   const { notes } = await repo.verify(
     review,
     plan([risk("rude", `fs.writeFileSync(${JSON.stringify(join(repo.dir, "AGENTS.md"))}, ""); price(1);`)]),
@@ -272,7 +277,9 @@ test("a write is noticed even when its changes of size and time cancel out", asy
   fs.writeFileSync(file, "x".repeat(1000));
   fs.utimesSync(file, 100, 100);
   const write = `fs.truncateSync(${JSON.stringify(file)}); fs.utimesSync(${JSON.stringify(file)}, 101, 101); price(1);`;
-  const { notes } = await repo.verify(await repo.start(), plan([risk("rude", write)]), { args: ["--no-mutants"] });
+  const { notes } = await repo.verify(await repo.start("--no-sandbox"), plan([risk("rude", write)]), {
+    args: ["--no-mutants"],
+  });
   assert.match(notes.join(), /Warning: files in your repository changed .*notes\.txt/);
 });
 
@@ -329,7 +336,7 @@ test("a full disk gives a clear stop, and the review goes on once there is room"
     jit start --wait > /dev/null; review=$(echo "$TMPDIR"/jit-review-*); cp ../plan.yaml "$review"
     for room in 0 8K 24K 56K 1080K 1120K 1160K; do fill $room; jit verify "$review" --wait; done
     rm "$TMPDIR/fill"; jit verify "$review" --wait
-    git -C "$review"/jit-diff-* status --short | wc -l
+    git -C "$TMPDIR"/*/2/repo diff --name-only | wc -l
     fill 0; jit discard "$review"`;
   const env = { ...repo.env, LAUNCHER };
   const { stdout, stderr } = spawnSync("unshare", ["--map-root-user", "--mount", "sh", "-c", script], {
