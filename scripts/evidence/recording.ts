@@ -10,8 +10,9 @@ import { masked, secretsIn } from "../base/secrets.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
 import type { Replayer } from "../languages/replay.ts";
+import { type DeclaredFunction, functionsIn } from "../languages/syntax/functions.ts";
 import { parse } from "../languages/syntax/parse.ts";
-import type { Case } from "../model/calls.ts";
+import type { Case, Step } from "../model/calls.ts";
 import { inTurns, labelOf } from "../model/calls.ts";
 import type { Review } from "../model/review.ts";
 import { inTree } from "../runs/in-tree.ts";
@@ -21,7 +22,7 @@ import { cacheCalls, cachedCalls } from "../store/cache.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { ImportGraph } from "./import-graph.ts";
 
-const MOST = { files: 300, calls: 300, unmarked: 60, label: 1500, bytes: 64 * 1024 * 1024 };
+const MOST = { files: 300, calls: 300, unmarked: 60, borrowed: 5, label: 1500, bytes: 64 * 1024 * 1024 };
 
 export const onParent = ({ trees }: Review, path: string): string | undefined => readText(asBuilt(trees.parent, path));
 
@@ -68,7 +69,12 @@ export async function recordCalls(
     remove(folder);
     return text.split("\n");
   });
-  const calls = chosen(review, lines, isAllMarked);
+  const all = bestFirst(review, lines);
+  const calls = [
+    ...all.filter(({ marks }) => marks.length > 0).slice(0, MOST.calls),
+    ...(await borrowed(review, all)),
+    ...all.filter(({ marks }) => marks.length === 0 && !isAllMarked).slice(0, MOST.unmarked),
+  ];
   if (key && calls.length > 0) cacheCalls(key, review.repo, calls);
   return calls;
 }
@@ -103,7 +109,34 @@ async function withMarks(
   };
 }
 
-function chosen(review: Review, lines: string[], isAllMarked: boolean): Case[] {
+/** For a changed function that no test calls: the arguments of its neighbours, where their parameters have its names. */
+async function borrowed(review: Review, calls: Case[]): Promise<Case[]> {
+  const parameters = ({ signature }: DeclaredFunction): string[] => signature.match(/(?<=[(,] ?)[\w$]+/g) ?? [];
+  const callsTo = ({ name }: DeclaredFunction): Case[] =>
+    calls.filter(({ steps }) => steps.at(-1)?.uses?.[1] === name && steps.at(-1)?.callee === name);
+  const found: Case[] = [];
+  for (const { path, spans } of review.files.filter((file) => isProductFile(file.path))) {
+    const functions = (await functionsIn(path, onParent(review, path) ?? "")) ?? [];
+    const untested = functions
+      .filter(({ from, to }) => spans.some(({ parent: [line, length] }) => line <= to && from < line + (length || 1)))
+      .filter((each) => /^[a-z$][\w$]*$/i.test(each.name) && callsTo(each).length === 0);
+    for (const own of untested) {
+      const lent = functions.flatMap((other) =>
+        callsTo(other).flatMap(({ steps, test }): Case[] => {
+          const last = steps.at(-1) as Required<Step>;
+          const args = parameters(own).flatMap((name) => last.args[parameters(other).indexOf(name)] ?? []);
+          const step: Step = { callee: own.name, args, uses: [last.uses[0], own.name, own.name] };
+          const fits = args.length === parameters(own).length && args.length > 0;
+          return fits ? [{ steps: steps.with(-1, step), test, marks: [], isVaried: true }] : [];
+        }),
+      );
+      found.push(...lent.slice(0, MOST.borrowed));
+    }
+  }
+  return found;
+}
+
+function bestFirst(review: Review, lines: string[]): Case[] {
   const { path: tree } = review.trees.diff;
   // Tests often load these files for themselves, so their values are in no environment of ours.
   const dotenv = entriesOf(review.repo)
@@ -114,21 +147,17 @@ function chosen(review: Review, lines: string[], isAllMarked: boolean): Case[] {
   for (const line of new Set(lines)) {
     const variables = [...new Set(line.match(/_jit\d+/g))];
     const call = parseJson<Case>(line.replace(/_jit\d+/g, (each) => String(variables.indexOf(each) + 1)));
-    if (!call?.steps || (isAllMarked && call.marks.length === 0)) continue;
+    if (!call?.steps) continue;
     const label = labelOf(call);
     if (label.length <= MOST.label && call.marks.length >= (byLabel.get(label)?.marks.length ?? 0))
       byLabel.set(label, call);
   }
-  const bestFirst = [...byLabel]
+  const sorted = [...byLabel]
     // A path in this review's tree or temp folder would mean nothing to the next.
     .filter(([label]) => !label.includes(dirname(tree)) && masked(masked({ label }), secrets).label === label)
     .sort(
       ([one, a], [other, b]) => b.marks.length - a.marks.length || one.length - other.length || (one < other ? -1 : 1),
     )
     .map(([, call]) => call);
-  const spread = inTurns(bestFirst, ({ steps, marks }) => `${steps.at(-1)?.callee} ${marks}`);
-  return [
-    ...spread.filter(({ marks }) => marks.length > 0).slice(0, MOST.calls),
-    ...spread.filter(({ marks }) => marks.length === 0).slice(0, MOST.unmarked),
-  ];
+  return inTurns(sorted, ({ steps, marks }) => `${steps.at(-1)?.callee} ${marks}`);
 }

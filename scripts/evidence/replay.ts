@@ -73,8 +73,8 @@ export async function replayCalls(
   ): Promise<Map<Case, string>> => {
     if (calls.length === 0) return new Map();
     const { file, code } = scriptOf(calls, callMs, Math.max(left() * share, CALL_MS.again));
-    const tree = review.trees.diff;
-    const { value } = await inTree(job, tree, { ...setting, offline: true, limitMs: () => budgetMs }, (each) =>
+    const [tree, limitMs] = [review.trees.diff, Math.max(left(), CALL_MS.check)];
+    const { value } = await inTree(job, tree, { ...setting, offline: true, limitMs: () => limitMs }, (each) =>
       buildAndObserve(each, tree, layOutProbe(file, code, { ...whereProbesRun(each.followed), run })),
     );
     return new Map(
@@ -110,13 +110,13 @@ export async function replayCalls(
     .slice(0, MOST.suspects)
     .map(({ call }) => call)
     .reverse();
-  const compare = async (calls: Case[]): Promise<Difference[]> => {
-    const after = await observe(calls, {});
-    return differing(await observe(calls, { control: true }), after);
-  };
-  const steady = (await compare(suspects)).filter(
+  const diffAgain = await observe(suspects, {});
+  const parentAgain = await observe(suspects, { control: true });
+  const steady = differing(parentAgain, diffAgain).filter(
     (each) => parent.get(each.call) === each.parent && diff.get(each.call) === each.diff,
   );
+  // Where the time ran out, a difference is no lead, but neither is it "no difference".
+  const untried = suspects.filter((call) => !parentAgain.has(call) || !diffAgain.has(call));
 
   const causes = await findCauses(review, {
     symptoms: steady,
@@ -130,7 +130,8 @@ export async function replayCalls(
       return some.filter((each) => seen.get(each.call) === each.parent);
     },
   });
-  const keyOf = (each: Difference): string => causes.get(each)?.key ?? `${each.call.steps.at(-1)?.callee}`;
+  const keyOf = (each: Difference): string =>
+    causes.get(each)?.key ?? `${each.call.marks.at(-1) ?? each.call.steps.at(-1)?.callee} ${kindOf(each)}`;
   const heads = steady
     .filter((each) => steady.find((other) => keyOf(other) === keyOf(each)) === each)
     .slice(0, MOST.leads)
@@ -139,7 +140,8 @@ export async function replayCalls(
   for (let round = 0, open = heads; round < MOST.shrinks && left() > budgetMs / 10; round++) {
     open = open.filter(({ call, diff }) => call.isVaried && diff !== HANGS && labelOf(call).length > 40);
     const smaller = new Map(open.map((head) => [head, smallerThan(head.call).slice(0, MOST.smaller)]));
-    const still = await compare([...smaller.values()].flat());
+    const calls = [...smaller.values()].flat();
+    const still = differing(await observe(calls, { control: true }), await observe(calls, {}));
     open = open.filter((head) => {
       const best = still.find((each) => smaller.get(head)?.includes(each.call) && kindOf(each) === kindOf(head));
       return best && Object.assign(head, best);
@@ -159,7 +161,7 @@ export async function replayCalls(
       check: { path: file, code, probe: { file, run, label, expected: values.parent, offline: true } },
     };
   });
-  return { calls: diff.size, differences: steady.length, leads };
+  return { calls: diff.size, differences: steady.length + untried.length, leads };
 }
 
 const HANGS = "(hangs)";

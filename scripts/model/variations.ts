@@ -17,8 +17,7 @@ interface Slot {
   put(value: Value): Step[];
 }
 
-const TRIES_A_CALL = 400;
-const MOST_TRIES = 8000;
+const TRIES = { least: 1600, aCall: 400, most: 8000 };
 const LONGEST_LABEL = 2000;
 const ODD_TEXTS = ["", " ", "\n", "0", "-", ".", "/", "A", "é", "ß", "日本", "😀"];
 const SHARED: Phrase = { open: "shared" };
@@ -156,7 +155,7 @@ export function variationsOf(cases: Case[], lines: string, replaced: string, wor
   };
 
   const found = new Map<string, Case | undefined>(cases.map((each) => [labelOf(each), undefined]));
-  for (let tried = 0; tried < Math.min(MOST_TRIES, cases.length * TRIES_A_CALL); tried++) {
+  for (let tried = 0; tried < Math.min(TRIES.most, TRIES.least + cases.length * TRIES.aCall); tried++) {
     const varied = { ...(cases[tried % cases.length] as Case), isVaried: true };
     for (let changes = pick([1, 1, 1, 2, 2, 3]); changes > 0; changes--) varied.steps = vary(varied.steps);
     const label = labelOf(varied);

@@ -103,6 +103,12 @@ test("a boundary, a changed argument, a second call and a lost guard are leads, 
   assert.match(await saveAll(repo, result), /assert\.deepStrictEqual\(fee\(3\), 6\);/);
 });
 
+test("a changed function that no test calls borrows its neighbour's arguments", async () => {
+  const source = "export const net = (sum, tax) => sum - tax;\nexport const gross = (tax, sum) => sum + tax;\n";
+  const repo = nodeProject(source, "shop.net(9, 2);").stage({ "src/shop.js": source.replace("sum + tax", "sum") });
+  assert.match(shown(await started(repo)).join(";"), /^gross\(\d, \d\),\d,\d$/);
+});
+
 test("a refactor gives no lead, whatever it does with clocks, chance, messages and private fields", async () => {
   const more = dedent`
     export const stamp = (n) => [n, Date.now()];
