@@ -43,16 +43,18 @@ export async function findCauses<Symptom>(
   let runs = 0;
   const queue = files.map((part) => ({ part, within: undefined as Part | undefined, suspects: symptoms }));
   for (let next = queue.shift(); next && symptoms.length > 0; next = queue.shift()) {
-    const { part, within, suspects } = next;
+    const { part, within } = next;
+    const suspects = within ? next.suspects : symptoms.filter((symptom) => blamed.get(symptom)?.length === 0);
+    if (suspects.length === 0) continue;
     // Undoing the only changed file is the parent, which has none of them.
     const isAll = !within && files.length === 1;
     if (!isAll && (++runs > MAX_RUNS || performance.now() > deadline)) break;
     const gone = isAll ? suspects : await goneWith(undone(review.trees, part), suspects);
     for (const symptom of gone)
       blamed.set(symptom, [...(blamed.get(symptom) ?? []).filter((each) => each !== within), part]);
-    // Depth first, so that a short budget gives exact lines for the likeliest file.
+    // Files first, so that even a short budget gives each difference its file.
     if (gone.length > 0)
-      queue.unshift(...splitPart(review.trees, part).map((each) => ({ part: each, within: part, suspects: gone })));
+      queue.push(...splitPart(review.trees, part).map((each) => ({ part: each, within: part, suspects: gone })));
   }
   // That the whole diff is to blame tells nothing, unless it is too small to hold two causes.
   const canTell = files.length > 1 || files.every(({ file }) => Math.max(file.added, file.removed) <= ONE_EDIT_LINES);

@@ -20,6 +20,7 @@ import { asBuilt } from "../trees/reset.ts";
 
 const MAX_LEADS = 10;
 const LIMIT_MS = 120_000;
+const VERSION = /^\s*"?version"?\s*[:=]\s*"[^"]*"/m;
 
 export async function findBrokenInterfaces(job: JobContext): Promise<void> {
   const { review } = job;
@@ -56,8 +57,9 @@ async function touchedPackages({ files, trees }: Review): Promise<Map<string, Re
       .flatMap((folder) => api?.manifests.map((name) => posix.join(folder, name)) ?? [])
       .find((each) => entryAt(asBuilt(trees.parent, each)));
     if (!api || !manifest || !api.isPublished(join(trees.parent.path, posix.dirname(manifest)))) continue;
+    const [code = "", now = ""] = [trees.parent, trees.diff].map((tree) => readText(asBuilt(tree, path)));
+    if (own && code.replace(VERSION, "") === now.replace(VERSION, "")) continue;
     if (!own) {
-      const [code = "", now = ""] = [trees.parent, trees.diff].map((tree) => readText(asBuilt(tree, path)));
       const kept = new Set(await outlineOf(path, now));
       const changed = (await outlineOf(path, code)).filter((each) => !kept.has(each));
       if (!changed.some((each) => api.mayBePublic(each, { path, code }))) continue;

@@ -10,14 +10,15 @@ import { probeLeads } from "../evidence/probe-leads.ts";
 import { findSlowdowns } from "../evidence/slowdowns.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Side } from "../model/change.ts";
-import { pathOn } from "../model/change.ts";
+import { pathOn, SIDES } from "../model/change.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Note } from "../model/note.ts";
 import type { Review } from "../model/review.ts";
+import type { Setting } from "../runs/in-tree.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import type { Observed } from "../runs/probe.ts";
-import { buildAndObserve } from "../runs/probe.ts";
+import { buildAndObserve, seenIn } from "../runs/probe.ts";
 import { layOutProbe, whereProbesRun } from "../runs/probe-script.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
 import { addLeads } from "../store/leads.ts";
@@ -25,6 +26,9 @@ import { load, store } from "../store/state.ts";
 import { canaryOver } from "../trees/canary.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
+
+const SLOW_MS = 500;
+const MAX_NARROWED = 500;
 
 export interface ProbeInput {
   /** The script's name, whose ending tells its language. */
@@ -50,10 +54,12 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
   const script = layOutProbe(name, code, { ...whereProbesRun(job.followed(trees.parent)), at, run });
   const changes = await watchCheckout(review);
 
-  const observeOn = async (side: Side, overlay?: Overlay, alone?: boolean): Promise<Observed> => {
-    const { value, ms } = await inTree(job, trees[side], { overlay, alone }, (each) =>
-      buildAndObserve(each, trees[side], script),
+  let lastMs = 0;
+  const observeOn = async (side: Side, setting: Setting = {}, only?: string[]): Promise<Observed> => {
+    const { value, ms } = await inTree(job, trees[side], setting, (each) =>
+      buildAndObserve(each, trees[side], script, only),
     );
+    lastMs = ms;
     if (value.ending !== "hung") job.limits.saw(trees[side].path, ms);
     return value;
   };
@@ -75,19 +81,29 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
       parent = await twice("parent");
     job.limits.setPaced();
     const compared = compare(parent, await twice("diff"));
-    if (compared.differences === 0) await requireReach(review, parent, (overlay) => observeOn("diff", overlay));
-    const checkFor = ({ label, parent: expected }: Pick<Difference, "label" | "parent">): NewLead["check"] => ({
+    if (compared.differences === 0) await requireReach(review, parent, (overlay) => observeOn("diff", { overlay }));
+    const only =
+      lastMs > SLOW_MS ? await enoughToShow(compared.all, (side, some) => observeOn(side, {}, some)) : undefined;
+    const checkFor = (
+      { label, parent: expected }: Pick<Difference, "label" | "parent">,
+      some?: string[],
+    ): NewLead["check"] => ({
       path: script.path,
       code,
-      probe: { file: name, at, run, label, expected },
+      probe: { file: name, at, run, label, expected, only: some },
     });
-    const found = await probeLeads(review, compared.all, checkFor, (overlay) => observeOn("diff", overlay));
+    const found = await probeLeads(
+      review,
+      compared.all,
+      (each) => checkFor(each, only),
+      (overlay) => observeOn("diff", { overlay }, only),
+    );
     const ids = addLeads(folder, found).map(({ id }) => id);
     const timed = [...(parent[0]?.costs.keys() ?? [])];
     const slower = await findSlowdowns(
       review,
       timed,
-      async (side, overlay) => (await observeOn(side, overlay, true)).costs,
+      async (side, overlay) => (await observeOn(side, { overlay, alone: true })).costs,
       (label) => checkFor({ label, parent: "" }),
     );
     return { ...compared, leads: [...ids, ...slower], timed: timed.length, slower: slower.length };
@@ -113,6 +129,20 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
   };
   store(folder, "probes", [...(load(folder, "probes") ?? []).filter((each) => each.file !== name), record]);
   return { ...result, file, leads, notes };
+}
+
+/** The labels that differ, unless they need the other calls to have run first, as after a cache was filled. */
+async function enoughToShow(
+  differences: Difference[],
+  observeOnly: (side: Side, labels: string[]) => Promise<Observed>,
+): Promise<string[] | undefined> {
+  if (differences.length === 0 || differences.length > MAX_NARROWED) return undefined;
+  const labels = differences.map(({ label }) => label);
+  for (const side of SIDES) {
+    const observed = await observeOnly(side, labels);
+    if (differences.some((each) => seenIn(observed, each.label) !== each[side])) return undefined;
+  }
+  return labels;
 }
 
 /** No difference is evidence only if the probe runs this tree's copy of the changed code. */

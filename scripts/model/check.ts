@@ -15,5 +15,14 @@ export interface Check {
   /** For a probe that timed its label: the time that a call must stay under, whatever it returns. */
   underMs?: number;
   /** For a probe: how to run it, and the one observation that must stay as it was on the parent. */
-  probe?: { file: string; at?: string; run?: string; label: string; expected: string; offline?: boolean };
+  probe?: {
+    file: string;
+    at?: string;
+    run?: string;
+    label: string;
+    expected: string;
+    /** The calls that are enough to show it, where the whole probe is slow. */
+    only?: string[];
+    offline?: boolean;
+  };
 }

@@ -17,7 +17,7 @@ export interface PlannedTest extends Check, Pick<Risk, "promise" | "fix"> {
 export function plannedTests(intents: Intent[], leads: Lead[]): PlannedTest[] {
   return intents.flatMap((intent, index) =>
     intent.risks.flatMap((risk) => {
-      const lead = leads.find(({ id }) => id === risk.lead);
+      const lead = risk.test ? undefined : leads.find(({ id }) => id === risk.lead);
       const check = lead ? { ...lead.check, name: lead.id, lead } : risk.test;
       const { promise = lead?.promise, fix = lead?.fix } = risk;
       return check ? [{ ...check, promise, fix, risk, intent, intentRef: index + 1 }] : [];

@@ -33,7 +33,7 @@ export function renderRealCalls({ realCalls = [], replayed }: Leads, room: numbe
 
 export function replayWords({ calls, differences }: NonNullable<Leads["replayed"]>): string {
   if (calls === 0) return "no call to compare: it needs tests that reach the change with plain data, and write nothing";
-  return `${differences > 0 ? "differences" : "no difference"} in ${count(calls, "call")}, recorded from the project's tests or varied from those`;
+  return `${differences > 0 ? "differences among" : "no difference in"} ${count(calls, "call")}, recorded from the project's tests or varied from those`;
 }
 
 export const verifyCommand = (folder: string): string => stepCommand("verify", folder, "--early", "--plan", "-");

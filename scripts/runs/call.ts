@@ -117,6 +117,7 @@ const probeCall: Caller = async (run, batch, _, tree) => {
     run,
     tree,
     layOutProbe(probe.file, code, { ...probe, ...whereProbesRun(run.followed) }),
+    probe.only,
   );
   const outcomes = (batch as Required<Check>[]).map(
     ({ name, underMs, probe: { label, expected } }): [string, Outcome] => {

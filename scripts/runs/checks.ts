@@ -75,7 +75,9 @@ function batchesOf(job: JobContext, tree: Tree, checks: Check[]): Check[][] {
   for (const check of checks) {
     const { name, path, code, probe, api, fromParent } = check;
     const isApart = !path || job.keptApart.has(apartKey(tree, check));
-    const key = JSON.stringify(isApart ? name : [fromParent, api && path, probe && [path, code, probe.run]]);
+    const key = JSON.stringify(
+      isApart ? name : [fromParent, api && path, probe && [path, code, probe.run, probe.only]],
+    );
     groups.set(key, [...(groups.get(key) ?? []), check]);
   }
   return [...groups.values()].flatMap((group) => {

@@ -34,20 +34,31 @@ export function seenIn({ observations, stoppedOn, ending }: Observed, label: str
   return ending === "hung" ? "(hangs)" : "(ends the process)";
 }
 
-/** The script goes in after the build, which might otherwise compile or lint it. */
-export async function buildAndObserve({ context, followed }: Run, tree: Tree, script: ProbeScript): Promise<Observed> {
+/** The script goes in after the build, which might otherwise compile or lint it. It may skip the labels not in `only`. */
+export async function buildAndObserve(
+  { context, followed }: Run,
+  tree: Tree,
+  script: ProbeScript,
+  only?: string[],
+): Promise<Observed> {
   const failed = await runBuilds(context, followed);
   if (failed)
     return { ...parseLines(""), ending: "unbuilt", output: failed.output.trim().slice(-1500), log: failed.log };
   layOver(tree, new Map(Object.entries(script.files).map(([path, code]) => [path, Buffer.from(code)])));
-  return observe(context, script);
+  return observe(context, script, only);
 }
 
-export async function observe(context: RunContext, script: ProbeScript): Promise<Observed> {
+export async function observe(context: RunContext, script: ProbeScript, only?: string[]): Promise<Observed> {
   const file = join(context.scratch(), "observations");
   writeFile(file, "");
+  if (only) writeFile(`${file}.only`, JSON.stringify(only));
   const command = script.command(context);
-  const env = { ...command.env, JIT_PROBE_OUT: file, JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES) };
+  const env = {
+    ...command.env,
+    JIT_PROBE_OUT: file,
+    JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES),
+    JIT_PROBE_ONLY: only && `${file}.only`,
+  };
   try {
     const exit = await context.exec({ ...command, env });
     const written = readStart(file);

@@ -7,6 +7,7 @@ import { remove } from "../base/files.ts";
 import { shipped } from "../base/home.ts";
 import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../base/processes.ts";
 import { readJson, readText } from "../base/read.ts";
+import { requireRoom } from "../base/room.ts";
 import { noVerdict, Stop } from "../base/stop.ts";
 import { lacksOutline, notAReview } from "../store/folder.ts";
 import { endWorker } from "./groups.ts";
@@ -77,6 +78,8 @@ export async function awaitResult<Value>(
       if (early) return early;
       if (!isQueued && !stopping) enqueue(review, job);
       if (!busy && !stopping) {
+        // On a full disk, a worker cannot even say why it ended.
+        if (starts > 0) requireRoom(review);
         if (++starts > MAX_STARTS) throw workerLost(review);
         startWorker(review);
       }

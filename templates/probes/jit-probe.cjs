@@ -1,10 +1,12 @@
 // The probe helper for JavaScript and TypeScript. `probe` places it beside the script.
 
-const { openSync, writeSync } = require("node:fs");
+const { openSync, readFileSync, writeSync } = require("node:fs");
 const { env } = require("node:process");
 
 const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
 let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
+// A run that looks for a cause, or confirms one, needs only the calls that differed.
+const only = env.JIT_PROBE_ONLY && new Set(JSON.parse(readFileSync(env.JIT_PROBE_ONLY, "utf8")));
 const waiting = new Set();
 // Taken now, since a probe may fake the clock.
 const now = performance.now.bind(performance);
@@ -59,6 +61,7 @@ function show(value, above = [], seen = undefined) {
 function probe(name, run, suffix = () => "") {
   const text = typeof name === "string" ? name : show(name);
   if (typeof run !== "function") throw new TypeError(`probe(${text}, …) needs a function as its second argument`);
+  if (only && !only.has(text)) return undefined;
   const failed = (error) => write("error", text, show(error) + suffix());
   write("begin", text);
   try {

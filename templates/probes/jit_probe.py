@@ -4,6 +4,7 @@ import asyncio
 import enum
 import inspect
 import itertools
+import json
 import os
 import re
 import sys
@@ -13,6 +14,11 @@ from time import perf_counter as _now
 _PATH = os.environ.get("JIT_PROBE_OUT")
 _out = open(_PATH, "ab") if _PATH else sys.stdout.buffer
 _room = float(os.environ.get("JIT_PROBE_MAX_BYTES", "inf"))
+# A run that looks for a cause, or confirms one, needs only the calls that differed.
+_only = None
+if "JIT_PROBE_ONLY" in os.environ:
+    with open(os.environ["JIT_PROBE_ONLY"], encoding="utf-8") as _labels:
+        _only = set(json.load(_labels))
 _BLANKS = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
@@ -66,6 +72,8 @@ def probe(name, run, suffix=str):
     if not callable(run):
         raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
     text = name if isinstance(name, str) else show(name)
+    if _only is not None and text not in _only:
+        return
     _write("begin", text)
     try:
         result = run()

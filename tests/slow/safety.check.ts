@@ -222,6 +222,7 @@ test("endless output is capped on disk, and what a step prints stays within its 
   const risks = Array.from({ length: 9 }, (_, n) =>
     risk(`long-${n}`, `assert.equal(String(price(100)).repeat(900), "90".repeat(900), undefined); ${n};`, {
       risk: "word ".repeat(400),
+      cause: `slip ${n}`,
     }),
   );
   await wordy.verify(long, plan(risks), { args: ["--no-mutants"] });
@@ -241,7 +242,8 @@ test("tests that share a resource get their verdicts from runs alone, and --seri
   const holding = (body) =>
     `fs.mkdirSync(${lock}); await new Promise((wake) => setTimeout(wake, 1200)); fs.rmdirSync(${lock}); ${body}`;
   const risks = [risk("shared", holding("assert.equal(price(100), 90);"))];
-  assert.equal((await repo.verify(review, plan(risks), { args: ["--serial"] })).invocations, 8);
+  const { stages } = await repo.verify(review, plan(risks), { args: ["--serial"] });
+  assert.equal(stages["dual run"].calls + stages.reruns.calls, 8);
   const { verdicts, notes } = await repo.verify(
     review,
     plan([risk("harmless", holding("assert.equal(price(1), 1);"))]),

@@ -62,7 +62,7 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
     if (message) input.problem([...at, ...path], message);
   };
   const isGiven = (value: unknown): boolean => Boolean(value) && value !== "null" && value !== "~";
-  if ([risk.test, risk.lead, risk.untestable].filter(isGiven).length !== 1)
+  if ([risk.test, risk.lead].some(isGiven) === isGiven(risk.untestable))
     note([], "each risk needs either `test` or `untestable` (with the reason), or else `lead` (with its id)");
   if (isGiven(risk.lead)) {
     const id = String(risk.lead).trim();
@@ -71,8 +71,9 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
         .map((lead) => lead.id)
         .join(", ") || "none";
     if (!leads.some((lead) => lead.id === id)) note(["lead"], `there is no lead ${id}; this review has: ${known}`);
-    else if (taken.has(`name ${id}`)) note(["lead"], `${id} is used twice; each lead belongs to one risk`);
-    taken.add(`name ${id}`);
+    else if (!isGiven(risk.test) && taken.has(`name ${id}`))
+      note(["lead"], `${id} is used twice; each lead belongs to one risk`);
+    if (!isGiven(risk.test)) taken.add(`name ${id}`);
   }
 
   const location = locationSchema.safeParse(risk.location).data;
@@ -96,14 +97,15 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
       note(["fix", index, "file"], `${file} holds tests, which have to stay green as they are; mend the code`);
   const promise = promiseSchema.safeParse(risk.promise).data;
   if (promise) note(["promise", "quote"], quoteProblem(review, promise, fixed.overlay));
-  if (promise && isGiven(risk.lead)) note(["promise"], "needs a `test` of its own; a lead takes none");
+  if (promise && isGiven(risk.lead) && !isGiven(risk.test))
+    note(["promise"], "needs a `test` of its own; a lead takes none");
 
   for (const field of ["name", "path"] as const) {
     const value = testFields[field].safeParse(fieldsOf(risk.test)[field]).data;
     if (value === undefined) continue;
     // Some file systems do not tell letter case apart.
     const key = `${field} ${field === "path" ? value.toLowerCase() : value}`;
-    if (field === "name" && !isGiven(risk.lead) && leads.some(({ id }) => id === value))
+    if (field === "name" && leads.some(({ id }) => id === value))
       note(["test", field], `${value} is the id of a lead; choose another name`);
     else if (taken.has(key)) note(["test", field], `${value} is used twice; each test needs its own`);
     taken.add(key);

@@ -22,7 +22,10 @@ export function buildReport(review: Review): Report {
   const findings = findingsOf(review, tests, history);
   const evidence = tests.some(({ result }) => isEvidence(result));
   const found = loadLeads(review.folder);
-  const isFollowed = ({ id }: Lead): boolean => tests.some(({ lead }) => lead?.id === id || lead?.sameAs === id);
+  const isFollowed = ({ id, cause, location }: Lead): boolean =>
+    tests.some(
+      ({ risk, lead, result }) => risk.lead === id || lead?.sameAs === id || (cause && result.cause === location),
+    );
   const leads = standingLeads(found.leads).map((lead) => ({ ...shownLead(lead), followed: isFollowed(lead) }));
   const reached = [
     ...tests.filter(({ result }) => isEvidence(result)).map(({ risk }) => `${risk.location.file}:`),

@@ -12,7 +12,11 @@ exports.record = (event) => {
   if (destination) appendFileSync(destination, `${stringify(event)}\n`);
 };
 
-const show = (value) => inspect(value, { depth: 6, breakLength: Infinity, compact: true }).slice(0, 2000);
+const show = (value) =>
+  (value instanceof Error ? String(value) : inspect(value, { depth: 6, breakLength: Infinity, compact: true })).slice(
+    0,
+    2000,
+  );
 
 /** Anything thrown, as plain text fields. `asText` formats the expected and the actual value. */
 exports.describe = (error, asText = show) => {
