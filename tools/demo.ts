@@ -1,6 +1,7 @@
 // Builds a small repository with a regression, and prints the leads and the report of a real review with a prepared plan.
 
 import type { ShownLead } from "../scripts/model/lead.ts";
+import type { Report } from "../scripts/model/report-schema.ts";
 import { renderLeads } from "../scripts/render/leads.ts";
 import { Sandbox } from "./sandbox.ts";
 
@@ -55,7 +56,8 @@ try {
     sandbox.write({ "plan.yaml": planFor(leadAt(3), leadAt(2)) }, review);
     sandbox.step("verify", review, "--wait");
     console.log(sandbox.step("report", review));
-    const { catching } = sandbox.json<{ catching: number }>("report", review);
+    const { catching, findings } = sandbox.json<Report>("report", review);
+    if (!findings[0]?.path.startsWith("test/")) throw new Error("The lead should be saved among the tests.");
     if (catching !== 1) throw new Error(`The demo should find one catching test, and found ${catching}.`);
   } finally {
     sandbox.step("discard", review);

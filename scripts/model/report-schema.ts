@@ -20,6 +20,7 @@ const location = z.object({
 const caught = z.object({
   name: z.string(),
   path: z.string().describe("Where save puts the test"),
+  needsTest: z.boolean().optional().describe("A probe showed it, so save asks for a test to be written"),
   risk: z.string(),
   intentRef: z.int().describe("0 for a test of the project that the plan does not mention"),
   lead: z.enum(LEAD_KINDS).optional().describe("The kind of lead that it is, if it is one"),

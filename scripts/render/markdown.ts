@@ -183,14 +183,14 @@ function next({ hardening, review }: Report, open: Finding[], { entries, most }:
     .flatMap((finding) => finding.catches)
     .filter(({ lead }) => !["suite", "old-test", "api", "slower"].includes(lead ?? ""));
   const folders = [
-    ...new Set(catches.filter(({ lead }) => lead !== "probe").map((each) => `${posix.dirname(each.path)}/`)),
+    ...new Set(catches.filter(({ needsTest }) => !needsTest).map((each) => `${posix.dirname(each.path)}/`)),
   ];
   return [
     ...[...catches, ...hardening]
       .slice(0, entries)
       .map(
         (each) =>
-          `- save ${prose(each.name)} → ${"lead" in each && each.lead === "probe" ? "a test to be written in the project's framework" : prose(clip(each.path, most))}`,
+          `- save ${prose(each.name)} → ${"needsTest" in each && each.needsTest ? "a test to be written in the project's framework" : prose(clip(each.path, most))}`,
       ),
     `- save all → ${folders.length > 0 ? prose(clip(folders.join(", "), most)) : "nothing; it takes only catching tests that are not intended"}`,
     `- discard all → ${prose(review)}`,

@@ -64,7 +64,8 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: Hi
   const judgement = gate(views, signals);
   return {
     name,
-    path,
+    path: lead?.test?.path ?? path,
+    needsTest: (test.probe && !lead?.test) || undefined,
     risk: risk.risk,
     intentRef,
     lead: lead?.kind,
