@@ -85,7 +85,7 @@ export async function replayCalls(
     [...parent]
       .map(([call, seen]) => ({ call, parent: seen, diff: diff.get(call) ?? seen }))
       .filter((each) => isOracle(each.call, each.parent) && !agree(each.parent, each.diff))
-      .sort((one, other) => size(one) - size(other));
+      .sort((one, other) => size(one) - size(other) || (labelOf(one.call) < labelOf(other.call) ? -1 : 1));
 
   const near = SIDES.map((side) => changedLines(review, side, CONTEXT_LINES)).join("\n");
   const all = [...recorded, ...variationsOf(recorded, near, changedLines(review, "parent", 0), replayer)];
