@@ -96,7 +96,7 @@ test("a boundary, a changed argument, a second call and a lost guard are leads, 
     ["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"],
     ['cart1 = new Cart(); cart1.add("tea"); cart1.count()', "1", "1; second call: 0"],
     ["fee(3)", "6", "0"],
-    ["half(-2)", "throws RangeError: negative", "-1"],
+    ["half(-4)", "throws RangeError: negative", "-2"],
   ]);
   assert.deepEqual([result.leads[2].kind, result.leads[2].location], ["replay", "src/shop.js:2"]);
   assert.ok(result.brief.realCalls.some(({ call, test }) => call === "fee(10)" && test === "test/shop.test.js"));
