@@ -133,9 +133,9 @@ export class Repo {
     return JSON.parse(result.stdout);
   }
 
-  /** Starts a review, waits for its baseline and returns its folder. */
+  /** Starts a review, waits for its baseline and returns its folder. Replay, which has its own checks, is off. */
   async start(...args) {
-    return (await this.json(["start", ...args, "--wait"])).review;
+    return (await this.json(["start", "--replay-seconds", "0", ...args, "--wait"])).review;
   }
 
   /** Writes the plan and verifies it. `byName` maps each test's name to its result, `verdicts` to its verdict. */
