@@ -5,12 +5,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import test from "node:test";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, Repo, ROOT, tempFolder, writeFiles } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { CATCH, mutant, plan, risk, shop } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+const test = sample(2);
 
 const oneRoute = sample(1);
 

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { delimiter, join } from "node:path";
-import test from "node:test";
 import dedent from "dedent";
 import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { lacking, TOOLCHAINS } from "../support/toolchains.ts";
+
+const test = sample(2);
 
 const needs = (path) => (fs.existsSync(join(TOOLCHAINS, path)) ? {} : lacking(path));
 const onPath = (folder) => ({ PATH: [join(TOOLCHAINS, folder), process.env.PATH].join(delimiter) });

@@ -4,11 +4,13 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import test from "node:test";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, LAUNCHER, planOf, Repo, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, DIFF, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
 import { needs, which } from "../support/toolchains.ts";
+
+const test = sample(5);
 
 /** Reviews from `cwd`, and asserts the catch and that the watched folders are unchanged. */
 async function catches(repo, { cwd = repo.dir, args = [], watch = [repo.dir], given = plan([CATCH]), env = {} } = {}) {

@@ -4,11 +4,13 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import test from "node:test";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, LAUNCHER, processesWith, reviewsIn, tempFolder, until } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, counting, DIFF, mutant, plan, risk, shop, testCode } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(9);
 
 const IMPATIENT = { env: { JIT_REVIEW_STEP_SECONDS: "0.5" } };
 const waitFor = (file) =>

@@ -9,13 +9,13 @@ import { setImmediate } from "node:timers/promises";
 export const FULL =
   process.env.JIT_REVIEW_FULL === "1" || process.execArgv.some((flag) => flag.startsWith("--test-name-pattern"));
 
-/** Each commit draws anew, so that every test gets its turn. */
-export const SEED =
-  process.env.JIT_REVIEW_SEED ||
-  spawnSync("git", ["rev-parse", "--short=12", "HEAD"], {
-    cwd: new URL(".", import.meta.url),
-    encoding: "utf8",
-  }).stdout.trim();
+const { stdout: code } = spawnSync("git", ["rev-parse", "HEAD:scripts", "HEAD:tests"], {
+  cwd: new URL(".", import.meta.url),
+  encoding: "utf8",
+});
+
+/** Each change to the code draws anew, so that every test gets its turn, and the same code gets the same checks. */
+export const SEED = process.env.JIT_REVIEW_SEED || createHash("sha1").update(code).digest("hex").slice(0, 12);
 
 /** A number that depends only on the seed and the name. */
 export const seeded = (name) => createHash("sha1").update(`${SEED}\n${name}`).digest().readUInt32BE();
