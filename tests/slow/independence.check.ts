@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { agentsMd, fingerprint, planOf, Repo } from "../support/repo.ts";
+import { agentsMd, fingerprint, planOf, Repo, tempFolder } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
-import { CATCH, DIFF, mutant, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
+import { CATCH, counting, DIFF, mutant, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
 const some = sample(2);
@@ -149,4 +149,19 @@ some("vitest loads a setup file from an installed package", needs("pnpm"), async
   const caught = { ...CATCH, code: vitest('assert.equal(price(100) + currency, "90EUR");') };
   const { verdicts } = await repo.verify(await repo.start("staged", "--no-suite"), plan([caught]), QUICK);
   assert.deepEqual(verdicts, { threshold: "catching" });
+});
+
+some("passwords that are also our own words change no verdict and no report", async () => {
+  const repo = shop();
+  Object.assign(repo.env, { QUEUE_URL: "amqp://shop:pass@queue.test", MAIL_URL: "smtp://shop:test@mail.test" });
+  const runs = join(tempFolder(), "runs");
+  const flips = risk("flips", `if (price(100) !== 90) { ${counting(runs)} assert.ok(n % 2 === 0); }`);
+  const review = await repo.start("staged", "--no-suite");
+  assert.deepEqual((await repo.verify(review, plan([CATCH, flips]), QUICK)).verdicts, {
+    threshold: "catching",
+    flips: "flaky",
+  });
+  const { stdout } = await repo.run(["report", review]);
+  assert.match(stdout, /1 catching tests.*test\/threshold\.test\.js/s);
+  assert.doesNotMatch(stdout, /masked/);
 });
