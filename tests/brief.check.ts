@@ -222,3 +222,13 @@ test("the patch gives its room to source and changelog, and none to a long list 
     /\+rate = 2[\s\S]*\+Double the rate\n```\n.*diff\.patch: requirements\/dev\.txt$/,
   );
 });
+
+test("the brief has the unchanged functions that changed lines call, and no others", async () => {
+  const rows = "export function toRow(order) {\n  return [order.id];\n}\nexport function unused() {}";
+  const code = (body) => `import { toRow } from "./rows.js";\nexport const csv = (order) => ${body};`;
+  const { callees } = await briefOf(
+    { "rows.js": rows, "csv.js": code("order") },
+    { "csv.js": code("csv(toRow(order))") },
+  );
+  assert.deepEqual(callees, [{ path: "rows.js", line: 1, text: rows.split("\nexport")[0] }]);
+});

@@ -39,6 +39,18 @@ export function renderBrief(brief: Brief, maxCharacters: number): string {
   return [...blocks, ...note, place.join("\n")].join("\n\n").slice(0, maxCharacters);
 }
 
+/** As many as fit whole; empty when none does. */
+export function renderCallees(callees: Use[], maxCharacters: number): string {
+  let room = maxCharacters - ROOM_FOR_NOTE;
+  const shown = callees
+    .map(({ path, line, text }) => `${path}:${line}\n${text}`)
+    .filter(({ length }) => {
+      room -= length + 2;
+      return room >= 0;
+    });
+  return shown.length > 0 ? `Unchanged functions that the change calls:\n${fenced(shown.join("\n\n"))}` : "";
+}
+
 function functionEntry(each: ChangedFunction, full: boolean): string {
   const lines = each.from === each.to ? each.from : `${each.from}-${each.to}`;
   const notes = [

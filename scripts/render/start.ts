@@ -11,7 +11,7 @@ import type { ChangedFile, Side } from "../model/change.ts";
 import type { Leads, ShownLead } from "../model/lead.ts";
 import { standingLeads } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
-import { renderBrief } from "./brief.ts";
+import { renderBrief, renderCallees } from "./brief.ts";
 import { renderLeads, renderRealCalls, verifyCommand } from "./leads.ts";
 import { leastRoom, renderPatch } from "./patch.ts";
 
@@ -33,6 +33,7 @@ export interface StartView {
 /** Agent hosts cut a command's output at 30,000 characters. */
 export const START_LIMIT = 24_000;
 const LEAST_BRIEF = 2800;
+const CALLEES = 3500;
 const ROOM = { files: 900, notes: 900, hints: 2500, calls: 700, brief: 7000 };
 const UNLIMITED = { files: Infinity, notes: Infinity, hints: Infinity, calls: Infinity, brief: Infinity };
 
@@ -46,8 +47,10 @@ export function renderStart(view: StartView): { text: string; whole: string } {
   const roomBeside = (text: string): number => START_LIMIT - text.length - ending.length - 10;
   const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);
   const body = sections(view, { ...ROOM, brief: Math.min(ROOM.brief, Math.max(LEAST_BRIEF, spare)) });
+  const patch = renderPatch(view.brief.patches, roomBeside(body));
+  const callees = renderCallees(view.brief.callees, Math.min(CALLEES, roomBeside(body + patch)));
   return {
-    text: [body, renderPatch(view.brief.patches, roomBeside(body)), ending].filter(Boolean).join("\n\n"),
+    text: [body, patch, callees, ending].filter(Boolean).join("\n\n"),
     whole: `${sections(view, UNLIMITED)}\n`,
   };
 }

@@ -7,9 +7,10 @@ import { languageOf } from "../../languages/list.ts";
 import { type FileDiff, pathOn, SIDES, type Side } from "../../model/change.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import { type ImportGraph, readImportGraph } from "../import-graph.ts";
+import { calleesOf } from "./callees.ts";
 import { addUses } from "./callers.ts";
 import { CLUE_KINDS, type Clue, cluesIn, guardsOf } from "./clues.ts";
-import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL } from "./functions.ts";
+import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL, type Use } from "./functions.ts";
 import { type Place, placeForTests } from "./neighbour.ts";
 import { type Patch, patchOf } from "./patches.ts";
 
@@ -27,6 +28,7 @@ export interface Brief extends Place {
   /** Those that most need a test first. */
   functions: ChangedFunction[];
   clues: Clue[];
+  callees: Use[];
   patches: Patch[];
   coverage: "measured" | "not measured";
 }
@@ -72,9 +74,17 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   clues.sort((one, other) => CLUE_KINDS.indexOf(one.kind) - CLUE_KINDS.indexOf(other.kind));
 
   addUses(functions, graph);
+  const callees = await calleesOf(files, functions, graph);
   const source = (functions.find(({ tests }) => tests.length > 0) ?? functions[0] ?? files[0])?.path ?? "change.js";
   const place = placeForTests({ source, graph, functions, runners: await runners() });
-  return { functions, clues, patches: perFile.flatMap((each) => each.patches), ...place, coverage: "not measured" };
+  return {
+    functions,
+    clues,
+    callees,
+    patches: perFile.flatMap((each) => each.patches),
+    ...place,
+    coverage: "not measured",
+  };
 }
 
 /** Only code that the parent has can regress, and named code is easier to aim at. */
