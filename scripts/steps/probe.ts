@@ -1,6 +1,7 @@
 // Runs one script twice on each tree, and shows where the diff's observations differ from the parent's.
 
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { replaceFile } from "../base/files.ts";
 import { readBytes } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import { badInput } from "../base/stop.ts";
@@ -28,9 +29,13 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const review = openStarted(path);
   const deadline = deadlineOf(options);
   const { folder } = review;
-  if (!options.stdin && !readBytes(resolve(file)))
+  // A script from standard input is kept, so that a step that is called again need not send it again.
+  const kept = join(folder, "probes", basename(file));
+  if (options.stdin) replaceFile(kept, readGiven("--stdin", "-"));
+  const script = (options.stdin ? [kept] : [resolve(file), kept]).find((each) => readBytes(each));
+  if (!script)
     throw badInput("probe-missing", `The probe ${file} is not a file.`, `Write it in ${folder}, and give its path.`);
-  const code = options.stdin ? readGiven("--stdin", "-") : readProbe(resolve(file));
+  const code = readProbe(script);
   refuseKnownRed(review);
   const {
     notes,

@@ -103,7 +103,7 @@ function stillRunning(review: string, progress: string): Stop {
   return new Stop("stillRunning", {
     code: "still-running",
     message: `Still running: ${progress}.`,
-    hint: "The work goes on in the background. Call the same step again to pick it up.",
+    hint: "The work goes on in the background. Call the same step again to pick it up. What came on standard input is stored, so its flag can be left out.",
     review,
   });
 }

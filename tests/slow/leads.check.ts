@@ -94,6 +94,7 @@ test("one difference among hundreds in a probe has a lead of its own, at its lin
   `;
   const { leads, differences } = await repo.json(["probe", review, "probe.mjs", "--stdin"], { input });
   assert.equal(differences, 600);
+  assert.equal((await repo.json(["probe", review, "probe.mjs"])).differences, 600);
   assert.deepEqual(brief(leads, ["probe"]), ["probe-1 src/fees.js:10", "probe-2 src/fees.js:2"]);
   assert.deepEqual([leads[0].parent, leads[0].diff], ["10", "0"]);
 
