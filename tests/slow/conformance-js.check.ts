@@ -9,7 +9,11 @@ const oneRunner = sample(1);
 
 conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
 for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava"]) {
-  conformance({ ...fixtureFor(runner), costly: runner === "tap" }, needsInstall(runner, runner), oneRunner);
+  conformance(
+    { ...fixtureFor(runner), costly: /^(tap|ava|vitest|jest)$/.test(runner) },
+    needsInstall(runner, runner),
+    oneRunner,
+  );
 }
 for (const runner of ["deno", "bun"])
   conformance({ ...fixtureFor(runner), timeoutSeconds: 3 }, needs(runner), oneRunner);

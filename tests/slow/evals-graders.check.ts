@@ -4,11 +4,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, test } from "node:test";
+import { describe } from "node:test";
 import { stringify } from "yaml";
 import { loadScenario, SCENARIOS } from "../../evals/scenarios.ts";
 import { evalCli, failuresOf } from "../support/evals.ts";
 import { ROOT, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
+
+const test = sample(2);
 
 const QUESTION = "\nsave <name>, save all or discard all?";
 

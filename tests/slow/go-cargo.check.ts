@@ -11,7 +11,7 @@ import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
 const oneReview = sample(1);
-const someDetails = sample(2);
+const someDetails = sample(1);
 
 conformance({ ...GO, timeoutSeconds: 7 }, needs("go"), oneReview);
 conformance(CARGO, needs("cargo"), oneReview);

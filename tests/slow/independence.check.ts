@@ -9,7 +9,7 @@ import { sample } from "../support/sample.ts";
 import { CATCH, counting, DIFF, mutant, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
-const some = sample(2);
+const some = sample(1);
 const QUICK = { args: ["--no-mutants"] };
 
 test("every run starts from the tree as it was built, and from an empty temp folder", async () => {

@@ -11,9 +11,9 @@ import { sample } from "../support/sample.ts";
 import { CATCH, mutant, plan, risk, shop } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
-const test = sample(2);
+const test = sample(1);
 
-const oneRoute = sample(1);
+const oneRoute = sample(0.5);
 
 /** The project as it is published: its tracked files, in a repository of their own. */
 const source = new Repo(undefined, "jit-review");

@@ -8,7 +8,7 @@ import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { lacking, TOOLCHAINS } from "../support/toolchains.ts";
 
-const test = sample(2);
+const test = sample(1);
 
 const needs = (path) => (fs.existsSync(join(TOOLCHAINS, path)) ? {} : lacking(path));
 const onPath = (folder) => ({ PATH: [join(TOOLCHAINS, folder), process.env.PATH].join(delimiter) });

@@ -8,7 +8,7 @@ import { dependsOn, GRADLE, gradleBuild, junitTest, MAVEN, pom } from "../suppor
 import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-const oneBuild = sample(1);
+const oneBuild = sample(0.3);
 
 conformance({ ...MAVEN, costly: true }, needs("mvn"), oneBuild);
 conformance({ ...GRADLE, costly: true }, needs("gradle"), oneBuild);

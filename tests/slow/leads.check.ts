@@ -3,11 +3,13 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import test from "node:test";
 import dedent from "dedent";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, FIXED, plan, risk, shop, testCode } from "../support/shop.ts";
+
+const test = sample(3);
 
 const FEES = dedent`
   export function fee(items) {

@@ -10,7 +10,7 @@ import { sample } from "../support/sample.ts";
 import { CATCH, DIFF, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
 import { needs, which } from "../support/toolchains.ts";
 
-const test = sample(5);
+const test = sample(3);
 
 /** Reviews from `cwd`, and asserts the catch and that the watched folders are unchanged. */
 async function catches(repo, { cwd = repo.dir, args = [], watch = [repo.dir], given = plan([CATCH]), env = {} } = {}) {

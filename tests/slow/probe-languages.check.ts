@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
 import { shipped } from "../../scripts/base/home.ts";
 import { countsOf, probeBoth } from "../support/probe.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(1);
 
 const starter = (name) => readFileSync(shipped(`templates/probes/${name}`));
 

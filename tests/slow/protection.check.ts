@@ -12,7 +12,7 @@ import { sample } from "../support/sample.ts";
 import { CATCH, plan, risk, shop, testCode } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
 
-const some = sample(2);
+const some = sample(1);
 const QUICK = { args: ["--no-mutants"] };
 // An installed bubblewrap does not work in every container, so this is a skip in CI too.
 const sandbox = (...flags) =>

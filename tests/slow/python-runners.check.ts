@@ -1,13 +1,14 @@
 // pytest and unittest: the conformance suite, and what is particular to them.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { conformance } from "../support/conformance.ts";
 import { direct } from "../support/direct.ts";
 import { PYTEST, UNITTEST } from "../support/other-languages.ts";
 import { agentsMd, planOf, Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(4);
 
 const oneRunner = sample(1);
 

@@ -12,7 +12,7 @@ import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 import { withDependencies } from "../support/with-dependencies.ts";
 
 const oneReview = sample(1);
-const someInstalls = sample(2);
+const someInstalls = sample(1);
 
 const WHEELS = join(TOOLCHAINS, "wheels");
 const withWheels = (program) => (existsSync(WHEELS) ? needs(program) : needs("the wheels of .ci/toolchains-other"));

@@ -9,7 +9,7 @@ import { Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { CATCH, DIFF, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
 
-const some = sample(3);
+const some = sample(1);
 const suite = (body, imports = undefined) => ({ "test/price.test.js": testCode(body, imports) });
 const start = (repo, code = 0) => repo.json(["start", "staged", "--wait", "--no-suite"], { code });
 

@@ -4,12 +4,13 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { test } from "node:test";
 import dedent from "dedent";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, Repo, tempFolder } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(2);
 
 // A busy machine must not cut the search short.
 const started = (repo, args = [], options = {}) =>

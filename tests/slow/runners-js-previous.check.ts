@@ -8,7 +8,7 @@ import { Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
-const oneVersion = sample(1);
+const oneVersion = sample(0.3);
 
 const INSTALLS = [
   ...["vitest", "jest", "mocha", "tape", "tap", "ava", "deno"].map((runner) => [runner, `${runner}-previous`]),

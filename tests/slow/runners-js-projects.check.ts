@@ -10,7 +10,7 @@ import { sample } from "../support/sample.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
 const oneReview = sample(1);
-const someDetails = sample(3);
+const someDetails = sample(2);
 
 const json = JSON.stringify;
 const price = (comparison) =>

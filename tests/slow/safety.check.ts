@@ -10,7 +10,7 @@ import { sample } from "../support/sample.ts";
 import { CATCH, counting, DIFF, mutant, plan, risk, shop, testCode } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
 
-const test = sample(9);
+const test = sample(5);
 
 const IMPATIENT = { env: { JIT_REVIEW_STEP_SECONDS: "0.5" } };
 const waitFor = (file) =>

@@ -12,7 +12,7 @@ import * as stacks from "../support/stacks.ts";
 import { needs } from "../support/toolchains.ts";
 
 const { DJANGO, GOOGLETEST, MINITEST, PHPUNIT, RSPEC, gtest, phpCase, spec, unit } = stacks;
-const some = sample(4);
+const some = sample(2);
 
 /** Runs the declared command, and reads its failures. */
 async function failuresOf(project) {

@@ -21,12 +21,15 @@ export const SEED = process.env.JIT_REVIEW_SEED || createHash("sha1").update(cod
 export const seeded = (name) => createHash("sha1").update(`${SEED}\n${name}`).digest().readUInt32BE();
 
 /**
- * Returns a stand-in for `test`. Of all the tests that it defines, `count` run. Tests with the same `group` option are
+ * Returns a stand-in for `test`. Of all the tests that it defines, `count` run; a fraction is the chance of one more. Tests with the same `group` option are
  * drawn together and count as one. Define them all with no `await` in between.
  */
 export function sample(count) {
   const groups = new Set();
-  const isDrawn = (group) => [...groups].filter((other) => seeded(other) < seeded(group)).length < count;
+  const isDrawn = (group) => {
+    const place = [...groups].filter((other) => seeded(other) < seeded(group)).length;
+    return place + seeded(`chance ${group}`) / 2 ** 32 < count;
+  };
   return (title, ...rest) => {
     const body = rest.pop();
     const { group = title, ...options } = rest[0] ?? {};
