@@ -88,8 +88,8 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   ]
     .filter(Boolean)
     .join("\n");
-  // A late lead may be worth a risk, so the agent sees it before the report.
-  const isSettled = open.length === 0 && leads.length === 0;
+  // A late lead with a cause of its own may be worth a risk, so the agent sees it before the report.
+  const isSettled = open.length === 0 && leads.every(({ location }) => tests.some(({ cause }) => cause === location));
   const report = isSettled && !options.json && (await reportIfJudged(review, OUTPUT_LIMIT - head.length - 700));
   const ending = report
     ? [mend(review, tests), "Nothing is left to judge, so here is the report.\n", report]

@@ -61,6 +61,18 @@ test("red tests on the diff give one lead a cause, and are findings that a plan 
   );
   assert.deepEqual(fingerprint(repo.dir), before);
 
+  const own = { name: "own", path: "test/own.test.js", code: feeTest("assert.equal(fee(1), 2);") };
+  await repo.verify(
+    review,
+    planWith({ risk: "Dearer", location: "src/fees.js:2", severity: "high", views: BUG, test: own }),
+  );
+  assert.deepEqual(
+    (await repo.json(["report", review])).findings
+      .map(({ catches }) => catches.map(({ judgement }) => judgement))
+      .sort(),
+    [["bug", "bug"], ["unjudged"]],
+  );
+
   const off = await repo.json(["start", "--wait", "--no-suite"]);
   assert.deepEqual(brief(off.leads, ["suite"]), []);
   assert.match(off.notes.join(), /--no-suite/);
@@ -77,6 +89,12 @@ test("a test that was edited to accept a change is a lead, and two calls make it
   assert.match(unknown.error.message, /there is no lead old-9; this review has: .*old-test-1/);
   const ignored = await repo.run(["verify", review, "--plan", "-"], { input: planWith() });
   assert.match(ignored.stdout, /lead old-test-1 at src\/fees\.js:2 was not followed up/);
+  const meant = stringify({ "old-test-1": { views: { intent: "intended" } } });
+  assert.doesNotMatch(
+    (await repo.run(["report", review, "--judgements", "-"], { input: meant })).stdout,
+    /lead old-test-1/,
+  );
+  fs.rmSync(join(review, "judgements.yaml"));
 
   const input = planWith({ lead: "old-test-1", views: BUG });
   const { code, stdout } = await repo.run(["verify", review, "--early", "--plan", "-"], { input });

@@ -1,6 +1,7 @@
 // Gathers everything that a review has stored into the report's data.
 
 import { reachOf } from "../../evidence/reach.ts";
+import { gate } from "../../model/gate.ts";
 import type { Lead } from "../../model/lead.ts";
 import { shownLead, standingLeads } from "../../model/lead.ts";
 import { REPORT_VERSION, type Report } from "../../model/report-schema.ts";
@@ -10,7 +11,7 @@ import { loadLeads } from "../../store/leads.ts";
 import { load } from "../../store/state.ts";
 import { requireResults, verifiedTests } from "../../store/verified.ts";
 import { currentHistory } from "../status.ts";
-import { findingsOf, locate } from "./findings.ts";
+import { answersOf, findingsOf, locate } from "./findings.ts";
 import { notesOf } from "./notes.ts";
 
 export function buildReport(review: Review): Report {
@@ -26,7 +27,11 @@ export function buildReport(review: Review): Report {
     tests.some(
       ({ risk, lead, result }) => risk.lead === id || lead?.sameAs === id || (cause && result.cause === location),
     );
-  const leads = standingLeads(found.leads).map((lead) => ({ ...shownLead(lead), followed: isFollowed(lead) }));
+  const answers = answersOf(review, tests);
+  const leads = standingLeads(found.leads).map((lead) => {
+    const views = answers.get(lead.id)?.views;
+    return { ...shownLead(lead), ...(views && { judgement: gate(views, []) }), followed: isFollowed(lead) };
+  });
   const reached = [
     ...tests.filter(({ result }) => isEvidence(result)).map(({ risk }) => `${risk.location.file}:`),
     ...leads.map(({ location }) => location),

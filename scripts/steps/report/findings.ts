@@ -19,15 +19,26 @@ import type { VerifiedTest } from "../../store/verified.ts";
 import { asBuilt } from "../../trees/reset.ts";
 import { fixOf } from "./fix.ts";
 
-export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
-  const entries = readJudgements(review.folder, [
-    ...new Set([...tests.map((test) => test.name), ...loadLeads(review.folder).leads.map(({ id }) => id)]),
+/** The entries of judgements.yaml, which may be for a test or for a lead. */
+export function answersOf({ folder }: Review, tests: VerifiedTest[]): Map<string, Answer> {
+  return readJudgements(folder, [
+    ...new Set([...tests.map(({ name }) => name), ...loadLeads(folder).leads.map(({ id }) => id)]),
   ]);
+}
+
+export function findingsOf(review: Review, tests: VerifiedTest[], history: History): Finding[] {
+  const entries = answersOf(review, tests);
+
   const earlier = loadLeads(review.folder).leads.filter(({ answer }) => answer);
   const catches = tests
     .filter((test) => isCatch(test.result))
     .map((test) => {
-      const { change, cause = test.result.cause, question, views } = test.risk;
+      // A red test of the project needs no judgement of its own where the plan calls its cause a bug.
+      const twin = tests.find(
+        ({ risk, result }) =>
+          !test.intent && result.cause && result.cause === test.result.cause && gate(risk.views ?? {}, []) === "bug",
+      );
+      const { change, cause = twin?.risk.cause ?? test.result.cause, question, views = twin?.risk.views } = test.risk;
       // An answered question is not asked twice, even through a new test that fails in the same way.
       const before =
         test.lead?.answer ??
