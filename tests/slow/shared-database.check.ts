@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { sharedDatabase } from "../scripts/steps/start/shared-database.ts";
-import { agentsMd, Repo, tempFolder, writeFiles } from "./support/repo.ts";
+import { sharedDatabase } from "../../scripts/steps/start/shared-database.ts";
+import { agentsMd, Repo, tempFolder, writeFiles } from "../support/repo.ts";
 
 const URL = "postgres://app@localhost/app";
 

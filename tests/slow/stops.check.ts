@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { agentsMd, fingerprint, Repo, reviewsIn, tempFolder } from "./support/repo.ts";
-import { CATCH, plan, SHOP, shop, testCode } from "./support/shop.ts";
+import { agentsMd, fingerprint, Repo, reviewsIn, tempFolder } from "../support/repo.ts";
+import { CATCH, plan, SHOP, shop, testCode } from "../support/shop.ts";
 
 /** Asserts the exit code and the error's code, a remedy, and that nothing changed or stayed behind. */
 async function stops(repo, args, exit, code, options = {}) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "./support/repo.ts";
+import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "../support/repo.ts";
 
 const price = (sign) => `export function price(total) {\n  return total ${sign} 100 ? total - 10 : total;\n}\n`;
 
@@ -41,7 +41,7 @@ test("start prints the brief, and a TypeScript probe finds the changed input wit
     "package.json": '{ "type": "module" }',
     "src/price.js": price(">="),
     "test/price.test.js":
-      'import test from "node:test";\nimport { price } from "../src/price.js";\ntest("runs", () => { price(1); });\n',
+      'import test from "node:test";\nimport { price } from "../../src/price.js";\ntest("runs", () => { price(1); });\n',
   }).stage({ "src/price.js": price(">") });
   const before = fingerprint(repo.dir);
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { agentsMd, fingerprint, Repo, reviewsIn } from "./support/repo.ts";
+import { agentsMd, fingerprint, Repo, reviewsIn } from "../support/repo.ts";
 
 const BASE = { "AGENTS.md": agentsMd("node --test"), ".gitignore": "*.log\n", "a.txt": "0\n" };
 
