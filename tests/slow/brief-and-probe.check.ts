@@ -41,7 +41,7 @@ test("start prints the brief, and a TypeScript probe finds the changed input wit
     "package.json": '{ "type": "module" }',
     "src/price.js": price(">="),
     "test/price.test.js":
-      'import test from "node:test";\nimport { price } from "../../src/price.js";\ntest("runs", () => { price(1); });\n',
+      'import test from "node:test";\nimport { price } from "../src/price.js";\ntest("runs", () => { price(1); });\n',
   }).stage({ "src/price.js": price(">") });
   const before = fingerprint(repo.dir);
 

@@ -38,7 +38,8 @@ for (const [command, files] of Object.entries(MODULES)) {
     `${command} sees an edit in another module, reads no stale report, and leaves no JVM after a hang`,
     needs(command.split(" ")[0]),
     async () => {
-      let limitMs = 180_000;
+      // The first build may have to fetch its plugins.
+      let limitMs = 600_000;
       const project = direct(command, { ...files, [SOURCE]: MAVEN.files[MAVEN.source] }, { limitMs: () => limitMs });
       const nested = junitTest("b", "").replace(/@Test .*/, "@Nested class Inner { @Test void holds() {} }");
       const tests = { [inApp("a")]: MAVEN.equals("a", "price", 100, 90), [inApp("b")]: nested };

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stringify } from "yaml";
+import { CERTIFICATES } from "./quick-starts.ts";
 
 export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 export const LAUNCHER = join(ROOT, "scripts/jit.mjs");
@@ -90,7 +91,8 @@ export class Repo {
 
   /** Runs a shell line in the repository, such as an install. */
   sh(line) {
-    return execFileSync("sh", ["-c", line], { cwd: this.dir, env: this.env, encoding: "utf8", stdio: "pipe" });
+    const env = { ...CERTIFICATES, ...this.env };
+    return execFileSync("sh", ["-c", line], { cwd: this.dir, env, encoding: "utf8", stdio: "pipe" });
   }
 
   write(files) {

@@ -3,6 +3,7 @@
 import { accessSync, constants } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import "./quick-starts.ts";
 
 export const TOOLCHAINS = resolve(fileURLToPath(import.meta.url), "../../../.toolchains");
 

@@ -40,7 +40,7 @@ def fork_for(file):
 
 
 def keep_files_apart():
-    """Returns once for each file, each time in a new process. Call it before any of the project's code is loaded."""
+    """Returns once for each file, each time in a new process. Call it before the project's own set-up has run."""
     if not can_fork():
         del FILES[1:]
     elif not any(fork_for(file) for file in list(FILES)):

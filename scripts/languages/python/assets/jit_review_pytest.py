@@ -10,13 +10,6 @@ import gc
 import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
 
-# pytest has loaded itself by now, but no installed plugin and no conftest.py. Its own objects live to the end, so
-# the collector can be spared from going through them.
-if hasattr(gc, "freeze"):
-    gc.freeze()
-if REQUEST.get("apart") and len(FILES) > 1:
-    keep_files_apart()
-
 OVERRIDES = {
     "keyword": "",
     "deselect": None,
@@ -37,6 +30,8 @@ OVERRIDES = {
     "testmon": False,
     "splits": None,
     "group": None,
+    # Listing the plugins' versions reads the metadata of each.
+    "no_header": True,
     # At this level pytest does not shorten the values in an assertion.
     "verbose": 2,
 }
@@ -50,6 +45,12 @@ def path_of(node):
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config):
+    # pytest has loaded itself and the installed plugins by now, but no conftest.py. Those objects live to the end, so
+    # the collector can be spared from going through them.
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    if REQUEST.get("apart") and len(FILES) > 1:
+        keep_files_apart()
     # pytest-cov starts here, and brings its threshold with it.
     early_config.known_args_namespace.cov_source = []
     yield
