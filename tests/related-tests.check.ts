@@ -28,6 +28,7 @@ test("JavaScript tests are found through workspace packages, path aliases and he
 test("Python, Go, Rust and Java tests are found through their imports, and others by name", () => {
   const python = near("src/shop/price.py", {
     "src/shop/__init__.py": "",
+    "tests/typing/price_types.py": "from shop.price import price",
     "src/shop/price.py": "",
     "src/shop/tax.py": "",
     "src/shop/cart.py": "from .price import net",

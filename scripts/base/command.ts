@@ -16,7 +16,7 @@ export interface Exit {
   /** Null when a signal ended it. A program that does not exist gives 127, as in a shell. */
   code: number | null;
   timedOut: boolean;
-  /** Standard output and error together, with the middle cut out when it is very long. */
+  /** Standard output and error together, without colours, and with the middle cut out when it is very long. */
   output: string;
   /** The file that holds the output. */
   log: string;

@@ -1,6 +1,7 @@
 // Runs every command but git: in a group of its own, under a time limit, with capped output in a file.
 
 import { closeSync, fstatSync, ftruncateSync, readSync, writeSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { checkRun, type Program } from "./authority.ts";
 import type { Command, Env, Exit } from "./command.ts";
 import { openLog } from "./files.ts";
@@ -66,7 +67,7 @@ export async function supervise(command: Command, supervision: Supervision): Pro
     endGroup();
     if (!pid) writeSync(fd, `${file}: command not found (${result.originalMessage})\n`);
     capLog(fd);
-    const output = readRange(fd, 0, MAX_LOG_BYTES).toString();
+    const output = stripVTControlCharacters(readRange(fd, 0, MAX_LOG_BYTES).toString());
     return { code: pid ? (result.exitCode ?? null) : 127, timedOut, output, log, ms };
   } finally {
     clearInterval(watch);

@@ -88,3 +88,5 @@ export function listed(items: string[], most: number = 5, between: string = ", "
 export function lastLines(output: string): string {
   return clip(output.trim().split("\n").slice(-6).join("\n"), 1500);
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -20,6 +20,7 @@ export function subjectOf(path: string): string {
 /** Whether a file holds tests, as opposed to their helpers and data. */
 export function holdsTests(path: string): boolean {
   if (!isTestFile(path) || NOT_COLLECTED.test(path)) return false;
+  if (languageOf(path)?.collected?.test(path) === false) return false;
   return NAMED_AS_TEST.test(posix.basename(path)) || !SUPPORT.test(path);
 }
 

@@ -18,6 +18,8 @@ export interface Language {
   runners: Runner[];
   /** Patterns for paths from the repository's root. `settings` are files that tools read for themselves. */
   files: Partial<Record<"tests" | "manifests" | "lockfiles" | "generated" | "settings", RegExp>>;
+  /** The names that its runners collect, where lying in a test folder is not enough. */
+  collected?: RegExp;
   /** A path that its runners collect, for a new test named after `stem` of the file `source`. */
   testPath(stem: string, source: string, neighbour?: string): string;
   /** A source file's text, changed so that a test that loads it fails and names `mark`. */

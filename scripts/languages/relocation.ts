@@ -6,6 +6,7 @@ import type { Env } from "../base/command.ts";
 import { targetAt } from "../base/disk.ts";
 import { copy, writeFile } from "../base/files.ts";
 import { readBytes } from "../base/read.ts";
+import { escapeRegExp } from "../base/text.ts";
 
 /** Laid over an environment; null removes a variable. */
 export type EnvChanges = Record<string, string | null>;
@@ -26,7 +27,7 @@ export function movePath(moves: Moves, path: string): string {
 export function moveText(moves: Moves, text: string): string {
   const present = new Map(longestFirst(moves).filter(([from]) => text.includes(from)));
   if (present.size === 0) return text;
-  const paths = [...present.keys()].map((from) => from.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  const paths = [...present.keys()].map(escapeRegExp);
   const whole = new RegExp(`(?<=^|[^\\w.-]|(?:^|\\s)-[A-Za-z])(?:${paths.join("|")})(?![\\w.@+~-])`, "g");
   return text.replace(whole, (from) => present.get(from) ?? from);
 }

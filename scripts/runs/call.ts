@@ -1,5 +1,6 @@
 // One call: some checks that can run together, in one tree. The journal and the time limits wrap it.
 
+import { stripVTControlCharacters } from "node:util";
 import { hash } from "../base/hash.ts";
 import { clip, count, listed } from "../base/text.ts";
 import { failureInOutput } from "../formats/failure.ts";
@@ -144,11 +145,11 @@ async function apiCall({ review }: JobContext, { context }: Run, batch: Check[])
   return { outcomes, log: failed?.log ?? "", timedOut: false };
 }
 
-/** Takes the tree's own path out of a failure, and bounds its size. */
+/** Takes colours and the tree's own path out of a failure, and bounds its size. */
 function tidy(outcome: Outcome, tree: string): Outcome {
   if (outcome.status !== "failed") return outcome;
   const clean = (text: string, most: number): string =>
-    clip(text.replaceAll(`file://${tree}/`, "").replaceAll(`${tree}/`, ""), most);
+    clip(stripVTControlCharacters(text).replaceAll(`file://${tree}/`, "").replaceAll(`${tree}/`, ""), most);
   const { message, detail } = outcome.failure;
   return {
     status: "failed",

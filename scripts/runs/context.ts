@@ -27,8 +27,7 @@ export interface ContextOptions extends Pick<Supervision, "limitMs" | "track"> {
 }
 
 export function createContext(options: ContextOptions): RunContext {
-  const { tree, folder, label, limitMs, track, prefix = [], scratch = join(folder, "scratch") } = options;
-  const env = { ...options.env, NO_COLOR: "1" };
+  const { tree, env, folder, label, limitMs, track, prefix = [], scratch = join(folder, "scratch") } = options;
   const uniqueName = (): string => `${label}-${randomBytes(4).toString("hex")}`;
   return {
     tree,

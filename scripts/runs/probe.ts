@@ -4,6 +4,7 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { remove, writeFile } from "../base/files.ts";
+import { readText } from "../base/read.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Tree } from "../model/review.ts";
@@ -72,7 +73,7 @@ export async function observe(context: RunContext, script: ProbeScript, only?: s
     const full =
       written.length >= MAX_OBSERVED_BYTES || (exit.output.includes(MARK) && exit.output.includes("\n[output cut"));
     return {
-      ...parseLines(normal(text + markedLines(exit.output.split("\n[output cut")[0] ?? ""))),
+      ...parseLines(normal(text + markedLines(readText(exit.log)?.split("\n[output cut")[0] ?? ""))),
       ending: full ? "full" : exit.timedOut ? "hung" : exit.code === 0 ? "finished" : "crashed",
       output: normal(telling(exit.output)),
       log: exit.log,

@@ -79,11 +79,17 @@ export function unjudged(started: Started): string[] {
     .map(({ name }) => name);
 }
 
-/** The report for `verify` to print, unless that would mean waiting, or something has come up meanwhile. */
-export async function reportIfJudged(started: Started, room: number): Promise<string | undefined> {
-  const review = openReview(started.folder);
-  const isReady = await unlessRunning(awaitRuns(review, performance.now() + MUTANTS_MS).then(() => true));
-  const written = isReady && unjudged(review).length === 0 ? attempt(() => writeReport(review)) : undefined;
+/** Whether all that the report needs is there by the deadline, which is soon unless one is given. */
+export async function awaitReport(
+  { folder }: Started,
+  deadline: number = performance.now() + MUTANTS_MS,
+): Promise<boolean> {
+  return Boolean(await unlessRunning(awaitRuns(openReview(folder), deadline).then(() => true)));
+}
+
+/** The report for `verify` to print. Its faults are for `report` to name. */
+export function reportText({ folder }: Started, room: number): string | undefined {
+  const written = attempt(() => writeReport(openReview(folder)));
   return written && renderMarkdownWithin(written.data, room, written.file);
 }
 

@@ -55,12 +55,20 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
     const sofar = early ? load(folder, "results") : undefined;
     return sofar?.job === key && !sofar.complete ? sofar : undefined;
   };
-  const results = await ask(folder, "verify", input, deadline, catchesOf).catch((error: unknown) => {
-    throw withCatchesSoFar(error, review, plan.hash);
-  });
+  const run = (): Promise<Results> =>
+    ask(folder, "verify", input, deadline, catchesOf).catch((error: unknown) => {
+      throw withCatchesSoFar(error, review, plan.hash);
+    });
+  // The job of an earlier `--early` may have left its mutants for another step.
+  const results = await run().then((found) => (early || found.complete ? found : run()));
   refuseKnownRed(review, options.allowRedBaseline);
   const { tests, stages } = masked(results);
   const notes = wordNotes(results.notes);
+  const { awaitReport, reportText, unjudged } = await import("./report.ts");
+  // An agent that has judged beforehand has nothing left to do but wait.
+  const hasJudged = results.intents.some(({ risks }) => risks.some(({ views }) => views));
+  const isReady =
+    !options.json && unjudged(review).length === 0 && (await awaitReport(review, hasJudged ? deadline : undefined));
   const leads = masked(takeUnshown(folder));
   // A test that needs the suite's leftovers ran with them in release 0.1, and callers rely on that exit code.
   const gaveNothing = ({ verdict, needsLeftover }: TestResult): boolean =>
@@ -79,7 +87,6 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   const tally = VERDICTS.map((verdict) => [verdict, tests.filter((test) => test.verdict === verdict).length] as const)
     .filter(([, n]) => n > 0)
     .map(([verdict, n]) => `${n} ${verdict}`);
-  const { reportIfJudged, unjudged } = await import("./report.ts");
   const open = unjudged(review);
   const head = [
     `${count(tests.length, "test")}${tally.length ? `: ${tally.join(", ")}` : ""} (${count(invocations, "runner call")})`,
@@ -88,11 +95,10 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   ]
     .filter(Boolean)
     .join("\n");
-  // A late lead with a cause of its own may be worth a risk, so the agent sees it before the report.
-  const isSettled = open.length === 0 && leads.every(({ location }) => tests.some(({ cause }) => cause === location));
-  const report = isSettled && !options.json && (await reportIfJudged(review, OUTPUT_LIMIT - head.length - 700));
+  const report = isReady && open.length === 0 && reportText(review, OUTPUT_LIMIT - head.length - 700);
+  const late = leads.length > 0 ? " Verify again only if a late lead shows a further bug." : "";
   const ending = report
-    ? [mend(review, tests), "Nothing is left to judge, so here is the report.\n", report]
+    ? [mend(review, tests), `Nothing is left to judge, so here is the report.${late}\n`, report]
     : [...notes.map((note) => `Note: ${clip(oneLine(note), 400)}`), mend(review, tests), next(review, open)];
   return {
     json: { review: folder, tests, leads, invocations, stages, notes },

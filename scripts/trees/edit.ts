@@ -1,6 +1,7 @@
 // Edits a file by unique match, keeping every other byte, whatever its encoding and line ends.
 
 import { closest } from "fastest-levenshtein";
+import { escapeRegExp } from "../base/text.ts";
 
 export interface Edit {
   file: string;
@@ -23,9 +24,7 @@ export function applyEdit(content: Buffer, { find, replace }: Pick<Edit, "find" 
   const text = content.toString("latin1");
   const isUtf8 = Buffer.from(content.toString()).equals(content);
   const asBytes = (part: string): string => (isUtf8 ? Buffer.from(part).toString("latin1") : part);
-  const source = asBytes(find)
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-    .replace(/\r?\n/g, "(?:\\r\\n|(?<!\\r)\\n)");
+  const source = escapeRegExp(asBytes(find)).replace(/\r?\n/g, "(?:\\r\\n|(?<!\\r)\\n)");
   const pattern = new RegExp(source, "g");
   const found: RegExpExecArray[] = [];
   for (let match = pattern.exec(text); match && found.length < MAX_MATCHES; match = pattern.exec(text)) {

@@ -30,8 +30,9 @@ export const journalFile = (review: string, kind: string): string => join(review
 export const progressFile = (review: string, kind: string): string => join(review, "jobs", `${kind}-progress.txt`);
 export const workerLog = (review: string): string => join(review, "logs", "worker.log");
 
+/** How long the step waits is no part of the key, so that a second call with other flags picks the work up. */
 export function jobOf(kind: string, input: unknown): Job {
-  return { kind, input, key: `${kind}-${hash(JSON.stringify(input))}` };
+  return { kind, input, key: `${kind}-${hash(JSON.stringify({ ...(input as object), early: undefined }))}` };
 }
 
 export function enqueue(review: string, job: Job): void {

@@ -8,7 +8,7 @@ import { needs } from "../support/toolchains.ts";
 const oneRunner = sample(1);
 
 conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
-for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava"]) {
+for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava", "uvu"]) {
   conformance(
     { ...fixtureFor(runner), costly: /^(tap|ava|vitest|jest)$/.test(runner) },
     needsInstall(runner, runner),

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import dedent from "dedent";
 import { stringify } from "yaml";
-import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
+import { agentsMd, fingerprint, Repo, until } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { CATCH, FIXED, plan, risk, shop, testCode } from "../support/shop.ts";
 
@@ -203,6 +204,38 @@ test("probe and verify --early answer while the baseline is held up, and report 
     await repo.json(["report", review], { ...impatient, code: 7 });
     fs.writeFileSync(repo.env.GATE, "");
     assert.equal((await repo.json(["report", review, "--wait"])).catching, 1);
+  } finally {
+    await repo.json(["discard", review]);
+  }
+});
+
+test("a judged plan waits for its report, and a second call without --early picks the work up", async () => {
+  const repo = shop({
+    "test/held.test.js": testCode(
+      "while (!fs.existsSync(process.env.GATE)) await new Promise((wake) => setTimeout(wake, 50));",
+      "",
+    ),
+  });
+  repo.env.GATE = join(repo.tmp, "gate");
+  const runs = join(repo.tmp, "runs");
+  const counted = risk("threshold", `fs.appendFileSync(${JSON.stringify(runs)}, "x"); assert.equal(price(100), 90);`);
+  const input = JSON.stringify(plan([{ ...counted, views: BUG }]));
+  const impatient = { env: { JIT_REVIEW_STEP_SECONDS: "0.01" } };
+  const { review } = await repo.json(["start", "--replay-seconds", "0"], impatient);
+  try {
+    const early = ["verify", review, "--early", "--plan", "-"];
+    const { done } = repo.launch([...early, "--wait"], { input });
+    await until(() => fs.existsSync(join(review, "results.json")), "the test has run");
+    // Longer than a plan without judgements would wait.
+    await setTimeout(4000);
+    fs.writeFileSync(repo.env.GATE, "");
+    assert.match((await done).stdout, /## JIT Review: 1 catching tests/);
+
+    const once = fs.statSync(runs).size;
+    await repo.json(early, { ...impatient, input: `${input}\n`, code: 7 });
+    await until(() => fs.statSync(runs).size === 2 * once, "the edited plan has run");
+    assert.equal((await repo.json(["verify", review, "--wait"])).tests[0].verdict, "catching");
+    assert.equal(fs.statSync(runs).size, 2 * once);
   } finally {
     await repo.json(["discard", review]);
   }

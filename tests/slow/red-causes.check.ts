@@ -28,6 +28,15 @@ test("an output that the diff cannot affect is copied with a note, even where th
   assert.deepEqual(verdicts, { threshold: "catching" });
 });
 
+test("tests get no colour setting that the user lacks, and a failure is shown without its colours", async () => {
+  const repo = shop(suite("assert.equal(process.env.NO_COLOR, undefined);"));
+  delete repo.env.NO_COLOR;
+  const { review } = await start(repo);
+  const red = risk("red", 'if (price(100) !== 90) throw new Error("\\x1b[31mfull price\\x1b[0m");');
+  const { byName } = await repo.verify(review, plan([red]), { args: ["--no-mutants"] });
+  assert.equal(byName.red.failure.message, "Error: full price");
+});
+
 some("an output that the diff may affect, and that nothing builds, is exit 6 with the remedy", async () => {
   const built = suite("assert.equal(price(200), 180);", 'import { price } from "../dist/price.js";');
   const { error } = await start(shop({ ".gitignore": "dist/\n", "dist/price.js": DIFF, ...built }), 6);

@@ -256,7 +256,7 @@ test("in Python too, no varied call writes, starts a process, connects or hangs"
 });
 
 const underOneRunner = sample(1);
-for (const runner of ["jest", "vitest", "mocha", "tape", "ava", "tap"]) {
+for (const runner of ["jest", "vitest", "mocha", "tape", "ava", "tap", "uvu"]) {
   underOneRunner(
     `under ${runner}, a boundary is a lead that saves as a test`,
     needsInstall(runner, runner),

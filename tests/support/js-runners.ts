@@ -39,6 +39,13 @@ export const DIALECTS = {
     timeoutSeconds: 20,
   },
   ava: { script: "ava --fail-fast", head: 'import test from "ava";', t: "t", equal: (a, b) => `t.is(${a}, ${b});` },
+  uvu: {
+    script: "uvu test '\\.test\\.js$' --bail",
+    head: 'import { test } from "uvu"; import * as assert from "uvu/assert";',
+    equal: (a, b) => `assert.is(${a}, ${b});`,
+    skip: 'test.skip("skips", () => {}); test.run();',
+    tail: "test.run();\n",
+  },
   deno: {
     command: "deno task test",
     files: { "deno.json": '{ "tasks": { "test": "deno test -A --no-check --fail-fast --filter own" } }' },
@@ -62,11 +69,11 @@ export const install = (repo, folder) => repo.sh(`cp -R "${join(TOOLCHAINS, "js"
 /** The conformance fixture of a runner. `folder` names the installed copy to use. */
 export function fixtureFor(runner, folder = runner) {
   const dialect = DIALECTS[runner];
-  const { head, t = "", commonjs, equal = (a, b) => `assert.equal(${a}, ${b});` } = dialect;
+  const { head, tail = "", t = "", commonjs, equal = (a, b) => `assert.equal(${a}, ${b});` } = dialect;
   const load = (what, from) =>
     commonjs ? `const ${what} = require("${from}");` : `import * as ${what} from "${from}";`;
   const file = (name, body) =>
-    `${head}\n${load("fs", "node:fs")}\n${load("shop", "../src/shop.js")}\ntest("${name}", async (${t}) => { ${body} });\n`;
+    `${head}\n${load("fs", "node:fs")}\n${load("shop", "../src/shop.js")}\ntest("${name}", async (${t}) => { ${body} });\n${tail}`;
   const source = (functions) =>
     Object.entries({ ...functions, twice: "return n * 2;" })
       .map(([name, body]) => `${commonjs ? "exports." : "export const "}${name} = (n) => {\n  ${body}\n};\n`)

@@ -30,7 +30,9 @@ const transparent: CommandWrapper = (words, scope, follow) => {
 /** `node node_modules/.bin/jest` is jest, with node's options in the environment. */
 const nodeLauncher: CommandWrapper = (words, scope, follow) => {
   const argv = valuesIn(words);
-  const at = argv.findIndex((word) => /node_modules\/(.*\/)?(jest|vitest|_?mocha|ava|tape?)(\.[cm]?js)?$/.test(word));
+  const at = argv.findIndex((word) =>
+    /node_modules\/(.*\/)?(jest|vitest|_?mocha|ava|uvu|tape?)(\.[cm]?js)?$/.test(word),
+  );
   if (programName(argv[0]) !== "node" || at < 1) return undefined;
   const prefix = [...scope.prefix, ...argv.slice(0, at)];
   return follow.words(words.slice(at), { ...scope, prefix });

@@ -19,6 +19,7 @@ import { mocha } from "./runners/mocha.ts";
 import { nodeTest } from "./runners/node.ts";
 import { nodeTap } from "./runners/node-tap.ts";
 import { tape } from "./runners/tape.ts";
+import { uvu } from "./runners/uvu.ts";
 import { vitest } from "./runners/vitest.ts";
 import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
@@ -35,7 +36,7 @@ const SOURCE = /\.[cm]?[jt]sx?$/;
 export const javascript: Language = {
   name: "javascript",
   source: SOURCE,
-  runners: [nodeTest, vitest, jest, mocha, tape, nodeTap, ava, deno, bun],
+  runners: [nodeTest, vitest, jest, mocha, tape, nodeTap, ava, uvu, deno, bun],
   files: {
     manifests: /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?)$/,
     lockfiles: /(^|\/)(bun\.lockb|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/,

@@ -37,6 +37,7 @@ const TEST_IMPORTS: Record<string, [name: string, from: string]> = {
   "node-tap": ["{ test }", "tap"],
   tape: ["test", "tape"],
   ava: ["test", "ava"],
+  uvu: ["{ test }", "uvu"],
 };
 
 function test({ title, path, runner, neighbour, imports, lines }: TestDraft): string | undefined {
@@ -70,7 +71,7 @@ function test({ title, path, runner, neighbour, imports, lines }: TestDraft): st
     "",
     `${own ? "test" : "it"}(${JSON.stringify(title)}, async (${counts ? "t" : ""}) => {`,
     ...[...body, ...(counts ? ["t.pass();"] : [])].map((line) => `  ${line}`),
-    "});\n",
+    `});\n${runner === "uvu" ? "test.run();\n" : ""}`,
   ].join("\n");
 }
 

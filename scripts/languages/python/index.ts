@@ -24,6 +24,7 @@ export const python: Language = {
     generated: /_pb2(_grpc)?\.pyi?$/,
     settings: /(^|\/)(conftest\.py|tox\.ini|pytest\.ini)$/,
   },
+  collected: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
   testPath: (stem, _, neighbour) =>
     neighbour ? namedLike(neighbour, stem, `test_${stem}.py`) : `tests/test_${stem}.py`,
   canary: (text, mark) => atTop(text, `raise RuntimeError("${mark}")`),

@@ -16,7 +16,7 @@ if (isMainThread && own.length === 1) {
     // Under --test-force-exit, Node 20 ends a finished run without a summary.
     if (caller.includes("node:internal/test_runner/test:")) record({ event: "end" });
     // Runners end their own process this way too.
-    const byRunner = /node:internal.test_runner|node_modules[/\\](tape?|@tapjs|tsx|yarn)[/\\]/.test(caller);
+    const byRunner = /node:internal.test_runner|node_modules[/\\](tape?|@tapjs|uvu|tsx|yarn)[/\\]/.test(caller);
     if (!byRunner) record({ event: "exit", code: Number(args[0] ?? process.exitCode ?? 0), stack });
     return exit.apply(this, args);
   };
