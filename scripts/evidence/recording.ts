@@ -56,7 +56,8 @@ export async function recordCalls(
   if (known) return known;
 
   const deadline = performance.now() + limitMs;
-  const setting = { overlay, control: true, limitMs: () => limitMs };
+  // One limit for all, since a runner may start a process for each file.
+  const setting = { overlay, control: true, limitMs: () => (performance.now() < deadline ? limitMs : 0) };
   const { value: lines } = await inTree(job, review.trees.diff, setting, async ({ context, followed }) => {
     const folder = context.scratch();
     const [settings, out] = [join(folder, "settings.json"), join(folder, "calls")];

@@ -60,15 +60,17 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
       throw withCatchesSoFar(error, review, plan.hash);
     });
   // The job of an earlier `--early` may have left its mutants for another step.
-  const results = await run().then((found) => (early || found.complete ? found : run()));
+  const first = await run().then((found) => (early || found.complete ? found : run()));
   refuseKnownRed(review, options.allowRedBaseline);
-  const { tests, stages } = masked(results);
-  const notes = wordNotes(results.notes);
   const { awaitReport, reportText, unjudged } = await import("./report.ts");
   // An agent that has judged beforehand has nothing left to do but wait.
-  const hasJudged = results.intents.some(({ risks }) => risks.some(({ views }) => views));
+  const hasJudged = first.intents.some(({ risks }) => risks.some(({ views }) => views));
   const isReady =
     !options.json && unjudged(review).length === 0 && (await awaitReport(review, hasJudged ? deadline : undefined));
+  // Mutants may have ended meanwhile.
+  const results = (isReady && load(folder, "results")) || first;
+  const { tests, stages } = masked(results);
+  const notes = wordNotes(results.notes);
   const leads = masked(takeUnshown(folder));
   // A test that needs the suite's leftovers ran with them in release 0.1, and callers rely on that exit code.
   const gaveNothing = ({ verdict, needsLeftover }: TestResult): boolean =>

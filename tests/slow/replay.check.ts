@@ -1,7 +1,7 @@
 // Replay through the command line: leads with no failing test, silence on a refactor, no harm, and saved tests.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import dedent from "dedent";
@@ -270,3 +270,21 @@ for (const runner of ["jest", "vitest", "mocha", "tape", "ava", "tap", "uvu"]) {
     },
   );
 }
+
+test("the recording's time limit holds for all test files together, though each has a process of its own", async () => {
+  const log = join(tempFolder(), "recorded");
+  const slow = dedent`
+    import { appendFileSync } from "node:fs";
+    import test from "node:test";
+    import { setTimeout } from "node:timers/promises";
+    import * as shop from "../src/shop.js";
+    test("slow", async () => {
+      shop.fee(1);
+      if (process.env.JIT_REVIEW_CALLS) await setTimeout(1600).then(() => appendFileSync("${log}", "x"));
+    });`;
+  const files = Object.fromEntries(["a", "b", "c"].map((name) => [`test/${name}.test.js`, slow]));
+  const repo = nodeProject("export const fee = (n) => n;\n", "shop.fee(1);", files);
+  writeFileSync(log, "");
+  await started(repo.stage({ "src/shop.js": "export const fee = (n) => +n;\n" }), ["--replay-seconds", "6"]);
+  assert.ok(readFileSync(log, "utf8").length <= 1);
+});

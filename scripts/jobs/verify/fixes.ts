@@ -17,6 +17,8 @@ import { mutate } from "../../trees/mutant.ts";
 import type { Overlay } from "../../trees/overlay.ts";
 
 const MAX_RELATED = 40;
+/** What a test file costs at least when it is run by name. */
+const FILE_MS = 500;
 
 /** Tests that share a fix share its run of the related tests. */
 export function fixTrier(job: JobContext): (test: PlannedTest) => Promise<TriedFix> {
@@ -46,7 +48,10 @@ async function keepsRelatedGreen(job: JobContext, overlay: Overlay): Promise<Tri
     return { verified: true, reason: "the test passes with it; under --no-suite no test of the project ran" };
   const privateRepo = new PrivateRepository(review.repository, review.folder);
   const near = await relatedTests(privateRepo, review.commits, review.files, [...overlay.keys()]);
-  const related = inSuite(job.followed(tree), near).slice(0, MAX_RELATED);
+  const found = inSuite(job.followed(tree), near).slice(0, MAX_RELATED);
+  const { baseline } = job;
+  const isSuiteQuicker = found.length > 10 && baseline?.status === "green" && baseline.ms < found.length * FILE_MS;
+  const related = isSuiteQuicker ? [] : found;
   // Where no test is known to be related, any may be.
   const checks = (related.length > 0 ? related : [""]).map(
     (path): Check => ({ name: path || review.declared.command, path }),

@@ -18,8 +18,13 @@ const SUMMARY = /^ {2}Total: +(\d+)\n {2}Passed: +(\d+)\n {2}Skipped: +(\d+)$/m;
 
 function failedCase([, name, text = ""]: RegExpMatchArray): Case {
   const [said = ""] = text.split(/^ +at /m, 1);
+  // Its diffs show each space as a dot.
   const side = (sign: string): string | undefined =>
-    said.match(new RegExp(`(?<=^ +(L\\d+ +)?\\${sign}{2}).*?(?= *(\\((Expected|Actual)\\))?$)`, "gm"))?.join(" ");
+    said
+      .match(new RegExp(`(?<=^ +(L\\d+ +)?\\${sign}{2}).*?(?= *(\\((Expected|Actual)\\))?$)`, "gm"))
+      ?.join("")
+      .replaceAll("·", " ")
+      .trim();
   const kind = /^.* {2}\([\w.]+\)$/m.test(said) ? "assertion" : "error";
   return {
     status: "failed",
