@@ -115,6 +115,21 @@ test("100,000 observations compare quickly, and long values show where they diff
   assert.ok(text.length <= 6000 && /xold\n.*xnew$/.test(text));
 });
 
+test("a probe's differences are all shown where they fit, and a few examples where they do not", () => {
+  const differing = (many) => {
+    const all = Array.from({ length: many }, (_, n) => ({
+      kind: "other value",
+      label: `f(${n})`,
+      parent: "1",
+      diff: "2",
+    }));
+    const groups = [{ kind: "other value", count: many, functions: [], examples: all.slice(0, 5) }];
+    const text = renderProbe({ inputs: many, differences: many, unsteady: 0, groups, warnings: [] }, 3000, all);
+    return text.match(/^- f/gm).length;
+  };
+  assert.deepEqual([differing(20), differing(100)], [20, 5]);
+});
+
 test("a function with long inputs still gets an example and a count of its own", () => {
   const run = (shift) => ({
     ...parseLines(

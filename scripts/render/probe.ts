@@ -1,7 +1,7 @@
 // A probe's result as short text, with the two sides' values one above the other.
 
 import { count } from "../base/text.ts";
-import type { ProbeResult } from "../evidence/probe.ts";
+import type { Difference, ProbeResult } from "../evidence/probe.ts";
 
 const MAX_CHARACTERS = 6000;
 /** Tried in turn until the text fits: how many examples a group shows, and how long a value may be. */
@@ -17,12 +17,14 @@ const DENSITIES = [
 
 type Summary = Omit<ProbeResult, "all">;
 
-export function renderProbe(result: Summary, room: number = MAX_CHARACTERS): string {
+/** `all` are shown in place of the examples where they fit, which spares the reader the file. */
+export function renderProbe(result: Summary, room: number = MAX_CHARACTERS, all: Difference[] = []): string {
   const limit = Math.min(room, MAX_CHARACTERS);
-  let text = "";
+  const groups = result.groups.map((group) => ({ ...group, examples: all.filter(({ kind }) => kind === group.kind) }));
+  let text = all.length > 0 ? rendered({ ...result, groups }, all.length, 300) : "";
   for (const [examples, width] of DENSITIES) {
+    if (text && text.length <= limit) break;
     text = rendered(result, examples, width);
-    if (text.length <= limit) break;
   }
   return text.slice(0, limit);
 }

@@ -2,10 +2,11 @@
 
 import { basename, join, resolve } from "node:path";
 import { replaceFile } from "../base/files.ts";
-import { readBytes } from "../base/read.ts";
+import { readBytes, readJson } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import { badInput } from "../base/stop.ts";
 import { count, OUTPUT_LIMIT } from "../base/text.ts";
+import type { Difference } from "../evidence/probe.ts";
 import { shownLead } from "../model/lead.ts";
 import { renderLeads, verifyCommand } from "../render/leads.ts";
 import { wordNotes } from "../render/notes.ts";
@@ -18,6 +19,9 @@ import { deadlineOf } from "../worker/await.ts";
 import { ask } from "./ask.ts";
 import { refuseKnownRed } from "./baseline-gate.ts";
 import type { Output, Waiting } from "./step.ts";
+
+/** More differences than this never fit in the output. */
+const FEW = 100;
 
 interface ProbeOptions extends Waiting {
   at?: string;
@@ -52,8 +56,11 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
     result.timed > 0 && `Timed ${count(result.timed, "call")}: ${result.slower} at least three times slower.`;
   const next = `Next: give each lead that matters a risk with \`lead: ID\`, and pass the plan to ${verifyCommand(folder)}`;
   const shown = renderLeads(leads);
+  const few = result.differences <= FEW ? readJson<Difference[]>(result.file) : undefined;
   return {
     json: { leads, ...result },
-    text: [shown, renderProbe(result, OUTPUT_LIMIT - 1000 - shown.length), timed, all, next].filter(Boolean).join("\n"),
+    text: [shown, renderProbe(result, OUTPUT_LIMIT - 1000 - shown.length, few), timed, all, next]
+      .filter(Boolean)
+      .join("\n"),
   };
 }
