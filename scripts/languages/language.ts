@@ -111,6 +111,7 @@ export interface ProbeSource {
   stem: string;
   ending: string;
   code: string;
+  /** Either side's, only to look at: the same layout runs in both. */
   tree: string;
   testCommand: string;
   /** Where the test command runs. */

@@ -72,6 +72,22 @@ oneReview(
   },
 );
 
+test(
+  "a probe runs in each side's own environment, whose editable install is that side's code",
+  withWheels("uv"),
+  async () => {
+    const repo = project(`.venv/bin/python ${DISCOVER}`, "src/shop", SETUPTOOLS);
+    repo.sh("uv venv -q && uv pip install -q -e .");
+    const started = await repo.stage({ "src/shop/__init__.py": PYTEST.changed }).start("--no-suite");
+    const input = 'from jit_probe import call\nfrom shop import price\ncall("price", price, 100)\n';
+    const { leads } = await repo.json(["probe", started, "p.py", "--stdin", "--wait"], { input });
+    assert.deepEqual(
+      leads.map(({ parent, diff }) => [parent, diff]),
+      [["90", "100"]],
+    );
+  },
+);
+
 const INSTALLS = [
   ["an installed copy", "src/shop", SETUPTOOLS, "."],
   ["an installed copy of a renamed package-dir", "code", RENAMED, "."],
