@@ -19,7 +19,8 @@ import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import type { Observed } from "../runs/probe.ts";
 import { buildAndObserve, seenIn } from "../runs/probe.ts";
-import { layOutProbe, whereProbesRun } from "../runs/probe-script.ts";
+import { layOutProbe, type ProbeScript, whereProbesRun } from "../runs/probe-script.ts";
+import type { Followed } from "../runs/routes.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
 import { addLeads } from "../store/leads.ts";
 import { load, store } from "../store/state.ts";
@@ -51,13 +52,15 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
   const { folder, trees } = review;
   const { file: name, code, at, run } = input;
   await resetUnlessKnown(trees.parent);
-  const script = layOutProbe(name, code, { ...whereProbesRun(job.followed(trees.parent)), at, run });
+  const scriptIn = (followed: Followed): ProbeScript =>
+    layOutProbe(name, code, { ...whereProbesRun(followed), at, run });
+  const { path } = scriptIn(job.followed(trees.parent));
   const changes = await watchCheckout(review);
 
   let lastMs = 0;
   const observeOn = async (side: Side, setting: Setting = {}, only?: string[]): Promise<Observed> => {
     const { value, ms } = await inTree(job, trees[side], setting, (each) =>
-      buildAndObserve(each, trees[side], script, only),
+      buildAndObserve(each, trees[side], scriptIn(each.followed), only),
     );
     lastMs = ms;
     if (value.ending !== "hung") job.limits.saw(trees[side].path, ms);
@@ -88,7 +91,7 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
       { label, parent: expected }: Pick<Difference, "label" | "parent">,
       some?: string[],
     ): NewLead["check"] => ({
-      path: script.path,
+      path,
       code,
       probe: { file: name, at, run, label, expected, only: some },
     });

@@ -3,7 +3,7 @@
 import type { Parser, SyntaxNode } from "@lezer/common";
 import type { Env } from "../base/command.ts";
 import type { Suggestion } from "../command/choose-command.ts";
-import type { CommandWrapper } from "../command/follow/step.ts";
+import type { CommandWrapper, Step } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
 import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
@@ -111,9 +111,9 @@ export interface ProbeSource {
   stem: string;
   ending: string;
   code: string;
-  /** Either side's, only to look at: the same layout runs in both. */
   tree: string;
-  testCommand: string;
+  /** What the test command comes to in that tree, its runners first. */
+  steps: Step[];
   /** Where the test command runs. */
   cwd: string;
   /** The command that runs the script; `{}` stands for its path. */

@@ -12,7 +12,7 @@ import { quote } from "../base/text.ts";
 import type { ProbeSource } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
-import type { Followed } from "./routes.ts";
+import { type Followed, runnerOf } from "./routes.ts";
 
 export interface ProbeScript {
   /** Where the script goes, from a tree's root. */
@@ -27,8 +27,8 @@ export type ProbeOptions = Omit<ProbeSource, "stem" | "ending" | "code">;
 const MAX_SCRIPT_BYTES = 4 * 1024 * 1024;
 const SCRIPT = "jit_probe_script";
 
-export function whereProbesRun({ tree, declared }: Followed): ProbeOptions {
-  return { tree, testCommand: declared.command, cwd: declared.cwd };
+export function whereProbesRun({ tree, declared, steps }: Followed): ProbeOptions {
+  return { tree, steps: [...steps.filter(runnerOf), ...steps], cwd: declared.cwd };
 }
 
 export function readProbe(file: string): string {

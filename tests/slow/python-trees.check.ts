@@ -72,12 +72,18 @@ oneReview(
   },
 );
 
-test(
-  "a probe runs in each side's own environment, whose editable install is that side's code",
-  withWheels("uv"),
-  async () => {
-    const repo = project(`.venv/bin/python ${DISCOVER}`, "src/shop", SETUPTOOLS);
-    repo.sh("uv venv -q && uv pip install -q -e .");
+const PROBED = [
+  ["an editable install", `.venv/bin/python ${DISCOVER}`, "-e ."],
+  ["an environment that the command activates", ". .venv/bin/activate && pytest", "pytest -e ."],
+  ["uv run", "uv run pytest", "pytest -e ."],
+  ["a PYTHONPATH in a make recipe", "make test", "pytest", { Makefile: "test:\n\tPYTHONPATH=src .venv/bin/pytest\n" }],
+  ["pytest's pythonpath", ".venv/bin/pytest", "pytest", { "pytest.ini": "[pytest]\npythonpath = src\n" }],
+];
+const oneProbe = sample(1);
+for (const [how, command, packages, more] of PROBED)
+  oneProbe(`a probe imports each side's own code through ${how}`, withWheels("uv"), async () => {
+    const repo = project(command, "src/shop", SETUPTOOLS, more);
+    repo.sh(`uv venv -q && uv pip install -q ${packages}`);
     const started = await repo.stage({ "src/shop/__init__.py": PYTEST.changed }).start("--no-suite");
     const input = 'from jit_probe import call\nfrom shop import price\ncall("price", price, 100)\n';
     const { leads } = await repo.json(["probe", started, "p.py", "--stdin", "--wait"], { input });
@@ -85,8 +91,7 @@ test(
       leads.map(({ parent, diff }) => [parent, diff]),
       [["90", "100"]],
     );
-  },
-);
+  });
 
 const INSTALLS = [
   ["an installed copy", "src/shop", SETUPTOOLS, "."],

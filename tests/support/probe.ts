@@ -15,7 +15,7 @@ export async function probeBoth(name, code, parent, changes, { limitMs = 60_000,
     writeFiles(tree, files);
     const script = layOutProbe(name, readProbe(join(folder, name)), {
       tree,
-      testCommand: "make test",
+      steps: [],
       cwd: "",
       ...options,
     });

@@ -4,13 +4,15 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../../base/command.ts";
 import { findTsx } from "../../base/home.ts";
+import { programName } from "../../command/arguments.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import type { RunContext } from "../runner.ts";
 import { asset } from "./runners/common.ts";
 
 export function probe(source: ProbeSource): ProbeLayout {
-  const { stem, ending, code, testCommand } = source;
+  const { stem, ending, code, steps } = source;
+  const runs = (start: RegExp): boolean => steps.some(({ argv }) => start.test(`${programName(argv[0])} ${argv[1]}`));
   // The script's own syntax decides its module system, whatever the project's package.json says.
   const system = /^\s*(import[\s{*"']|export\s)/m.test(code) || !/\brequire\(/.test(code) ? "m" : "c";
   const name = `${stem}${/^\.[jt]s$/.test(ending) ? `.${system}${ending.slice(1)}` : ending}`;
@@ -23,8 +25,8 @@ export function probe(source: ProbeSource): ProbeLayout {
       ...tsconfigFor(context, cwd, source),
     }),
     argv() {
-      if (/(^|[\s/])deno /.test(testCommand)) return ["deno", "run", "-A", "--no-check", name];
-      if (/(^|[\s/])bun test\b/.test(testCommand)) return ["bun", "run", `./${name}`];
+      if (runs(/^deno /)) return ["deno", "run", "-A", "--no-check", name];
+      if (runs(/^bun test$/)) return ["bun", "run", `./${name}`];
       const tsx = findTsx();
       return [process.execPath, ...(tsx ? ["--import", tsx] : []), name];
     },

@@ -1,24 +1,47 @@
-// Lays out and starts a probe in Python.
+// Lays out and starts a probe in Python, with the interpreter and the variables that the project's tests get.
 
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
+import type { Env } from "../../base/command.ts";
 import { onPath } from "../../base/environment.ts";
+import { programName } from "../../command/arguments.ts";
+import type { Step } from "../../command/follow/step.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
+import { SCRIPTS } from "./dependencies/virtual-environments.ts";
 import { ASSETS } from "./events.ts";
 
-export function probe({ stem, testCommand, cwd }: ProbeSource): ProbeLayout {
-  const [, folder, name] = /(?:^|\s)([^\s=]*\/)?(?:(python[\d.]*)|pytest)(?:\s|$)/.exec(testCommand) ?? [];
-  const scripts = folder ?? (/\b(uv|poetry|pipenv|pdm) run\b/.test(testCommand) ? ".venv/bin" : undefined);
+const INTERPRETER = /^(python|pypy)[\d.]*$/;
+
+export function probe({ stem, steps }: ProbeSource): ProbeLayout {
+  const step = steps.find(({ argv }) => [INTERPRETER, /^py\.?test/].some((each) => each.test(programName(argv[0]))));
+  const { env: declared = {}, cwd = "" } = step?.scope ?? {};
+  const importPath = declared.PYTHONPATH?.split(delimiter).map((folder) => resolve(cwd, folder));
   return {
     name: `${stem}.py`,
     helper: ["jit_probe.py", probeHelper("jit_probe.py")],
-    env: () => ({ PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", JIT_REVIEW_REPLAYER: ASSETS }),
-    argv({ env, tree }) {
-      // Each tree's environment imports that tree's code.
-      const own = scripts && resolve(tree, cwd, scripts, name ?? "python");
-      const declared = own && existsSync(own) ? own : name;
-      return [declared ?? ["python3", "python"].find((each) => onPath(each, env)) ?? "python3", `${stem}.py`];
-    },
+    env: () => ({
+      ...declared,
+      ...(importPath && { PYTHONPATH: importPath.join(delimiter) }),
+      PYTHONHASHSEED: "0",
+      PYTHONDONTWRITEBYTECODE: "1",
+      JIT_REVIEW_REPLAYER: ASSETS,
+    }),
+    argv: ({ env }) => [
+      (step && interpreterOf(step, { ...env, ...declared })) ??
+        ["python3", "python"].find((each) => onPath(each, env)) ??
+        "python3",
+      `${stem}.py`,
+    ],
   };
+}
+
+/** An interpreter's own path says which environment it is in, so that one is never followed through a link. */
+function interpreterOf({ argv: [program = ""], scope: { cwd, prefix } }: Step, env: Env): string | undefined {
+  const isPath = /[\\/]/.test(program);
+  const managed = resolve(cwd, ".venv", SCRIPTS, "python");
+  if (!isPath && prefix.includes("run") && existsSync(managed)) return managed;
+  if (INTERPRETER.test(programName(program))) return isPath ? resolve(cwd, program) : program;
+  const script = onPath(isPath ? resolve(cwd, program) : program, env);
+  return script && ["python3", "python"].map((name) => resolve(dirname(script), name)).find(existsSync);
 }
