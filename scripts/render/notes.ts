@@ -68,7 +68,8 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
       : "--no-mutants was given";
     return `${skipped > 0 ? count(skipped, "mutant") : "Mutants"} skipped, and tests that passed on both sides were not rerun: ${why}.`;
   },
-  "mutants-pending": () => "The mutants have not finished. They can mark a test as hardening, and change no finding.",
+  "mutants-pending": () =>
+    "The mutants have not finished, and need no wait: they can mark a test as hardening, and change no finding.",
   "probe-warning": ({ file, warning }) => `Probe ${file}: ${warning}`,
   "no-intent": () => "Self-check: the plan states no intent.",
   "no-mutant": () => "Self-check: the plan has no mutant, although the diff is not a pure deletion.",

@@ -1,7 +1,7 @@
 // What `start` prints: the scope, the baseline, the author's words, the brief and, where it fits, the patch.
 
 import { join } from "node:path";
-import { clip, count, fenced, oneLine } from "../base/text.ts";
+import { clip, count, fenced, LONG_OUTPUT_LIMIT, oneLine } from "../base/text.ts";
 import type { Candidate } from "../command/declared-command.ts";
 import type { Brief } from "../evidence/brief/index.ts";
 import type { Hint } from "../git/hints.ts";
@@ -30,8 +30,6 @@ export interface StartView {
   search: Leads;
 }
 
-/** Agent hosts cut a command's output at 30,000 characters. */
-export const START_LIMIT = 24_000;
 const LEAST_BRIEF = 2800;
 const CALLEES = 3500;
 const ROOM = { files: 900, notes: 900, hints: 2500, calls: 700, brief: 7000 };
@@ -44,7 +42,7 @@ export function renderStart(view: StartView): { text: string; whole: string } {
     `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
     `Next: pass the plan to ${verifyCommand(folder)}`,
   ].join("\n");
-  const roomBeside = (text: string): number => START_LIMIT - text.length - ending.length - 10;
+  const roomBeside = (text: string): number => LONG_OUTPUT_LIMIT - text.length - ending.length - 10;
   const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);
   const body = sections(view, { ...ROOM, brief: Math.min(ROOM.brief, Math.max(LEAST_BRIEF, spare)) });
   const patch = renderPatch(view.brief.patches, roomBeside(body));

@@ -6,6 +6,7 @@ import { writeFile } from "../base/files.ts";
 import { hashFiles } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
+import { LONG_OUTPUT_LIMIT } from "../base/text.ts";
 import { findBuildCommand } from "../command/declared-command.ts";
 import { readBrief, withCoverage } from "../evidence/brief/index.ts";
 import { readPatch } from "../git/diff.ts";
@@ -16,7 +17,7 @@ import type { FileDiff } from "../model/change.ts";
 import type { Note } from "../model/note.ts";
 import type { Baseline, Outline, Repository, ReviewedFile, Started } from "../model/review.ts";
 import { wordNotes } from "../render/notes.ts";
-import { renderDryRun, renderStart, START_LIMIT } from "../render/start.ts";
+import { renderDryRun, renderStart } from "../render/start.ts";
 import { sandboxOf } from "../runs/surroundings.ts";
 import { keepLog } from "../store/cache.ts";
 import { createFolder, openStarted, placeOf, removeFolder, withTrees } from "../store/folder.ts";
@@ -168,7 +169,7 @@ async function brief(
     brief: { ...view.brief, patches: undefined, realCalls: search.realCalls ?? [] },
     notes: view.notes,
   };
-  return { json, text, limit: START_LIMIT };
+  return { json, text, limit: LONG_OUTPUT_LIMIT };
 }
 
 /** Waits a short while for the leads and the baseline, and gives the baseline unless it is still pending. */

@@ -5,7 +5,7 @@ import { replaceFile } from "../base/files.ts";
 import { shipped } from "../base/home.ts";
 import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
-import { clip, count, listed, OUTPUT_LIMIT, oneLine, stepCommand } from "../base/text.ts";
+import { clip, count, LONG_OUTPUT_LIMIT, listed, oneLine, stepCommand } from "../base/text.ts";
 import type { VerifyInput } from "../jobs/verify.ts";
 import { standingLeads } from "../model/lead.ts";
 import type { Results, Started } from "../model/review.ts";
@@ -97,7 +97,7 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   ]
     .filter(Boolean)
     .join("\n");
-  const report = isReady && open.length === 0 && reportText(review, OUTPUT_LIMIT - head.length - 700);
+  const report = isReady && open.length === 0 && reportText(review, LONG_OUTPUT_LIMIT - head.length - 700);
   const late = leads.length > 0 ? " Verify again only if a late lead shows a further bug." : "";
   const ending = report
     ? [mend(review, tests), `Nothing is left to judge, so here is the report.${late}\n`, report]
@@ -105,6 +105,7 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   return {
     json: { review: folder, tests, leads, invocations, stages, notes },
     text: [head, ...ending].filter(Boolean).join("\n"),
+    limit: report ? LONG_OUTPUT_LIMIT : undefined,
   };
 }
 

@@ -227,6 +227,12 @@ test("endless output is capped on disk, and what a step prints stays within its 
       cause: `slip ${n}`,
     }),
   );
+  const judged = risks.map((each) => ({ ...each, views: { intent: "bug", contract: "bug" } }));
+  const whole = await wordy.run(["verify", long, "--no-mutants", "--wait", "--plan", "-"], {
+    input: JSON.stringify(plan(judged)),
+  });
+  assert.ok(whole.stdout.length > 8000 && whole.stdout.length <= 24_000, String(whole.stdout.length));
+  assert.doesNotMatch(whole.stdout, /whole report is/);
   await wordy.verify(long, plan(risks), { args: ["--no-mutants"] });
   const { stdout } = await wordy.run(["report", long]);
   assert.ok(stdout.length <= 8000 && sizeOf(join(long, "report.md")) > 8000);
