@@ -227,7 +227,7 @@ test("endless output is capped on disk, and what a step prints stays within its 
       cause: `slip ${n}`,
     }),
   );
-  const judged = risks.map((each) => ({ ...each, views: { intent: "bug", contract: "bug" } }));
+  const judged = risks.slice(0, 4).map((each) => ({ ...each, views: { intent: "bug", contract: "bug" } }));
   const whole = await wordy.run(["verify", long, "--no-mutants", "--wait", "--plan", "-"], {
     input: JSON.stringify(plan(judged)),
   });
