@@ -207,6 +207,16 @@ test("a Python function keeps its lines after code that the grammar misreads", a
   assert.deepEqual(spans, ["1-6", "8-10"]);
 });
 
+test("a long doc is in the patch when there is room, and never in place of source", async () => {
+  const guide = Array.from({ length: 100 }, (_, at) => `Sentence ${at} of the guide.`).join("\n");
+  const { patches } = await briefOf(
+    { "a.py": "rate = 1", "docs/guide.rst": guide.toUpperCase() },
+    { "a.py": "rate = 2", "docs/guide.rst": guide },
+  );
+  assert.match(renderPatch(patches, 20_000), /\+rate = 2[\s\S]*\+Sentence 99 of the guide\.\n```$/);
+  assert.match(renderPatch(patches, 3000), /\+rate = 2\n```\n.*diff\.patch: docs\/guide\.rst$/);
+});
+
 test("the patch gives its room to source and changelog, and none to a long list of requirements", async () => {
   const pins = Array.from({ length: 200 }, (_, at) => `package${at}==1.0`).join("\n");
   const { functions, patches } = await briefOf(

@@ -5,16 +5,24 @@ import type { Patch } from "../evidence/brief/patches.ts";
 
 const ROOM_FOR_WORDS = 500;
 
-/** Which files get which form, in the order in which room is given out. A long one that is no source is not worth its reading. */
+/**
+ * Which files get which form, in the order in which room is given out. An agent fetches the docs and tests that were
+ * left out, so they get what room remains. Any other long file, such as a lockfile, is not worth its reading.
+ */
 const TURNS: [role: Patch["role"], form: number, most?: number][] = [
   ["source", 0],
   ["changelog", 0, 4000],
   ["source", 1],
   ["source", 2],
   ["test", 0, 3000],
+  ["doc", 0, 1500],
   ["other", 0, 1500],
   ["source", 3],
+  ["changelog", 0],
+  ["doc", 0],
+  ["test", 0],
   ["test", 1, 3000],
+  ["doc", 1, 1500],
   ["other", 1, 1500],
 ];
 

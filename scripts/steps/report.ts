@@ -6,7 +6,7 @@ import { attempt } from "../base/disk.ts";
 import { replaceFile } from "../base/files.ts";
 import { masked } from "../base/secrets.ts";
 import { EXIT } from "../base/stop.ts";
-import { OUTPUT_LIMIT } from "../base/text.ts";
+import { LONG_OUTPUT_LIMIT, OUTPUT_LIMIT } from "../base/text.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { Report } from "../model/report-schema.ts";
 import type { Review, Started } from "../model/review.ts";
@@ -46,7 +46,9 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   await awaitRuns(review, deadlineOf(options), options.allowRedBaseline);
   const { data, file } = writeReport(review);
   const exit = exitOf(data, failOn);
-  if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, OUTPUT_LIMIT - 1, file), exit };
+  // Once it is judged, the agent passes the report on, and would fetch whatever was cut.
+  const limit = data.findings.some(({ judgement }) => judgement !== "unjudged") ? LONG_OUTPUT_LIMIT : OUTPUT_LIMIT;
+  if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, limit - 1, file), limit, exit };
   const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
   return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
 }

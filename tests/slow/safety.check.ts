@@ -231,8 +231,10 @@ test("endless output is capped on disk, and what a step prints stays within its 
   const whole = await wordy.run(["verify", long, "--no-mutants", "--wait", "--plan", "-"], {
     input: JSON.stringify(plan(judged)),
   });
-  assert.ok(whole.stdout.length > 8000 && whole.stdout.length <= 24_000, String(whole.stdout.length));
-  assert.doesNotMatch(whole.stdout, /whole report is/);
+  for (const { stdout } of [whole, await wordy.run(["report", long])]) {
+    assert.ok(stdout.length > 8000 && stdout.length <= 24_000, String(stdout.length));
+    assert.doesNotMatch(stdout, /whole report is/);
+  }
   await wordy.verify(long, plan(risks), { args: ["--no-mutants"] });
   const { stdout } = await wordy.run(["report", long]);
   assert.ok(stdout.length <= 8000 && sizeOf(join(long, "report.md")) > 8000);

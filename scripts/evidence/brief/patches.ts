@@ -7,7 +7,7 @@ import { type ChangedFunction, TOP_LEVEL } from "./functions.ts";
 
 export interface Patch {
   path: string;
-  role: "source" | "changelog" | "test" | "other";
+  role: "source" | "changelog" | "doc" | "test" | "other";
   /** With no context, with three lines, with the short functions whole, and with all of them whole. */
   forms: string[];
 }
@@ -47,7 +47,8 @@ export function patchOf(file: FileDiff, text: string | undefined, functions: Cha
 
 function roleOf(file: FileDiff): Patch["role"] {
   if (CHANGELOG.test(file.path) && !languageOf(file.path)) return "changelog";
-  return countsAsSource(file) ? "source" : isTestFile(file.path) ? "test" : "other";
+  if (countsAsSource(file)) return "source";
+  return isTestFile(file.path) ? "test" : /\.(mdx?|rst|adoc)$/i.test(file.path) ? "doc" : "other";
 }
 
 function merged(ranges: Range[]): Range[] {
