@@ -18,6 +18,7 @@ bug:
   fix:
     shop/db.py:
       - { find: "BEGIN; {settings}", replace: "{settings} BEGIN;" }
+otherCatches: unlabelled
 witness:
   location: shop/db.py:14
   path: tests/test_witness.py

@@ -29,7 +29,8 @@ function fill(sandbox: Sandbox, files: number): void {
     {
       ".gitignore": "node_modules\n",
       "AGENTS.md": "## Development Commands\n\n- Test: `sh suite.sh`\n",
-      "suite.sh": `echo >> ${sandbox.base}/runs\n`,
+      // The suite runs on the diff too, and only the parent's runs are baselines.
+      "suite.sh": `grep -q "total . 2" price.js || echo >> ${sandbox.base}/runs\n`,
       "price.js": code(1),
     },
     { "price.js": code(2) },
