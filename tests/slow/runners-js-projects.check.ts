@@ -260,6 +260,11 @@ someDetails("a test that passes ava's own time limit is a timeout", needsInstall
   assert.equal((await folderFor("ava", "ava --timeout 5s").outcome("test/a.test.js", code)).failure.kind, "timeout");
 });
 
+someDetails("a test that passes tap's own time limit is a timeout", needsInstall("tap", "tap"), async () => {
+  const code = 'import { test } from "tap"; test("a", () => { for (;;); });';
+  assert.equal((await folderFor("tap", "tap --timeout=5").outcome("test/a.test.js", code)).failure.kind, "timeout");
+});
+
 test("tsx's source maps give coverage of the TypeScript lines", hasTypeScript, async () => {
   const repo = new Repo().write({
     "package.json": json({ type: "module" }),

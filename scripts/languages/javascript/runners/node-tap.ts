@@ -76,10 +76,12 @@ async function runWithTap(request: Request): Promise<RunResults> {
   for (const [at, file] of files.entries()) {
     const path = paths[at] ?? file;
     // The tap command sums each file up in a point of its own, once its process has ended.
-    const summary = points.find(({ name }) => name === path || name.startsWith(`${path} `));
+    const summary = points.find(
+      ({ name, diag }) => name === path || name.startsWith(`${path} `) || diag.expired === path,
+    );
     const tap = readText(join(folder, `${path}.tap`)) ?? "";
     const outcome = summary && read(tap, readEvents(events[path] ?? ""));
-    if (summary?.diag.signal && outcome?.status !== "failed")
+    if ((summary?.diag.signal || summary?.diag.expired) && outcome?.status !== "failed")
       outcomes.set(file, failed({ message: "timed out", kind: "timeout" }));
     else if (outcome && (outcome.status === "failed" || summary.status !== "failed")) outcomes.set(file, outcome);
     else if (summary && summary.status !== "failed") outcomes.set(file, NO_TESTS);
