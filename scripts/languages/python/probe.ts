@@ -20,9 +20,10 @@ export function probe({ stem, steps }: ProbeSource): ProbeLayout {
   return {
     name: `${stem}.py`,
     helper: ["jit_probe.py", probeHelper("jit_probe.py")],
-    env: () => ({
+    env: ({ env }) => ({
       ...declared,
-      ...(importPath && { PYTHONPATH: importPath.join(delimiter) }),
+      // Outside a virtual environment, the tree's own PYTHONPATH holds the hook that points imports at it.
+      ...(importPath && { PYTHONPATH: [...importPath, env.PYTHONPATH].filter(Boolean).join(delimiter) }),
       PYTHONHASHSEED: "0",
       PYTHONDONTWRITEBYTECODE: "1",
       JIT_REVIEW_REPLAYER: ASSETS,
