@@ -79,9 +79,8 @@ const PROBED = [
   ["a PYTHONPATH in a make recipe", "make test", "pytest", { Makefile: "test:\n\tPYTHONPATH=src .venv/bin/pytest\n" }],
   ["pytest's pythonpath", ".venv/bin/pytest", "pytest", { "pytest.ini": "[pytest]\npythonpath = src\n" }],
 ];
-const oneProbe = sample(1);
 for (const [how, command, packages, more] of PROBED)
-  oneProbe(`a probe imports each side's own code through ${how}`, withWheels("uv"), async () => {
+  test(`a probe imports each side's own code through ${how}`, withWheels("uv"), async () => {
     const repo = project(command, "src/shop", SETUPTOOLS, more);
     repo.sh(`uv venv -q && uv pip install -q ${packages}`);
     const started = await repo.stage({ "src/shop/__init__.py": PYTEST.changed }).start("--no-suite");
