@@ -14,7 +14,7 @@ from django.apps import apps
 from django.conf import settings
 from django.db import connections
 from django.test.utils import get_runner
-from jit_review_events import FILES, can_fork, describe, fork_for, record, record_failure
+from jit_review_events import FILES, can_fork, describe, end_process, fork_for, record, record_failure
 from jit_review_unittest import Recorder, load
 
 Base = get_runner(settings, os.environ["JIT_REVIEW_DJANGO_RUNNER"] or None)
@@ -39,13 +39,6 @@ def import_file(file):
 def outlives_process(connection):
     in_memory = getattr(connection.creation, "is_in_memory_db", None)
     return not (in_memory and in_memory(connection.settings_dict["TEST"]["NAME"] or ":memory:"))
-
-
-def end_process():
-    """Tearing down is left to the process that set up."""
-    sys.stdout.flush()
-    getattr(sys, "jit_review_save_lines", lambda: None)()
-    os._exit(0)
 
 
 class Runner(Base):

@@ -1,5 +1,6 @@
 """Records what becomes of each test file, a line of JSON at a time, so that it survives a crash."""
 
+import atexit
 import json
 import os
 import sys
@@ -39,12 +40,22 @@ def fork_for(file):
     return True
 
 
+def end_process():
+    """Ends a forked process. Tearing down what it inherited is left to the process that set that up."""
+    sys.stdout.flush()
+    getattr(sys, "jit_review_save_lines", lambda: None)()
+    os._exit(0)
+
+
 def keep_files_apart():
     """Returns once for each file, each time in a new process. Call it before the project's own set-up has run."""
     if not can_fork():
         del FILES[1:]
     elif not any(fork_for(file) for file in list(FILES)):
         os._exit(0)
+    else:
+        # It runs after the handlers that the project will register.
+        atexit.register(end_process)
 
 
 def loaded_sources():

@@ -6,6 +6,7 @@ PYTEST_DONT_REWRITE, since it has no assertion and rewriting would cost every ca
 
 import collections
 import gc
+import inspect
 
 import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
@@ -50,6 +51,8 @@ def pytest_load_initial_conftests(early_config):
     if hasattr(gc, "freeze"):
         gc.freeze()
     if REQUEST.get("apart") and len(FILES) > 1:
+        # The first traceback makes an index of all modules. Made here, it serves every file.
+        inspect.getmodule(inspect.currentframe())
         keep_files_apart()
     # pytest-cov starts here, and brings its threshold with it.
     early_config.known_args_namespace.cov_source = []
