@@ -43,6 +43,7 @@ test("Python, Go, Rust and Java tests are found through their imports, and other
     "go.mod": "module example.test/shop",
     "cart/cart.go": 'import p "example.test/shop/price"',
     "cart/a_test.go": "",
+    "_bench/a_test.go": 'import "example.test/shop/price"',
     "price/net.go": "",
     "price/b_test.go": "",
     "tax/c_test.go": 'import "fmt"',

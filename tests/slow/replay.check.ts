@@ -110,6 +110,44 @@ test("a changed function that no test calls borrows its neighbour's arguments", 
   assert.match(shown(await started(repo)).join(";"), /^gross\(\d, \d\),\d,\d$/);
 });
 
+test("a rejection, a promise that never settles and an endless loop are leads, among calls that return", async () => {
+  const source = dedent`
+    export async function load(n) {
+      return n;
+    }
+
+    export async function store(n) {
+      return n + 1;
+    }
+
+    export function count(n) {
+      return n + 2;
+    }`;
+  const repo = nodeProject(source, "await shop.load(9); await shop.store(9); shop.count(9);");
+  const diff = edited(
+    source,
+    ["return n;", 'return n === 4 ? Promise.reject(new Error("gone")) : n;'],
+    ["return n + 1;", "return n === 5 ? new Promise(() => {}) : n + 1;"],
+  );
+  assert.deepEqual(shown(await started(repo.stage({ "src/shop.js": diff }))).sort(), [
+    ["load(4)", "4", "throws Error: gone"],
+    ["store(5)", "6", "(hangs)"],
+  ]);
+  repo.stage({ "src/shop.js": source.replace("return n + 2;", "while (n === 6);\n  return n + 2;") });
+  assert.deepEqual(shown(await started(repo)), [["count(6)", "8", "(hangs)"]]);
+});
+
+test("recording goes on when the project hides a global that the recorder knows", needs("python3"), async () => {
+  const node = nodeProject(SHOP, "delete globalThis.Buffer; shop.cheapest([1, 2]); shop.fee(10);");
+  node.stage({ "src/shop.js": SHOP.replace(">= 3", "> 3") });
+  assert.deepEqual(shown(await started(node)), [["fee(3)", "6", "0"]]);
+  const source = "globals = {}\n\ndef fee(days):\n    return 6 if days >= 3 else 0\n";
+  const python = pythonProject("python3 -m unittest", source, "shop.fee(10)");
+  assert.deepEqual(shown(await started(python.stage({ "shop.py": source.replace(">=", ">") }))), [
+    ["fee(3)", "6", "0"],
+  ]);
+});
+
 test("a refactor gives no lead, whatever it does with clocks, chance, messages and private fields", async () => {
   const more = dedent`
     export const stamp = (n) => [n, Date.now()];

@@ -16,6 +16,7 @@ export const go: Language = {
   source: /\.go$/,
   runners: [goRunner],
   files: { manifests: /(^|\/)go\.(mod|work)$/, lockfiles: /(^|\/)go\.(work\.)?sum$/, generated: /\.pb\.go$/ },
+  collected: /^(?!(.*\/)?[_.])/,
   testPath: (stem, source) => posix.join(posix.dirname(source), `${stem}_test.go`),
   canary: withSyntaxError,
   commands: {

@@ -42,7 +42,7 @@ function test({ title, runner, imports, lines }: TestDraft): string | undefined 
 export const replay: Replayer = {
   truths: ["True", "False"],
   nothing: "None",
-  watched: (_, code) => `${code}\n${RECORDER}.watch(globals())\n`,
+  watched: (_, code) => `${code}\n${RECORDER}.watch()\n`,
   mark(node, code, place) {
     if (node.name !== "Body" || !above(node, /^FunctionDefinition$/)) return undefined;
     // A docstring has to stay first.

@@ -10,7 +10,8 @@ const out = openSync(process.env.JIT_PROBE_OUT, "a");
 const { exit } = process;
 const UNFORESEEN =
   /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
-const HANGS = { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" };
+const HANGS = ["value", "(hangs)"];
+const SLICE_MS = 20;
 const MOST_HANGS = 3;
 const LONGEST = 10_000;
 let [isLoaded, isSpoiled] = [false, false];
@@ -34,62 +35,84 @@ require("./effects.cjs")((kind) => {
 });
 for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
 
-const stoppable = new Script("jitReviewCall()");
-
-async function within(timeout, run) {
-  globalThis.jitReviewCall = run;
-  const result = stoppable.runInThisContext({ timeout });
-  if (typeof result?.then !== "function") return result;
-  let timer;
-  const late = new Promise((_, reject) => {
-    timer = setTimeout(reject, timeout, HANGS);
-  });
-  return Promise.race([result, late]).finally(() => clearTimeout(timer));
+/** Yields a promise to wait for. Calls that return at once thus run many to a watchdog, which costs more than most. */
+function* settled(result) {
+  return typeof result?.then === "function" ? yield result : result;
 }
 
-async function shown(result, limitMs) {
+function* shown(made) {
+  const result = yield* settled(made);
   if (!/Generator|Iterator/.test(result?.[Symbol.toStringTag])) return describe(result);
   const items = [];
   const take = (next) => !next.done && items.push(next.value) < 200;
-  if (Symbol.asyncIterator in result) while (take(await within(limitMs, () => result.next())));
-  else
-    await within(limitMs, () => {
-      while (take(result.next()));
-    });
+  while (take(yield* settled(result.next())));
   return `yields ${describe(items)}`;
 }
 
 function thrown(error) {
-  if (error?.code === HANGS.code) throw error;
   if (!(error instanceof Error)) return describe(error);
   return `${error.name}: ${error.message}${UNFORESEEN.test(error.message) ? " (unforeseen)" : ""}`;
 }
 
-async function observe(scope, steps, limitMs) {
+function* observe(scope, steps) {
+  let seen;
   try {
     for (const [at, [name, callee, code]] of steps.entries()) {
       const body = `return [(...all) => ${callee ? `${callee}(...all)` : "all[0]"}, [${code}]]`;
       const [call, args] = new Function(...Object.keys(scope), body)(...Object.values(scope));
-      const run = () => within(limitMs, () => call(...args));
       if (at < steps.length - 1) {
-        scope[name || "_"] = await run();
+        scope[name || "_"] = yield* settled(call(...args));
         continue;
       }
       // An object of the project's may be there to be changed, and its methods show that.
       const data = () => describe(args).replace(/<object "(?:\\.|[^"\\])*">/g, "<object>");
       const before = data();
-      const first = await shown(await run(), limitMs);
+      const first = yield* shown(call(...args));
       const after = data();
-      const second = await run()
-        .then((result) => shown(result, limitMs))
-        .catch((error) => `throws ${thrown(error)}`);
-      return [
-        "value",
-        `${first}${after === before ? "" : `; arguments afterwards: ${after}`}${second === first ? "" : `; second call: ${second}`}`,
-      ];
+      seen = after === before ? first : `${first}; arguments afterwards: ${after}`;
+      const second = yield* shown(call(...args));
+      return ["value", second === first ? seen : `${seen}; second call: ${second}`];
     }
   } catch (error) {
-    return ["error", thrown(error)];
+    return seen === undefined ? ["error", thrown(error)] : ["value", `${seen}; second call: throws ${thrown(error)}`];
+  }
+}
+
+const stoppable = new Script("jitReviewSlice()");
+
+/** Runs the generator that `begin` gives for each case, and tells `end` what it returned, or that it hangs. */
+async function runAll(cases, deadline, begin, end) {
+  let [at, running, resume] = [0];
+  const finish = (result) => {
+    end(cases[at], result);
+    [at, running, resume] = [at + 1];
+  };
+  const slice = (limitMs, until) => {
+    while (cases[at]?.limitMs === limitMs && performance.now() < until) {
+      running ??= begin(cases[at]);
+      const { done, value } = resume ? resume() : running.next();
+      if (!done) return { promise: value };
+      finish(value);
+    }
+  };
+  while (at < cases.length && (running || performance.now() < deadline)) {
+    const { limitMs } = cases[at];
+    let timer;
+    try {
+      globalThis.jitReviewSlice = () => slice(limitMs, performance.now() + SLICE_MS);
+      const waiting = stoppable.runInThisContext({ timeout: limitMs + SLICE_MS });
+      if (!waiting) continue;
+      resume = await new Promise((resolve, reject) => {
+        timer = setTimeout(reject, limitMs);
+        Promise.resolve(waiting.promise).then(
+          (value) => resolve(() => running.next(value)),
+          (error) => resolve(() => running.throw(error)),
+        );
+      });
+    } catch {
+      if (running) finish(HANGS);
+    }
+    clearTimeout(timer);
   }
 }
 
@@ -103,19 +126,16 @@ module.exports = async function replay({ cases, totalMs }) {
     return all?.default?.__esModule ? all.default[name] : (all?.[name] ?? all?.default?.[name]);
   };
   isLoaded = true;
-  const deadline = performance.now() + totalMs;
   const hangs = {};
-  for (const { label, imports, steps, limitMs } of cases) {
+  function* begin({ imports, steps }) {
     const scope = Object.fromEntries(imports.map(([file, name, local]) => [local, exported(file, name)]));
-    const callee = steps.at(-1)[1];
-    if (performance.now() > deadline) break;
-    if (Object.values(scope).includes(undefined) || hangs[callee] >= MOST_HANGS) continue;
-    isSpoiled = false;
-    const [status, text] = await observe(scope, steps, limitMs).catch(() => {
-      hangs[callee] = (hangs[callee] ?? 0) + 1;
-      return ["value", "(hangs)"];
-    });
-    if (!isSpoiled) writeSync(out, `${status}\t${label}\t${text.slice(0, LONGEST).replace(/[\t\n\r]/g, " ")}\n`);
+    isSpoiled = Object.values(scope).includes(undefined) || hangs[steps.at(-1)[1]] >= MOST_HANGS;
+    return isSpoiled ? [] : yield* observe(scope, steps);
   }
+  await runAll(cases, performance.now() + totalMs, begin, ({ label, steps }, result) => {
+    const [[status, text], [, callee]] = [result, steps.at(-1)];
+    if (result === HANGS) hangs[callee] = (hangs[callee] ?? 0) + 1;
+    if (!isSpoiled) writeSync(out, `${status}\t${label}\t${text.slice(0, LONGEST).replace(/[\t\n\r]/g, " ")}\n`);
+  });
   exit(0);
 };

@@ -1,5 +1,7 @@
 // Turns plain data into the pieces of source code that model/calls.ts describes.
 
+// A test may delete the global.
+const { Buffer } = require("node:buffer");
 const { types } = require("node:util");
 
 const { stringify } = JSON;

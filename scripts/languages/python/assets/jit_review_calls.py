@@ -190,8 +190,9 @@ def wrap(function, role):
 classes = set()
 
 
-def watch(module):
-    """Takes the globals of a module that has just run."""
+def watch():
+    """A module calls this as its last statement. It may have another meaning for `globals` by then."""
+    module = sys._getframe(1).f_globals
     for name, value in list(module.items()):
         is_function = inspect.isfunction(value) or isinstance(value, functools._lru_cache_wrapper)
         if not (is_function or inspect.isclass(value)) or value.__module__ != module["__name__"]:
