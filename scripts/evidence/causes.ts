@@ -3,13 +3,14 @@
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Check } from "../model/check.ts";
 import type { Failure } from "../model/outcome.ts";
+import type { Location } from "../model/plan.ts";
 import type { Review, ReviewedFile } from "../model/review.ts";
 import type { CallOptions } from "../runs/call.ts";
 import { runChecks } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import type { Part } from "../trees/undo.ts";
-import { partsOfDiff, placeOfPart, splitPart, undone } from "../trees/undo.ts";
+import { partAt, partsOfDiff, placeOfPart, splitPart, undone } from "../trees/undo.ts";
 
 /** No run starts after this much time, however many parts are left. */
 const BUDGET_MS = 8000;
@@ -29,26 +30,44 @@ export interface Search<Symptom> {
   goneWith(overlay: Overlay, symptoms: Symptom[]): Promise<Symptom[]>;
   /** A stack or a message, which may name the file to try first. */
   textOf(symptom: Symptom): string;
+  /** The line to try before all others. */
+  guessOf?(symptom: Symptom): Location | undefined;
   budgetMs?: number;
 }
 
+/** A part to undo, the part that it was split from, and the symptoms that may go with it. */
+interface Trial<Symptom> {
+  part: Part;
+  within?: Part;
+  suspects: Symptom[];
+}
+
 export async function findCauses<Symptom>(
-  review: Review,
-  { symptoms, goneWith, textOf, budgetMs = BUDGET_MS }: Search<Symptom>,
+  job: JobContext,
+  { symptoms, goneWith, textOf, guessOf, budgetMs = BUDGET_MS }: Search<Symptom>,
 ): Promise<Map<Symptom, Cause>> {
+  const { review } = job;
   const text = symptoms.slice(0, 50).map(textOf).join("\n");
   const files = partsOfDiff(review.files).sort((one, other) => suspicion(other, text) - suspicion(one, text));
   const blamed = new Map<Symptom, Part[]>(symptoms.map((symptom) => [symptom, []]));
-  const deadline = performance.now() + budgetMs;
+  const deadline = job.now() + budgetMs;
   let runs = 0;
-  const queue = files.map((part) => ({ part, within: undefined as Part | undefined, suspects: symptoms }));
+  const guesses = new Map<string, Trial<Symptom>>();
+  for (const symptom of symptoms) {
+    const guess = guessOf?.(symptom);
+    const part = guess && partAt(review.trees, files, guess);
+    if (!part?.span) continue;
+    const known = guesses.get(placeOfPart(part));
+    guesses.set(placeOfPart(part), { part, suspects: [...(known?.suspects ?? []), symptom] });
+  }
+  const queue = [...guesses.values(), ...files.map((part): Trial<Symptom> => ({ part, suspects: symptoms }))];
   for (let next = queue.shift(); next && symptoms.length > 0; next = queue.shift()) {
     const { part, within } = next;
-    const suspects = within ? next.suspects : symptoms.filter((symptom) => blamed.get(symptom)?.length === 0);
+    const suspects = next.suspects.filter((symptom) => within || blamed.get(symptom)?.length === 0);
     if (suspects.length === 0) continue;
     // Undoing the only changed file is the parent, which has none of them.
-    const isAll = !within && files.length === 1;
-    if (!isAll && (++runs > MAX_RUNS || performance.now() > deadline)) break;
+    const isAll = !part.span && files.length === 1;
+    if (!isAll && (++runs > MAX_RUNS || job.now() > deadline)) break;
     const gone = isAll ? suspects : await goneWith(undone(review.trees, part), suspects);
     for (const symptom of gone)
       blamed.set(symptom, [...(blamed.get(symptom) ?? []).filter((each) => each !== within), part]);
@@ -84,14 +103,15 @@ export function likelyPlace({ files }: Review, text: string): string {
 /** The causes of checks that fail on the diff, by their names. */
 export async function causesOfChecks(
   job: JobContext,
-  failing: [Check, Failure][],
+  failing: [Check, Failure, guess?: Location][],
   options: CallOptions = {},
   budgetMs?: number,
 ): Promise<Map<string, Cause>> {
-  const causes = await findCauses(job.review, {
+  const causes = await findCauses(job, {
     symptoms: failing,
     budgetMs,
     textOf: ([, { message, detail }]) => `${message}\n${detail}`,
+    guessOf: ([, , guess]) => guess,
     async goneWith(overlay, suspects) {
       const ran = await runChecks(
         job,

@@ -109,13 +109,15 @@ function regroup({ folder }: Review, found: Failing[]): void {
   updateLeads(folder, fresh);
 }
 
-/** Reruns the leads that speak for a cause, as `verify` would, so that they are findings without it. */
+/**
+ * Reruns the leads that speak for a cause, as `verify` would, so that they are findings without it. The baseline must
+ * have ended, since it may hold a port or a database.
+ */
 export async function confirm(job: JobContext, found: Failing[]): Promise<void> {
   const heads = found.filter(({ lead }) => !lead.sameAs).slice(0, MAX_CONFIRMED);
   let steady = heads;
   for (let round = 1; round <= RERUNS && steady.length > 0; round++) {
-    // The last is alone, since the baseline may have held a port or a database until now.
-    const options = { ...optionsOf(job), together: round < RERUNS, alone: round === RERUNS && !job.baseline };
+    const options = { ...optionsOf(job), together: round < RERUNS };
     const ran = await runChecks(
       job,
       job.review.trees.diff,

@@ -3,7 +3,7 @@
 import { clip, count } from "../base/text.ts";
 import type { NewLead } from "../model/lead.ts";
 import { shapeOf } from "../model/lead.ts";
-import type { Review } from "../model/review.ts";
+import type { JobContext } from "../runs/job-context.ts";
 import type { Observed } from "../runs/probe.ts";
 import { seenIn } from "../runs/probe.ts";
 import type { Overlay } from "../trees/overlay.ts";
@@ -16,12 +16,12 @@ const MAX_LEADS = 12;
 
 /** `observeWith` runs the probe on the diff with something laid over it. */
 export async function probeLeads(
-  review: Review,
+  job: JobContext,
   differences: Difference[],
   checkFor: (difference: Difference) => NewLead["check"],
   observeWith: (overlay: Overlay) => Promise<Observed>,
 ): Promise<NewLead[]> {
-  const causes = await findCauses(review, {
+  const causes = await findCauses(job, {
     symptoms: differences,
     textOf: ({ diff }) => diff,
     async goneWith(overlay, suspects) {

@@ -55,9 +55,9 @@ export async function recordCalls(
   const known = key && cachedCalls(key);
   if (known) return known;
 
-  const deadline = performance.now() + limitMs;
+  const deadline = job.now() + limitMs;
   // One limit for all, since a runner may start a process for each file.
-  const setting = { overlay, control: true, limitMs: () => (performance.now() < deadline ? limitMs : 0) };
+  const setting = { overlay, control: true, limitMs: () => (job.now() < deadline ? limitMs : 0) };
   const { value: lines } = await inTree(job, review.trees.diff, setting, async ({ context, followed }) => {
     const folder = context.scratch();
     const [settings, out] = [join(folder, "settings.json"), join(folder, "calls")];
@@ -65,7 +65,7 @@ export async function recordCalls(
     const env = { ...context.env, ...replayer.env?.(context.env), JIT_REVIEW_CALLS: settings };
     const exec: typeof context.exec = (command) => context.exec({ ...command, env: { ...env, ...command.env } });
     for (const batch of batches(followed, tests))
-      if (performance.now() < deadline) await runTests({ ...context, env, exec }, followed, batch);
+      if (job.now() < deadline) await runTests({ ...context, env, exec }, followed, batch);
     const text = readText(out, MOST.bytes) ?? "";
     remove(folder);
     return text.split("\n");

@@ -47,8 +47,8 @@ export async function replayCalls(
   budgetMs: number,
 ): Promise<Replayed> {
   const { review } = job;
-  const deadline = performance.now() + budgetMs;
-  const left = (): number => deadline - performance.now();
+  const deadline = job.now() + budgetMs;
+  const left = (): number => deadline - job.now();
   let run = replayer.quickRun?.(recorded.flatMap(importsOf).map(([module]) => module));
   const scriptOf = (
     calls: Case[],
@@ -118,7 +118,7 @@ export async function replayCalls(
   // Where the time ran out, a difference is no lead, but neither is it "no difference".
   const untried = suspects.filter((call) => !parentAgain.has(call) || !diffAgain.has(call));
 
-  const causes = await findCauses(review, {
+  const causes = await findCauses(job, {
     symptoms: steady,
     budgetMs: left() * 0.6,
     textOf: ({ call }) => call.marks.join("\n"),

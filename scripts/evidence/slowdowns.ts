@@ -3,7 +3,7 @@
 import { clip } from "../base/text.ts";
 import type { Side } from "../model/change.ts";
 import type { NewLead } from "../model/lead.ts";
-import type { Review } from "../model/review.ts";
+import type { JobContext } from "../runs/job-context.ts";
 import { duration } from "../runs/probe.ts";
 import { addProvenLeads, loadLeads } from "../store/leads.ts";
 import type { Overlay } from "../trees/overlay.ts";
@@ -25,7 +25,7 @@ interface Timed {
 
 /** Stores the leads, and returns their ids. */
 export async function findSlowdowns(
-  review: Review,
+  job: JobContext,
   labels: string[],
   time: Timer,
   checkFor: (label: string) => NewLead["check"],
@@ -42,7 +42,7 @@ export async function findSlowdowns(
     );
   }
   const limitOf = ({ parent }: Timed): number => Math.max(LEAST_MS, FACTOR * Math.min(...parent));
-  const causes = await findCauses(review, {
+  const causes = await findCauses(job, {
     symptoms: slower,
     textOf: ({ label }) => label,
     async goneWith(overlay, suspects) {
@@ -50,7 +50,7 @@ export async function findSlowdowns(
       return suspects.filter((each) => (costs.get(each.label) ?? Infinity) < limitOf(each));
     },
   });
-  const known = loadLeads(review.folder).leads;
+  const known = loadLeads(job.review.folder).leads;
   const found = slower.map((each): NewLead => {
     const [parent, diff] = [Math.min(...each.parent), Math.min(...each.diff)];
     const { location, key } = causes.get(each) as Cause;
@@ -72,5 +72,5 @@ export async function findSlowdowns(
   // The rounds were its reruns.
   const said = ({ check, parent, diff }: NewLead): string =>
     `${check.probe?.label} took ${parent} and now takes ${diff}`;
-  return addProvenLeads(review.folder, found, said).map(({ id }) => id);
+  return addProvenLeads(job.review.folder, found, said).map(({ id }) => id);
 }

@@ -24,6 +24,8 @@ import { replay } from "./replay.ts";
 const NEAREST = 6;
 const MAX_RELATED = 40;
 const WHOLE_SUITE_MS = 60_000;
+/** Such a suite goes before replay, since it needs no judging. */
+const QUICK_SUITE_MS = 3000;
 
 /** The review does not depend on leads, so trouble here is a note and no stop. */
 export async function leadsJob(job: JobContext): Promise<true> {
@@ -44,9 +46,9 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const { review } = job;
   const { folder, trees } = review;
 
-  const changes = await watchCheckout(review);
   await resetUnlessKnown(trees.diff);
   const followed = job.followed(trees.diff);
+  const changes = await watchCheckout(review);
   const graph =
     review.suite &&
     (await readImportGraph(new PrivateRepository(review.repository, folder), review.commits, review.files));
@@ -78,19 +80,24 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
   const quick = [nearest.filter((each) => !waits.includes(each)), old.filter(({ check }) => check.path), earlier];
   const first = await search(...quick);
   onQuickOnes();
-  await settle(first);
 
-  // The wait for a slow baseline is time to spare. Otherwise the suite goes first, since it needs no judging.
-  const compareSides = (): Promise<void> =>
-    job.stage("leads", async () => {
+  let compared: Promise<void> | undefined;
+  const compareSides = (): Promise<void> => {
+    compared ??= job.stage("leads", async () => {
       if (graph) await replay(job, graph, related);
       await findBrokenInterfaces(job);
     });
-  const hasTime = !load(folder, "baseline") && !job.mayLackSomething();
-  if (hasTime) await compareSides();
+    return compared;
+  };
+  // The wait for the baseline is time to spare.
+  if (!load(folder, "baseline") && !job.mayLackSomething()) await compareSides();
   const lacked = await job.awaitBaseline();
   const { baseline } = job;
-  if (baseline && !baseline.obstacle) await settle(await (lacked ? search(...quick, waits) : search(waits)));
+  await settle(first);
+  if (baseline && !baseline.obstacle) {
+    await settle(await (lacked ? search(...quick, waits) : search(waits)));
+    if (baseline.ms > QUICK_SUITE_MS) await compareSides();
+  }
   const isWhole =
     baseline?.status === "green" && (review.suite === "whole" || (review.suite && baseline.ms < WHOLE_SUITE_MS));
   if (isWhole) {
@@ -104,7 +111,7 @@ async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Lead
       baselineMs: baseline.status === "green" ? baseline.ms : undefined,
     });
   }
-  if (!hasTime && baseline && !baseline.obstacle) await compareSides();
+  if (baseline && !baseline.obstacle) await compareSides();
   if (!review.suite) job.notes.push({ code: "suite-off" });
   job.notes.push(...(await changes()));
   return isWhole ? "whole" : review.suite && "related";

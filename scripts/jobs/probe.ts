@@ -96,7 +96,7 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
       probe: { file: name, at, run, label, expected, only: some },
     });
     const found = await probeLeads(
-      review,
+      job,
       compared.all,
       (each) => checkFor(each, only),
       (overlay) => observeOn("diff", { overlay }, only),
@@ -104,7 +104,7 @@ export async function probeJob(job: JobContext, input: ProbeInput): Promise<Prob
     const ids = addLeads(folder, found).map(({ id }) => id);
     const timed = [...(parent[0]?.costs.keys() ?? [])];
     const slower = await findSlowdowns(
-      review,
+      job,
       timed,
       async (side, overlay) => (await observeOn(side, { overlay, alone: true })).costs,
       (label) => checkFor({ label, parent: "" }),

@@ -25,7 +25,7 @@ const IN_BRIEF = 8;
 export async function replay(job: JobContext, graph: ImportGraph, related: string[]): Promise<void> {
   const { review } = job;
   const { folder, replaySeconds = 0 } = review;
-  const deadline = performance.now() + replaySeconds * 1000;
+  const deadline = job.now() + replaySeconds * 1000;
   const followed = job.followed(review.trees.diff);
   const usable = related.filter(
     (path) => languageOf(path)?.replay && routesFor(followed, path)[0] && onParent(review, path),
@@ -42,7 +42,7 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
     .map((call) => ({ call: clip(labelOf(call), 300), test: call.test, reaches: call.marks.at(-1) ?? "" }));
   changeLeads(folder, (all) => Object.assign(all, { realCalls }));
 
-  const budgetMs = Math.max(deadline - performance.now(), replaySeconds * 1000 * (1 - RECORDING_SHARE));
+  const budgetMs = Math.max(deadline - job.now(), replaySeconds * 1000 * (1 - RECORDING_SHARE));
   const { leads, ...replayed } = await replayCalls(job, language.replay, recorded, budgetMs);
   // A test of the project that fails has already said it.
   const said = standingLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);

@@ -1,7 +1,6 @@
 // The worker's part of stage 1: builds both trees, and stores what they tell of the review.
 
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnv } from "../base/environment.ts";
 import { hash } from "../base/hash.ts";
 import { noVerdict } from "../base/stop.ts";
@@ -21,14 +20,11 @@ import { runnerNames } from "../runs/run-files.ts";
 import { runSetup } from "../runs/setup.ts";
 import { environmentOf } from "../runs/surroundings.ts";
 import { placeOf, withTrees } from "../store/folder.ts";
-import { load, store } from "../store/state.ts";
+import { store } from "../store/state.ts";
 import { type Built, buildTrees, checkoutTime } from "../trees/build.ts";
 import { seal } from "../trees/reset.ts";
 import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
-
-/** The background often ends sooner than two more trees could be built. */
-const LEAST_WAIT_MS = 1000;
 
 export async function settleScope(started: Started, worker: Worker): Promise<Review> {
   const known = withTrees(started);
@@ -88,34 +84,6 @@ export async function finishTree(job: JobContext, built: Built): Promise<void> {
       "Mend that command, then start again.",
     );
   seal(built, checkoutTime(review), review.changed);
-}
-
-/** The review with trees of its own, so that a job need not wait for the baseline or the suite. */
-export async function besideBackground(review: Review, worker: Worker, background: Promise<unknown>): Promise<Review> {
-  // A second parent would meet the first in its database.
-  if (
-    review.setup ||
-    review.sharesServices ||
-    Object.values(review.env ?? {}).some((value) => value.includes("{side}"))
-  ) {
-    await background;
-    return review;
-  }
-  let trees = load(review.folder, "spares");
-  if (!trees) {
-    const wait = sleep(Math.max(LEAST_WAIT_MS, (review.buildMs ?? 0) / 2), false, { ref: false });
-    if (await Promise.race([background.then(() => true), wait])) return review;
-    worker.progress("building two more trees, since the baseline has the first");
-    const { built } = await buildTrees(
-      review,
-      SIDES.map((side) => ({ ...placeOf(review, `spare-${side}`), commit: review.commits[side], side })),
-    );
-    for (const each of built) seal(each, checkoutTime(review), review.changed);
-    const [parent, diff] = built as [Built, Built];
-    trees = { parent: parent.tree, diff: diff.tree };
-    store(review.folder, "spares", trees);
-  }
-  return { ...review, trees };
 }
 
 function mayChangeDependencies(parent: string, diff: string, path: string): boolean {

@@ -9,6 +9,7 @@ import { SIDES } from "../model/change.ts";
 import type { Check } from "../model/check.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage, Failure } from "../model/outcome.ts";
+import type { Location } from "../model/plan.ts";
 import { type PlannedTest, plannedTests } from "../model/planned-tests.ts";
 import type { Results } from "../model/review.ts";
 import { settle } from "../model/steadiness.ts";
@@ -124,6 +125,7 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
   if (!thorough || pending === 0) return publish(true);
   // The catches can be read, judged and reported while the mutants run.
   await publish(false);
+  job.worker.turns.stepBack();
   for (const [index, result] of results.entries()) {
     if (input.early && job.worker.isInTheWay()) return publish(false);
     if (result.mutant !== "skipped:degraded") continue;
@@ -152,9 +154,11 @@ function resultOf(
 }
 
 async function addCauses(job: JobContext, tests: PlannedTest[], results: TestResult[]): Promise<void> {
-  const failing = results.flatMap(({ verdict, failure, cause }, at): [Check, Failure][] =>
-    verdict === "catching" && failure && failure.kind !== "timeout" && !cause ? [[tests[at] as Check, failure]] : [],
-  );
+  const failing = tests.flatMap((test, at): [Check, Failure, Location][] => {
+    const { verdict, failure, cause } = results[at] as TestResult;
+    const isOpen = verdict === "catching" && failure && failure.kind !== "timeout" && !cause;
+    return isOpen ? [[test, failure, test.risk.location]] : [];
+  });
   const causes = await causesOfChecks(job, failing, {}, CAUSES_MS);
   for (const result of results) if (causes.get(result.name)?.key) result.cause = causes.get(result.name)?.location;
 }

@@ -44,6 +44,7 @@ export interface NoteFields {
   "possible-race": { name: string };
   "mutants-skipped": { count: number; slowTestMs?: number; limitSeconds: number };
   "mutants-pending": object;
+  "leads-pending": object;
   "probe-warning": { file: string; warning: string };
   "no-intent": object;
   "no-mutant": object;

@@ -60,7 +60,7 @@ export async function inTree<T>(
     ...(setting.overlay ?? []),
   ]);
   const clear = async (): Promise<Leftover[]> => [...emptyTemp(tree), ...(await reset(tree))];
-  const turn = await job.worker.turns.take(Boolean(setting.alone || review.sharesServices));
+  const turn = await job.takeTurn(tree, Boolean(setting.alone || review.sharesServices));
   const runners: number[] = [];
   try {
     await resetUnlessKnown(tree);

@@ -7,12 +7,14 @@ import type { Followed } from "./routes.ts";
 import { followDeclared } from "./routes.ts";
 import { environmentOf } from "./surroundings.ts";
 import { TimeLimits } from "./time-limits.ts";
-import type { Turns } from "./turns.ts";
+import type { Turn, Turns } from "./turns.ts";
 
 /** What the worker does for a job. */
 export interface Worker {
   key: string;
   turns: Turns;
+  /** Whether this job's runs wait for those of a step. */
+  givesWay: boolean;
   /** The value that a killed predecessor got for this run, or else the action's. */
   once<T>(run: string, action: () => Promise<T>): Promise<T>;
   /** Records a process group, and returns what to do when it has ended. */
@@ -37,6 +39,7 @@ export class JobContext {
   /** Undefined while it is pending. */
   baseline: Baseline | undefined;
   private readonly followedIn = new Map<string, Followed>();
+  private waitedMs = 0;
 
   constructor(review: Review, worker: Worker) {
     this.review = review;
@@ -50,8 +53,20 @@ export class JobContext {
     if (this.baseline) return false;
     await this.worker.baselineEnded;
     this.baseline = load(this.review.folder, "baseline");
-    this.followedIn.clear();
+    if (this.baseline?.builds.length) this.followedIn.clear();
     return Boolean(this.baseline?.builds.length || this.baseline?.copied?.length);
+  }
+
+  async takeTurn({ path }: Tree, alone: boolean): Promise<Turn> {
+    const began = performance.now();
+    const turn = await this.worker.turns.take({ tree: path, alone, givesWay: this.worker.givesWay });
+    if (this.worker.givesWay) this.waitedMs += performance.now() - began;
+    return turn;
+  }
+
+  /** The clock for budgets, which stands still while this job gives way. */
+  now(): number {
+    return performance.now() - this.waitedMs;
   }
 
   /** Whether a pending baseline may yet find that the trees lack something. */

@@ -2,6 +2,7 @@
 
 import { Stop } from "../base/stop.ts";
 import type { InputOf, JobKind, ValueOf } from "../jobs/list.ts";
+import type { Leads } from "../model/lead.ts";
 import type { Started } from "../model/review.ts";
 import { showProgress } from "../render/terminal.ts";
 import { loadLeads } from "../store/leads.ts";
@@ -27,12 +28,16 @@ export function unlessRunning<T>(waiting: Promise<T>): Promise<T | undefined> {
   });
 }
 
-/** Waits until the search for leads has come this far. */
+/** Waits until the search for leads has come this far, or what it has found so far `willDo`. */
 export async function awaitLeads(
   { folder, seeksLeads }: Started,
   found: "quick" | "all",
   deadline: number,
+  willDo?: (sofar: Leads) => boolean,
 ): Promise<void> {
-  const isThere = (): true | undefined => [found, "all"].includes(loadLeads(folder).found ?? "") || undefined;
+  const isThere = (): true | undefined => {
+    const sofar = loadLeads(folder);
+    return [found, "all"].includes(sofar.found ?? "") || willDo?.(sofar) || undefined;
+  };
   if (seeksLeads && !isThere()) await ask(folder, "leads", {}, deadline, isThere);
 }

@@ -7,7 +7,9 @@ import { replaceFile } from "../base/files.ts";
 import { masked } from "../base/secrets.ts";
 import { EXIT } from "../base/stop.ts";
 import { LONG_OUTPUT_LIMIT, OUTPUT_LIMIT } from "../base/text.ts";
+import type { Judgement } from "../model/gate.ts";
 import { NO_HISTORY } from "../model/history.ts";
+import { type Leads, standingLeads } from "../model/lead.ts";
 import type { Report } from "../model/report-schema.ts";
 import type { Review, Started } from "../model/review.ts";
 import { isCatch } from "../model/verdict.ts";
@@ -25,8 +27,8 @@ import { buildReport } from "./report/build.ts";
 import { findingsOf } from "./report/findings.ts";
 import type { Output, Waiting } from "./step.ts";
 
-/** How long a report waits for mutants, which rarely change it. */
-const MUTANTS_MS = 3000;
+/** How long a report waits for what cannot change its verdict. */
+const GRACE_MS = 3000;
 const POLL_MS = 20;
 
 interface ReportOptions extends Waiting {
@@ -43,7 +45,10 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
     replaceFile(join(review.folder, "judgements.yaml"), readGiven("--judgements", options.judgements));
   // Bad input shows before any wait.
   findingsOf(review, verifiedTests(review), NO_HISTORY);
-  await awaitRuns(review, deadlineOf(options), options.allowRedBaseline);
+  const deadline = deadlineOf(options);
+  await requireBaseline(review, deadline, options.allowRedBaseline);
+  await awaitLeads(review, "all", deadline);
+  await awaitMutants(review, graceUntil(deadline));
   const { data, file } = writeReport(review);
   const exit = exitOf(data, failOn);
   // Once it is judged, the agent passes the report on, and would fetch whatever was cut.
@@ -53,11 +58,10 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
 }
 
-async function awaitRuns(review: Review, deadline: number, allowRed?: boolean): Promise<void> {
-  await requireBaseline(review, deadline, allowRed);
-  await awaitLeads(review, "all", deadline);
+const graceUntil = (deadline: number): number => (deadline === Infinity ? deadline : performance.now() + GRACE_MS);
+
+async function awaitMutants(review: Review, end: number): Promise<void> {
   const isPending = (): boolean => !requireResults(review).complete && lockHolder(review.folder) !== undefined;
-  const end = deadline === Infinity ? deadline : performance.now() + MUTANTS_MS;
   while (isPending() && performance.now() < end) await sleep(POLL_MS);
 }
 
@@ -68,25 +72,35 @@ function writeReport(review: Review): { data: Report; file: string } {
   return { data, file };
 }
 
-/** The names of the catches that have no judgement yet. */
-export function unjudged(started: Started): string[] {
+/** The names of the catches with this judgement. */
+export function judged(started: Started, as: Judgement): string[] {
   const review = openReview(started.folder);
   const tests = verifiedTests(review);
   // Judgements that no longer fit the plan are for `report` to refuse.
   const findings = attempt(() => findingsOf(review, tests, NO_HISTORY));
-  if (!findings) return tests.filter(({ result }) => isCatch(result)).map(({ name }) => name);
+  if (!findings) return tests.filter(({ result }) => as === "unjudged" && isCatch(result)).map(({ name }) => name);
   return findings
     .flatMap(({ catches }) => catches)
-    .filter(({ judgement }) => judgement === "unjudged")
+    .filter(({ judgement }) => judgement === as)
     .map(({ name }) => name);
 }
 
-/** Whether all that the report needs is there by the deadline, which is soon unless one is given. */
-export async function awaitReport(
-  { folder }: Started,
-  deadline: number = performance.now() + MUTANTS_MS,
-): Promise<boolean> {
-  return Boolean(await unlessRunning(awaitRuns(openReview(folder), deadline).then(() => true)));
+/**
+ * Whether all that the report needs is there by the deadline, which is soon unless one is given. Once a bug is proven,
+ * no further lead can make the change safe, so only a red test of the project that is being rerun is worth a wait.
+ */
+export async function awaitReport(started: Started, deadline: number = performance.now() + GRACE_MS): Promise<boolean> {
+  const review = openReview(started.folder);
+  const [end, hasBug] = [graceUntil(deadline), judged(review, "bug").length > 0];
+  const willDo = ({ leads }: Leads): boolean =>
+    hasBug && performance.now() > end && standingLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
+  const ready = async (): Promise<true> => {
+    await requireBaseline(review, deadline);
+    await awaitLeads(review, "all", deadline, willDo);
+    await awaitMutants(review, end);
+    return true;
+  };
+  return Boolean(await unlessRunning(ready()));
 }
 
 /** The report for `verify` to print. Its faults are for `report` to name. */

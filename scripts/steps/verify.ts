@@ -62,11 +62,13 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   // The job of an earlier `--early` may have left its mutants for another step.
   const first = await run().then((found) => (early || found.complete ? found : run()));
   refuseKnownRed(review, options.allowRedBaseline);
-  const { awaitReport, reportText, unjudged } = await import("./report.ts");
+  const { awaitReport, judged, reportText } = await import("./report.ts");
   // An agent that has judged beforehand has nothing left to do but wait.
   const hasJudged = first.intents.some(({ risks }) => risks.some(({ views }) => views));
   const isReady =
-    !options.json && unjudged(review).length === 0 && (await awaitReport(review, hasJudged ? deadline : undefined));
+    !options.json &&
+    judged(review, "unjudged").length === 0 &&
+    (await awaitReport(review, hasJudged ? deadline : undefined));
   // Mutants may have ended meanwhile.
   const results = (isReady && load(folder, "results")) || first;
   const { tests, stages } = masked(results);
@@ -89,7 +91,7 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
   const tally = VERDICTS.map((verdict) => [verdict, tests.filter((test) => test.verdict === verdict).length] as const)
     .filter(([, n]) => n > 0)
     .map(([verdict, n]) => `${n} ${verdict}`);
-  const open = unjudged(review);
+  const open = judged(review, "unjudged");
   const head = [
     `${count(tests.length, "test")}${tally.length ? `: ${tally.join(", ")}` : ""} (${count(invocations, "runner call")})`,
     listing(tests),

@@ -22,7 +22,7 @@ interface Stored {
   /** The ids of the leads that a step has printed. */
   shown: string[];
   /** Trees for the steps to use while the baseline and the suite still have the first two. */
-  spares: Scope["trees"];
+  spares: Partial<Scope["trees"]>;
 }
 
 export function load<K extends keyof Stored>(folder: string, name: K): Stored[K] | undefined {

@@ -32,7 +32,7 @@ export interface Leftover {
 
 const seals = new Map<string, Seal>();
 /** Trees that this process has sealed or reset. A killed worker, or the agent, may have changed any other. */
-const known = new Set<string>();
+const known = new Map<string, Promise<unknown>>();
 
 const sealFile = (tree: Tree): string => join(tree.store, "seal.json");
 const originalOf = (tree: Tree, path: string): string => join(tree.store, "originals", path);
@@ -67,7 +67,7 @@ export function seal({ tree, tracked, copies }: Built, time: Date, changed: stri
   };
   visit("", false);
   seals.set(tree.path, record);
-  known.add(tree.path);
+  known.set(tree.path, Promise.resolve());
   keepOriginals(tree, changed);
   replaceFile(sealFile(tree), JSON.stringify({ ...record, stamps: [...record.stamps], copies }));
 }
@@ -100,7 +100,8 @@ export function asBuilt(tree: Tree, path: string): string {
 }
 
 export async function resetUnlessKnown(tree: Tree): Promise<void> {
-  if (!known.has(tree.path)) await reset(tree);
+  if (!known.has(tree.path)) known.set(tree.path, reset(tree));
+  await known.get(tree.path);
 }
 
 export async function reset(tree: Tree): Promise<Leftover[]> {
@@ -139,7 +140,6 @@ export async function reset(tree: Tree): Promise<Leftover[]> {
   const altered = new Set(leftovers.map(({ path }) => path));
   for (const path of missing) if (!altered.has(path)) leftovers.push({ path, ms: Infinity });
   await restore(tree, [...missing]);
-  known.add(tree.path);
   return leftovers;
 }
 

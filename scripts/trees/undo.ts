@@ -4,6 +4,7 @@ import { distance } from "fastest-levenshtein";
 import { readBytes } from "../base/read.ts";
 import { isTestFile } from "../languages/file-roles.ts";
 import { isProse } from "../model/file-kinds.ts";
+import type { Location } from "../model/plan.ts";
 import type { Review, ReviewedFile, Tree } from "../model/review.ts";
 import type { Overlay } from "./overlay.ts";
 import { takenFrom } from "./overlay.ts";
@@ -54,6 +55,19 @@ export function splitPart(trees: Trees, { file, span }: Part): Part[] {
   }
   take(before.length - old, after.length - now);
   return pieces.length > 1 && pieces.length <= MAX_PIECES ? pieces.map((each) => ({ file, span: each })) : [];
+}
+
+/** The smallest part that holds this line of the diff. */
+export function partAt(trees: Trees, parts: Part[], place: Location): Part | undefined {
+  const found = parts.find(
+    ({
+      file,
+      span: {
+        diff: [first, length],
+      } = { diff: [0, Infinity] },
+    }) => file.path === place.file && first <= place.line && place.line < first + Math.max(1, length),
+  );
+  return found && (partAt(trees, splitPart(trees, found), place) ?? found);
 }
 
 function isAlike(one: string, other: string): boolean {

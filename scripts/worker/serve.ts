@@ -12,7 +12,7 @@ import { Journal } from "./journal.ts";
 
 const POLL_MS = 10;
 
-/** Does one job. `isBeside` says that the background still has the two trees. */
+/** Does one job. `isBeside` says that the background is still at work. */
 export type Perform = (
   job: Job,
   worker: Worker,
@@ -33,6 +33,7 @@ export async function serve(folder: string, perform: Perform): Promise<void> {
     const worker: Worker = {
       key,
       turns,
+      givesWay: kind === "leads",
       once: (id, action) => journal.once(id, action),
       track: (pid) => trackGroup(folder, pid),
       progress: (text) => replaceFile(progressFile(folder, kind), text),
@@ -51,6 +52,7 @@ export async function serve(folder: string, perform: Perform): Promise<void> {
         return { key, stop: { kind: stopKind, detail } };
       },
     );
+    if (!BACKGROUND.includes(kind)) turns.stepBack();
     if (result.stop?.detail.code !== "disk-full") journal.close();
     remove(progressFile(folder, kind));
     replaceFile(resultFile(folder, kind), JSON.stringify(result));

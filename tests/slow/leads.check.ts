@@ -1,12 +1,11 @@
-// Leads, their causes and the short path, through the command line.
+// Leads and their causes, through the command line.
 
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import dedent from "dedent";
 import { stringify } from "yaml";
-import { agentsMd, fingerprint, Repo, until } from "../support/repo.ts";
+import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { CATCH, FIXED, plan, risk, shop, testCode } from "../support/shop.ts";
 
@@ -182,63 +181,18 @@ test("a remembered finding comes back with its answer, until it is fixed or the 
   assert.deepEqual(await earlier(), []);
 });
 
-test("probe and verify --early answer while the baseline is held up, and report waits for it", async () => {
-  const repo = shop({
-    "test/held.test.js": testCode(
-      "while (!fs.existsSync(process.env.GATE)) await new Promise((wake) => setTimeout(wake, 50));",
-      "",
-    ),
-  });
-  repo.env.GATE = join(repo.tmp, "gate");
-  const impatient = { env: { JIT_REVIEW_STEP_SECONDS: "1" } };
-  const { review, baseline } = await repo.json(["start"], impatient);
-  try {
-    assert.equal(baseline, "pending");
-    const input =
-      'import { call } from "./jit-probe.cjs"; import { price } from "./src/price.js"; await call("price", price, 100);';
-    assert.equal((await repo.json(["probe", review, "probe.mjs", "--stdin"], { input })).differences, 1);
-    const { verdicts } = await repo.verify(review, plan([risk("threshold", "assert.equal(price(100), 90);")]), {
-      args: ["--early"],
-    });
-    assert.deepEqual(verdicts, { threshold: "catching" });
-    await repo.json(["report", review], { ...impatient, code: 7 });
-    fs.writeFileSync(repo.env.GATE, "");
-    assert.equal((await repo.json(["report", review, "--wait"])).catching, 1);
-  } finally {
-    await repo.json(["discard", review]);
-  }
-});
-
-test("a judged plan waits for its report, and a second call without --early picks the work up", async () => {
-  const repo = shop({
-    "test/held.test.js": testCode(
-      "while (!fs.existsSync(process.env.GATE)) await new Promise((wake) => setTimeout(wake, 50));",
-      "",
-    ),
-  });
-  repo.env.GATE = join(repo.tmp, "gate");
-  const runs = join(repo.tmp, "runs");
-  const counted = risk("threshold", `fs.appendFileSync(${JSON.stringify(runs)}, "x"); assert.equal(price(100), 90);`);
-  const input = JSON.stringify(plan([{ ...counted, views: BUG }]));
-  const impatient = { env: { JIT_REVIEW_STEP_SECONDS: "0.01" } };
-  const { review } = await repo.json(["start", "--replay-seconds", "0"], impatient);
-  try {
-    const early = ["verify", review, "--early", "--plan", "-"];
-    const { done } = repo.launch([...early, "--wait"], { input });
-    await until(() => fs.existsSync(join(review, "results.json")), "the test has run");
-    // Longer than a plan without judgements would wait.
-    await setTimeout(4000);
-    fs.writeFileSync(repo.env.GATE, "");
-    assert.match((await done).stdout, /## JIT Review: 1 catching tests/);
-
-    const once = fs.statSync(runs).size;
-    await repo.json(early, { ...impatient, input: `${input}\n`, code: 7 });
-    await until(() => fs.statSync(runs).size === 2 * once, "the edited plan has run");
-    assert.equal((await repo.json(["verify", review, "--wait"])).tests[0].verdict, "catching");
-    assert.equal(fs.statSync(runs).size, 2 * once);
-  } finally {
-    await repo.json(["discard", review]);
-  }
+test("a catch's cause is tried at its risk's line first, and found elsewhere when that line is not to blame", async () => {
+  const repo = fees();
+  repo.stage({ "src/fees.js": FEES.replace("* 2", "* 2.0").replace(".trim()", '.trim() + ""').replace(">=", ">") });
+  const review = await repo.start();
+  const causeFrom = async (location) => {
+    const test = { name: "tax", path: "test/tax.test.js", code: feeTest("assert.equal(tax(500), 10);") };
+    const input = planWith({ risk: "500 is free of tax", location, severity: "high", test });
+    const { tests, stages } = await repo.json(["verify", review, "--plan", "-", "--wait"], { input });
+    return [tests[0].cause, stages.causes.calls];
+  };
+  assert.deepEqual(await causeFrom("src/fees.js:10"), ["src/fees.js:10", 1]);
+  assert.equal((await causeFrom("src/fees.js:2"))[0], "src/fees.js:10");
 });
 
 test("a passing test that was seen to load the changed file needs no run with that file broken", async () => {

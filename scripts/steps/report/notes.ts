@@ -37,6 +37,7 @@ export function notesOf(facts: Facts): string[] {
       ...warnings.map((warning): Note => ({ code: "probe-warning", file, warning })),
       ...notes,
     ]),
+    ...when(review.seeksLeads && leads.found !== "all", "leads-pending"),
     ...when(!results.complete, "mutants-pending"),
     ...shortfalls(facts),
   ]);
@@ -44,7 +45,7 @@ export function notesOf(facts: Facts): string[] {
 
 const when = (
   applies: unknown,
-  code: "mutants-pending" | "no-intent" | "no-mutant" | "no-risk-in-diff" | "plan-edited",
+  code: "leads-pending" | "mutants-pending" | "no-intent" | "no-mutant" | "no-risk-in-diff" | "plan-edited",
 ): Note[] => (applies ? [{ code }] : []);
 
 function shortfalls({ review, results, tests }: Facts): Note[] {
