@@ -74,7 +74,10 @@ export async function recordCalls(
   const calls = [
     ...all.filter(({ marks }) => marks.length > 0).slice(0, MOST.calls),
     ...(await borrowed(review, all)),
-    ...all.filter(({ marks }) => marks.length === 0 && !isAllMarked).slice(0, MOST.unmarked),
+    // These may show what an earlier call did, or reach a change that has no mark.
+    ...all
+      .filter(({ marks, steps }) => marks.length === 0 && (!isAllMarked || steps.some((step) => step.isMarked)))
+      .slice(0, MOST.unmarked),
   ];
   if (key && calls.length > 0) cacheCalls(key, review.repo, calls);
   return calls;

@@ -166,7 +166,7 @@ export async function replayCalls(
 
 const HANGS = "(hangs)";
 const kindOf = ({ parent, diff }: Difference): string =>
-  [parent, diff].map((seen) => /^throws \w+|; (arguments afterwards|second call):/.exec(seen)?.[0]).join();
+  [parent, diff].map((seen) => /^(step \d+ )?throws \w+|; (arguments afterwards|second call):/.exec(seen)?.[0]).join();
 
 /** A call that the suite really made comes first, then the shortest. */
 const size = ({ call, parent, diff }: Difference): number =>
@@ -186,7 +186,8 @@ function isOracle({ isVaried }: Case, seen: string): boolean {
 function agree(one: string, other: string): boolean {
   const plain = (seen: string): string =>
     seen
-      .replace(/(^|; second call: )throws .*/, "$1throws")
+      .replace(/^(step \d+ throws) .*?; then /, "$1; then ")
+      .replace(/(^|; then |; second call: )throws .*/, "$1throws")
       .replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(-0\b(?!\.)|-?\d+\.\d+(?:e[-+]?\d+)?)/g, (text, number) =>
         number ? String(Number(Number(number).toPrecision(12))) : text,
       );

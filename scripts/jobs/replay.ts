@@ -62,9 +62,13 @@ function testOf(
   number: number,
 ): Lead["test"] {
   const last = call.steps.at(-1) as Step;
-  const [, first = "", afterwards, second] =
-    /^(.*?)(?:; arguments afterwards: (.*?))?(?:; second call: (.*))?$/s.exec(parent) ?? [];
-  const lines: TestDraft["lines"] = call.steps.slice(0, -1).map((step) => ({ ...step, code: callOf(step) }));
+  const [, failing, error, first = "", afterwards, second] =
+    /^(?:step (\d+) (throws .*?); then )?(.*?)(?:; arguments afterwards: (.*?))?(?:; second call: (.*))?$/s.exec(
+      parent,
+    ) ?? [];
+  const lines: TestDraft["lines"] = call.steps
+    .slice(0, -1)
+    .map((step, at) => ({ ...step, code: callOf(step), gives: at + 1 === Number(failing) ? error : undefined }));
   const either = `${parent} ${diff}`;
   const mindsArguments = either.includes("; arguments afterwards: ");
   const values: Value[] = [];

@@ -23,6 +23,8 @@ export interface Step {
   name?: string;
   awaits?: boolean;
   uses?: Import;
+  /** Whether it entered a block around changed lines. */
+  isMarked?: boolean;
 }
 
 export interface Case {

@@ -137,6 +137,57 @@ test("a rejection, a promise that never settles and an endless loop are leads, a
   assert.deepEqual(shown(await started(repo)), [["count(6)", "8", "(hangs)"]]);
 });
 
+test("what a call leaves behind in another object, or when it throws, is a lead that saves as a test", async () => {
+  const source = dedent`
+    export class Stock {
+      left = 5;
+      take(n) {
+        if (n > this.left) throw new RangeError("too many");
+        this.left -= n;
+      }
+    }
+
+    export const viewOf = (stock) => ({ left: () => stock.left });`;
+  const repo = nodeProject(source, "const all = new shop.Stock(), view = shop.viewOf(all); all.take(2); view.left();");
+  const late = 'this.left -= n;\n    if (this.left < 0) throw new RangeError("none left");';
+  const result = await started(repo.stage({ "src/shop.js": source.replace(/if \(n.*\n.*/, late) }));
+  assert.deepEqual(shown(result), [
+    [
+      "stock1 = new Stock(); object2 = viewOf(stock1); stock1.take(6); object2.left()",
+      "step 3 throws RangeError: too many; then 5",
+      "step 3 throws RangeError: none left; then -1",
+    ],
+  ]);
+  assert.match(await saveAll(repo, result), /assert\.rejects\(async \(\) => stock1\.take\(6\)/);
+});
+
+test("in Python, a database in memory is followed through its calls", needs("python3"), async () => {
+  const source = dedent`
+    import sqlite3
+
+    def connect():
+        db = sqlite3.connect(":memory:")
+        db.execute("CREATE TABLE paid (cents CHECK (cents > 0))")
+        return db
+
+    def pay(db, amounts):
+        with db:
+            for cents in amounts:
+                db.execute("INSERT INTO paid VALUES (?)", (cents,))
+
+    def total(db):
+        return db.execute("SELECT TOTAL(cents) FROM paid").fetchone()[0]
+    `;
+  const body = "db = shop.connect(); shop.pay(db, [1, 2]); shop.total(db)";
+  const repo = pythonProject("python3 -m unittest", source, body);
+  const result = await started(repo.stage({ "shop.py": source.replace("with db:", "if db:") }));
+  assert.match(
+    shown(result).join("\n"),
+    /^connection1 = connect\(\); pay.*,step 2 throws IntegrityError.*; then 0\.0,.*$/,
+  );
+  await saveAll(repo, result);
+});
+
 test("recording goes on when the project hides a global that the recorder knows", needs("python3"), async () => {
   const node = nodeProject(SHOP, "delete globalThis.Buffer; shop.cheapest([1, 2]); shop.fee(10);");
   node.stage({ "src/shop.js": SHOP.replace(">= 3", "> 3") });

@@ -8,7 +8,7 @@ const fd = openSync(out, "a");
 const { stringify } = JSON;
 const MOST = { steps: 12, ofAKind: 200, calls: 20_000 };
 
-/** For each object that a recorded call made: its variable, and the calls that have made and used it so far. */
+/** For each object that a recorded call made: its variable, the objects that it has met, and the calls on them all so far. */
 const stories = new WeakMap();
 const wrapped = new WeakSet();
 const counts = new Map();
@@ -48,8 +48,9 @@ function begin(about, self, args) {
     const step = { callee, uses: about.uses, args: args.map((each) => encode(each, known)), order: calls };
     const earlier = [...new Set([...used].flatMap((story) => story.steps))].sort((a, b) => a.order - b.order);
     if (earlier.length >= MOST.steps) return undefined;
-    for (const story of used) story.steps = [...earlier, step];
-    return { step, steps: [...earlier, step], marks: [], test };
+    const together = { steps: [...earlier, step], kin: new Set([...used].flatMap((story) => [...story.kin])) };
+    for (const story of together.kin) Object.assign(story, together);
+    return { ...together, step, marks: [], test };
   } catch {
     // An argument is neither plain data nor made by a recorded call.
     return undefined;
@@ -68,7 +69,8 @@ function adopt(call, result) {
   if (isData) return result;
   const type = typeof result === "function" ? "" : result.constructor?.name?.replace(/\W/g, "");
   call.step.name = `${(type || "made").toLowerCase()}_jit${call.step.order}`;
-  const story = { name: call.step.name, steps: call.steps };
+  const story = { name: call.step.name, steps: call.steps, kin: call.kin };
+  call.kin.add(story);
   const watching = typeof result === "function" ? wrap(result, { callee: "", self: result }) : result;
   for (const each of [result, watching]) stories.set(each, story);
   for (let owner = result; owner && Object.getPrototypeOf(owner); owner = Object.getPrototypeOf(owner))
@@ -129,6 +131,7 @@ process.jitReview = {
   mark(place) {
     if (!latest || latest.marks.includes(place)) return;
     latest.marks.push(place);
+    latest.step.isMarked = true;
     if (!running.has(latest)) write(latest);
   },
   watch(value, file, name) {

@@ -54,27 +54,36 @@ function thrown(error) {
   return `${error.name}: ${error.message}${UNFORESEEN.test(error.message) ? " (unforeseen)" : ""}`;
 }
 
+function callOf(scope, [, callee, code]) {
+  const body = `return [(...all) => ${callee ? `${callee}(...all)` : "all[0]"}, [${code}]]`;
+  return new Function(...Object.keys(scope), body)(...Object.values(scope));
+}
+
+/** One step whose result is not needed may throw, since what it leaves behind then matters too. */
 function* observe(scope, steps) {
-  let seen;
+  let seen = "";
   try {
-    for (const [at, [name, callee, code]] of steps.entries()) {
-      const body = `return [(...all) => ${callee ? `${callee}(...all)` : "all[0]"}, [${code}]]`;
-      const [call, args] = new Function(...Object.keys(scope), body)(...Object.values(scope));
-      if (at < steps.length - 1) {
-        scope[name || "_"] = yield* settled(call(...args));
-        continue;
+    for (const [at, step] of steps.slice(0, -1).entries()) {
+      const [call, args] = callOf(scope, step);
+      try {
+        scope[step[0] || "_"] = yield* settled(call(...args));
+      } catch (error) {
+        if (step[0] || seen) throw error;
+        seen = `step ${at + 1} throws ${thrown(error)}; then `;
       }
-      // An object of the project's may be there to be changed, and its methods show that.
-      const data = () => describe(args).replace(/<object "(?:\\.|[^"\\])*">/g, "<object>");
-      const before = data();
-      const first = yield* shown(call(...args));
-      const after = data();
-      seen = after === before ? first : `${first}; arguments afterwards: ${after}`;
-      const second = yield* shown(call(...args));
-      return ["value", second === first ? seen : `${seen}; second call: ${second}`];
     }
+    const [call, args] = callOf(scope, steps.at(-1));
+    // An object of the project's may be there to be changed, and its methods show that.
+    const data = () => describe(args).replace(/<object "(?:\\.|[^"\\])*">/g, "<object>");
+    const before = data();
+    const first = yield* shown(call(...args));
+    const after = data();
+    const once = `${seen}${first}${after === before ? "" : `; arguments afterwards: ${after}`}`;
+    seen = `${once}; second call: `;
+    const second = yield* shown(call(...args));
+    return ["value", second === first ? once : seen + second];
   } catch (error) {
-    return seen === undefined ? ["error", thrown(error)] : ["value", `${seen}; second call: throws ${thrown(error)}`];
+    return seen ? ["value", `${seen}throws ${thrown(error)}`] : ["error", thrown(error)];
   }
 }
 

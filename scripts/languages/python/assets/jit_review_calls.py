@@ -13,6 +13,8 @@ import math
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 
 from jit_review_effects import on_effect
 
@@ -22,7 +24,8 @@ FD = os.open(OUT, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 MOST_STEPS, MOST_OF_A_KIND, MOST_CALLS, MOST_PARTS = 12, 200, 20000, 500
 METHODS = re.compile(r"[a-zA-Z]|__(init|call|(get|set|del)item|contains|add|sub|mul|lt|eq|str)__")
 
-# For each object that a recorded call made, by its id: its variable, and the calls that have made and used it so far.
+# For each object that a recorded call made, by its id: its variable, the objects that it has met, and the calls on them
+# all so far.
 stories = {}
 counts = collections.Counter()
 order = itertools.count()
@@ -108,7 +111,7 @@ def begin(function, role, args, keywords):
         if role == "method":
             if id(args[0]) not in stories:
                 data = {"callee": "", "args": [encode(args[0], used, parts)], "order": step["order"] - 0.5}
-                steps.append(remember(args[0], data, [data]))
+                steps.append(remember(args[0], data, [data], set()))
             step["callee"] = f"{encode(args[0], used, parts)['open']}.{function.__name__}"
         else:
             owner = {"new": lambda: type(args[0]), "class": lambda: args[0], "function": lambda: function}[role]()
@@ -122,28 +125,41 @@ def begin(function, role, args, keywords):
     steps = [earlier[key] for key in sorted(earlier)] + [step]
     if len(steps) > MOST_STEPS:
         return None
-    for story in used:
-        story["steps"] = steps
-    latest = {"steps": steps, "marks": [], "test": file[len(TREE) + 1 :]}
+    kin = {each for story in used for each in story["kin"]}
+    for each in kin:
+        stories[each].update(steps=steps, kin=kin)
+    latest = {"steps": steps, "marks": [], "test": file[len(TREE) + 1 :], "kin": kin}
     running.append(latest)
     return latest
 
 
-def remember(value, step, steps):
+def remember(value, step, steps, kin):
     step["name"] = f"{type(value).__name__.lower()}_jit{next(order)}"
     # Holding the object keeps its id from being used again.
-    stories[id(value)] = {"name": step["name"], "steps": steps, "object": value}
+    stories[id(value)] = {"name": step["name"], "steps": steps, "kin": kin, "object": value}
+    kin.add(id(value))
     return step
+
+
+def has_state(value):
+    """An instance of the project's that can change, or a library's that is no data, such as a database in memory."""
+    kind = type(value)
+    if any(each in classes for each in kind.__mro__):
+        return not (isinstance(value, (enum.Enum, tuple)) or getattr(getattr(kind, "__dataclass_params__", 0), "frozen", 0))
+    if kind.__module__ == "builtins" or isinstance(value, Iterator):
+        return False
+    with suppress(Exception):
+        encode(value, [], itertools.count())
+        return False
+    return True
 
 
 def end(call, result):
     if call is None:
         return
     running[:] = [each for each in running if each is not call]
-    kind = type(result)
-    is_data = isinstance(result, (enum.Enum, tuple)) or getattr(getattr(kind, "__dataclass_params__", 0), "frozen", 0)
-    if id(result) not in stories and not is_data and any(each in classes for each in kind.__mro__):
-        remember(result, call["steps"][-1], call["steps"])
+    if id(result) not in stories and has_state(result):
+        remember(result, call["steps"][-1], call["steps"], call["kin"])
     write(call)
 
 
@@ -151,12 +167,13 @@ def write(call):
     kind = (re.sub(r"_jit\d+", "", call["steps"][-1]["callee"]), *call["marks"])
     counts[kind] += 1
     if counts[kind] <= MOST_OF_A_KIND and not any(step.get("isHarmful") for step in call["steps"]):
-        os.write(FD, json.dumps(call).encode() + b"\n")
+        os.write(FD, json.dumps({**call, "kin": None}).encode() + b"\n")
 
 
 def mark(place):
     if latest and place not in latest["marks"]:
         latest["marks"].append(place)
+        latest["steps"][-1]["isMarked"] = True
         if not running:
             write(latest)
 

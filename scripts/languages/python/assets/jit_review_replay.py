@@ -51,7 +51,9 @@ def thrown(error):
     last = error.__traceback__
     while last.tb_next:
         last = last.tb_next
-    is_meant = opcode.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
+    is_raised = opcode.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
+    # That is every database driver's name for a constraint of the schema.
+    is_meant = is_raised or type(error).__name__ == "IntegrityError"
     return f"{type(error).__name__}: {error}{'' if is_meant else ' (unforeseen)'}"
 
 
@@ -60,21 +62,29 @@ def settled(result):
 
 
 def observe(scope, steps):
+    """One step whose result is not needed may throw, since what it leaves behind then matters too."""
     scope["_arguments"] = lambda *args, **keywords: (args, keywords)
+    calls = (eval(f"{callee or 'lambda it: it'}, _arguments({code})", scope) for _, callee, code in steps)
+    seen = ""
     try:
-        for name, callee, code in steps:
-            function, (args, keywords) = eval(f"{callee or 'lambda it: it'}, _arguments({code})", scope)
-            before = describe([*args, *keywords.values()])
-            scope[name] = result = settled(function(*args, **keywords))
-        first, after = describe(result), describe([*args, *keywords.values()])
-    except (Exception, SystemExit) as error:
-        return "error", thrown(error)
-    try:
+        for at, (name, _, _) in enumerate(steps[:-1]):
+            function, (args, keywords) = next(calls)
+            try:
+                scope[name] = settled(function(*args, **keywords))
+            except (Exception, SystemExit) as error:
+                if name or seen:
+                    raise
+                seen = f"step {at + 1} throws {thrown(error)}; then "
+        function, (args, keywords) = next(calls)
+        before = describe([*args, *keywords.values()])
+        first = describe(settled(function(*args, **keywords)))
+        after = describe([*args, *keywords.values()])
+        once = seen + first + ("" if after == before else f"; arguments afterwards: {after}")
+        seen = f"{once}; second call: "
         second = describe(settled(function(*args, **keywords)))
+        return "value", once if second == first else seen + second
     except (Exception, SystemExit) as error:
-        second = "throws " + thrown(error)
-    parts = [first, after != before and f"arguments afterwards: {after}", second != first and f"second call: {second}"]
-    return "value", "; ".join(filter(None, parts))
+        return ("value", f"{seen}throws {thrown(error)}") if seen else ("error", thrown(error))
 
 
 def replay(request):
