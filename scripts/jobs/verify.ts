@@ -8,6 +8,7 @@ import { fingerprint } from "../languages/syntax/fingerprint.ts";
 import { SIDES } from "../model/change.ts";
 import type { Check } from "../model/check.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
+import type { Note } from "../model/note.ts";
 import type { Coverage, Failure } from "../model/outcome.ts";
 import type { Location } from "../model/plan.ts";
 import { type PlannedTest, plannedTests } from "../model/planned-tests.ts";
@@ -103,8 +104,8 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
   const pending = results.filter((result) => result.mutant === "skipped:degraded").length;
   if (!thorough && (pending > 0 || slowTestMs))
     job.notes.push({ code: "mutants-skipped", count: pending, slowTestMs, limitSeconds });
-  const publish = async (complete: boolean): Promise<Results> => {
-    const notes = [...job.notes, ...(await changes())];
+  const publish = (complete: boolean, touched: Note[]): Results => {
+    const notes = [...job.notes, ...touched];
     const all = {
       planHash: input.plan.hash,
       job: job.worker.key,
@@ -122,17 +123,18 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
   };
 
   await job.stage("causes", () => addCauses(job, tests, results));
-  if (!thorough || pending === 0) return publish(true);
+  const touched = await changes();
+  if (!thorough || pending === 0) return publish(true, touched);
   // The catches can be read, judged and reported while the mutants run.
-  await publish(false);
+  publish(false, touched);
   job.worker.turns.stepBack();
   for (const [index, result] of results.entries()) {
-    if (input.early && job.worker.isInTheWay()) return publish(false);
+    if (input.early && job.worker.isInTheWay()) return publish(false, await changes());
     if (result.mutant !== "skipped:degraded") continue;
     results[index] = await job.stage("mutants", () => tryMutant(job, tests[index] as PlannedTest, result));
-    await publish(false);
+    publish(false, touched);
   }
-  return publish(true);
+  return publish(true, await changes());
 }
 
 function failuresOf({ shared, alone }: Trial): Failure[] {

@@ -100,7 +100,10 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
     .filter(Boolean)
     .join("\n");
   const report = isReady && open.length === 0 && reportText(review, LONG_OUTPUT_LIMIT - head.length - 700);
-  const late = leads.length > 0 ? " Verify again only if a late lead shows a further bug." : "";
+  const late =
+    leads.length > 0
+      ? " It lists the late leads, which need no further call unless one shows a bug that it lacks."
+      : "";
   const ending = report
     ? [mend(review, tests), `Nothing is left to judge, so here is the report.${late}\n`, report]
     : [...notes.map((note) => `Note: ${clip(oneLine(note), 400)}`), mend(review, tests), next(review, open)];
