@@ -11,6 +11,8 @@ export interface OptionRules {
   drop?: readonly string[];
   /** Options that are dropped with their value. */
   dropValued?: readonly string[];
+  /** Those of the dropped options that pick tests by name. They stay for the project's own tests. */
+  filters?: readonly string[];
   /** Tells the value of an option that no list names from a path. Without it, such a word is a path. */
   isValue?(word: string): boolean;
 }
@@ -21,7 +23,7 @@ export interface Sifted {
   positionals: string[];
 }
 
-export function sift(args: readonly string[], rules: OptionRules): Sifted {
+export function sift(args: readonly string[], rules: OptionRules, isOwn: boolean = false): Sifted {
   const options: string[] = [];
   const positionals: string[] = [];
   for (let at = 0; at < args.length; at++) {
@@ -43,7 +45,8 @@ export function sift(args: readonly string[], rules: OptionRules): Sifted {
     else if (named(rules.valued)) values = 1;
     else if (named(rules.dropValued)) values = Math.min(free, 1);
     else if (free > 0 && rules.isValue?.(following[0] ?? "")) values = 1;
-    if (!named(rules.drop) && !named(rules.dropValued)) options.push(word, ...following.slice(0, values));
+    const isKept = (isOwn && named(rules.filters)) || !(named(rules.drop) || named(rules.dropValued));
+    if (isKept) options.push(word, ...following.slice(0, values));
     at += values;
   }
   return { options, positionals };

@@ -1,6 +1,6 @@
 // Finds the causes of differences by running: undoes one part of the diff at a time, and sees which of them go.
 
-import { isProductFile } from "../languages/file-roles.ts";
+import { countsAsSource } from "../languages/file-roles.ts";
 import type { Check } from "../model/check.ts";
 import type { Failure } from "../model/outcome.ts";
 import type { Location } from "../model/plan.ts";
@@ -89,7 +89,7 @@ export async function findCauses<Symptom>(
 }
 
 function suspicion({ file }: Part, text: string): number {
-  return Number(text.includes(file.path)) * 2 + Number(isProductFile(file.path) && file.status === "modified");
+  return Number(text.includes(file.path)) * 2 + Number(countsAsSource(file) && file.status === "modified");
 }
 
 /** Where to look first, before anything has been undone. */

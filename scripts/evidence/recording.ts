@@ -65,7 +65,7 @@ export async function recordCalls(
     const env = { ...context.env, ...replayer.env?.(context.env), JIT_REVIEW_CALLS: settings };
     const exec: typeof context.exec = (command) => context.exec({ ...command, env: { ...env, ...command.env } });
     for (const batch of batches(followed, tests))
-      if (job.now() < deadline) await runTests({ ...context, env, exec }, followed, batch);
+      if (job.now() < deadline) await runTests({ ...context, env, exec }, followed, batch, { isOwn: true });
     const text = readText(out, MOST.bytes) ?? "";
     remove(folder);
     return text.split("\n");

@@ -34,6 +34,8 @@ export interface Request {
   invocation: Invocation;
   /** Test files already in the tree, by path from its root with forward slashes. Only these may run. */
   files: string[];
+  /** They are the project's, so a test that the command's name filters leave out must not run. */
+  isOwn?: boolean;
   /** Source files to measure line coverage for, where that needs no further install. */
   cover?: string[];
   /** Asks a runner that `isolates` to do so even where that costs time. A file that it cannot keep apart is left out. */
@@ -43,7 +45,7 @@ export interface Request {
 }
 
 /** What a caller may ask of a run besides its files. */
-export type RunOptions = Pick<Request, "cover" | "apart" | "shortcut">;
+export type RunOptions = Pick<Request, "isOwn" | "cover" | "apart" | "shortcut">;
 
 export interface RunResults {
   /** By the request's paths. Leave out a file that a neighbour may have spoiled: it is then run again apart. */

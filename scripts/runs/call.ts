@@ -90,7 +90,12 @@ type Caller = (run: Run, batch: Check[], options: CallOptions, tree: Tree) => Pr
 
 const filesCall: Caller = async ({ context, followed }, batch, { cover, together, shortcut }) => {
   const files = batch.map(({ path }) => path);
-  const options = { cover: cover?.files, apart: !together, shortcut: Boolean(shortcut) };
+  const options = {
+    isOwn: batch[0]?.code === undefined,
+    cover: cover?.files,
+    apart: !together,
+    shortcut: Boolean(shortcut),
+  };
   const { outcomes, exit, ...rest } = await runTests(context, followed, files, options);
   return {
     ...rest,

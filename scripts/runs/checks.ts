@@ -76,7 +76,7 @@ function batchesOf(job: JobContext, tree: Tree, checks: Check[]): Check[][] {
     const { name, path, code, probe, api, fromParent } = check;
     const isApart = !path || job.keptApart.has(apartKey(tree, check));
     const key = JSON.stringify(
-      isApart ? name : [fromParent, api && path, probe && [path, code, probe.run, probe.only]],
+      isApart ? name : [code === undefined, fromParent, api && path, probe && [path, code, probe.run, probe.only]],
     );
     groups.set(key, [...(groups.get(key) ?? []), check]);
   }

@@ -1,6 +1,8 @@
 // The checks that every runner must pass, through the real command line.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { agentsMd, fingerprint, planOf, processesWith, Repo, until } from "./repo.ts";
 import { FULL } from "./sample.ts";
@@ -43,6 +45,8 @@ export interface Fixture {
   prepare?(repo: Repo): void;
   /** For `start --timeout` in the review with the hang. It must be well above one honest run. */
   timeoutSeconds?: number;
+  /** A command whose name filter takes the tests `own` and `ownmore`, but neither `slow` nor `slower`. */
+  filtered?: string;
   /** For a runner whose calls take seconds: only the cases in `ALWAYS` run, unless JIT_REVIEW_FULL is 1. */
   costly?: boolean;
 }
@@ -130,6 +134,19 @@ export function conformance(fixture: Fixture, options = {}, define = test) {
       const { hangs } = (await repo.verify(review, plan(risks), { args: ["--no-mutants"] })).byName;
       assert.deepEqual([hangs.verdict, hangs.failure?.kind], ["catching", "timeout"], JSON.stringify(hangs));
     });
+
+    if (fixture.filtered)
+      define("the project's tests that its command leaves out give no lead", { group: fixture.name }, async () => {
+        const red = (name) => ({ [fixture.path(name)]: fixture.equals(name, "price", 100, 90) });
+        const files = { "AGENTS.md": agentsMd(fixture.filtered), ...fixture.files, ...red("slow"), ...red("ownmore") };
+        const own = new Repo(files);
+        fixture.prepare?.(own);
+        own.write({ [source]: fixture.changed, ...red("slower") }).git("add", source, fixture.path("slower"));
+        const { review, leads } = await own.json(["start", "staged", "--replay-seconds", "0", "--wait"]);
+        assert.match(leads[0]?.summary ?? "", /ownmore/i);
+        // Leads of one cause are shown as one, so the rest are read from the folder.
+        assert.doesNotMatch(readFileSync(join(review, "leads.json"), "utf8"), /slow/i);
+      });
 
     check("files", "the user's files are byte for byte the same afterwards, and no process is left", async () => {
       assert.deepEqual(fingerprint(repo.dir), untouched);

@@ -61,6 +61,17 @@ export const DIALECTS = {
   },
 };
 
+const FILTERED = {
+  node: "npm test",
+  vitest: "npm test",
+  jest: "npm test",
+  mocha: "npm test",
+  tap: "npm test -- --grep /slow/ --invert --allow-empty-coverage",
+  ava: "npm test -- --match 'own*'",
+  deno: "deno task test",
+  bun: "bun test -t own",
+};
+
 /** What `needs` says of a folder that .ci/toolchains-js fills. */
 export const needsInstall = (folder, program) => needs(`../js/${folder}/node_modules/.bin/${program}`);
 
@@ -81,6 +92,7 @@ export function fixtureFor(runner, folder = runner) {
   return {
     name: folder,
     command: dialect.command ?? "npm test",
+    filtered: FILTERED[runner],
     files: {
       ".gitignore": "node_modules\n",
       "package.json": JSON.stringify({ type: commonjs ? "commonjs" : "module", scripts: { test: dialect.script } }),

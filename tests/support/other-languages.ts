@@ -40,6 +40,7 @@ const pythonFlips = (counter, pad) =>
 export const PYTEST: Fixture = {
   name: "pytest",
   command: "pytest -x -q tests",
+  filtered: "pytest tests -k 'not slow'",
   files: {
     ".gitignore": "__pycache__/\n",
     "pytest.ini": "[pytest]\npythonpath = .\n",
@@ -63,6 +64,7 @@ export const UNITTEST: Fixture = {
   ...PYTEST,
   name: "unittest",
   command: "python3 -m unittest discover -f -s tests",
+  filtered: "python3 -m unittest discover -s tests -k own",
   files: { "shop.py": python(false), "tests/test_own.py": testCase("own", "self.assertEqual(shop.price(1), 1)") },
   equals: (name, fn, argument, expected) => testCase(name, `self.assertEqual(shop.${fn}(${argument}), ${expected})`),
   skipped: (name) => testCase(name, "self.assertEqual(shop.price(3), 3)", '@unittest.skip("later")'),
@@ -112,6 +114,7 @@ const goEquals = (name, fn, argument, expected) =>
 export const GO: Fixture = {
   name: "go test",
   command: "go test -failfast -run TestOwn ./...",
+  filtered: "go test -skip Slow ./...",
   files: {
     "go.mod": "module example.test/shop\n\ngo 1.21\n",
     "shop.go": go(false),
@@ -148,6 +151,7 @@ const rustEquals = (name, fn, argument, expected) =>
 export const CARGO: Fixture = {
   name: "cargo test",
   command: "cargo test --quiet own",
+  filtered: "cargo test -- --skip slow",
   files: {
     ".gitignore": "target/\nCargo.lock\n",
     "Cargo.toml": crate("shop"),

@@ -24,6 +24,7 @@ export const DJANGO: Fixture = {
   ...UNITTEST,
   name: "Django",
   command: `${DJANGO_PYTHON} manage.py test store --failfast --parallel 1 -k own`,
+  filtered: `${DJANGO_PYTHON} manage.py test store -k own`,
   files: {
     "shop.py": UNITTEST.files["shop.py"],
     "settings.py": djangoSettings({ ENGINE: "django.db.backends.sqlite3", NAME: "db.sqlite3" }),
@@ -133,6 +134,7 @@ export const RAILS: Fixture = {
   ...MINITEST,
   name: "rails test",
   command: "bin/rails test",
+  filtered: "bin/rails test --exclude /slow/",
   costly: true,
   timeoutSeconds: 15,
   files: {
@@ -192,6 +194,7 @@ export const phpCase = (name, body) =>
 export const PHPUNIT: Fixture = {
   name: "PHPUnit through Composer",
   command: "composer test",
+  filtered: "composer test",
   files: {
     ".gitignore": "vendor/\n",
     "composer.json": JSON.stringify({

@@ -56,8 +56,10 @@ async function runPackage(request: Request, folder: string, files: string[]): Pr
       valued: KEPT_VALUED,
       drop: DROPPED,
       dropValued: DROPPED_VALUED,
+      filters: ["-skip"],
       isValue: (word) => !word.startsWith(".") && !word.includes("/") && word !== "all",
     },
+    request.isOwn,
   );
   const declared = new Map(files.map((file) => [file, testNamesIn(readText(join(context.tree, file)) ?? "")]));
   const sources = importNames(context.tree, cover);

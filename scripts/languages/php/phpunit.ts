@@ -18,6 +18,7 @@ const RULES = {
   drop: names("--stop-on-* --testdox --teamcity --colors --coverage-text --path-coverage --no-logging"),
   dropValued: names(`--filter --testsuite --exclude-testsuite --group --covers --uses --test-suffix --coverage-* --log-*
     --testdox-* --repeat --printer --order-by --random-order-seed --columns --cache-directory --cache-result-file`),
+  filters: names("--filter --group"),
 };
 
 /** Where the program ends, which may stand behind `php` and its options, or 0 in another command. */
@@ -72,7 +73,7 @@ export const phpunit: Runner = {
   run(request) {
     const { argv } = request.invocation;
     const program = argv.slice(0, programLength(argv));
-    const { options } = sift(argv.slice(program.length), RULES);
+    const { options } = sift(argv.slice(program.length), RULES, request.isOwn);
     return runEachFile(request, (file, folder) => {
       const report = join(folder, "junit.xml");
       const ours = ["--no-coverage", "--do-not-cache-result", "--colors=never", "--log-junit", report];

@@ -31,7 +31,7 @@ export function afterModule(argv: string[], module: string): number {
 
 /** With `sharesStart`, the project is loaded once for all files, so a failure there is that of each. */
 export async function runRecorded(request: Request, argv: string[], sharesStart: boolean = false): Promise<RunResults> {
-  const { context, invocation, files, apart } = request;
+  const { context, invocation, files, apart, isOwn } = request;
   const events = join(context.scratch(), "events.jsonl");
   const paths = files.map((file) => join(context.tree, file));
   const cover = Object.fromEntries((request.cover ?? []).map((file) => [join(context.tree, file), file]));
@@ -46,7 +46,7 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
       PYTHONDONTWRITEBYTECODE: "1",
       // It would strip the `assert` statements.
       PYTHONOPTIMIZE: undefined,
-      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart, cover }),
+      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart, isOwn, cover }),
     },
   });
   const recorded = parseEvents(readText(events) ?? "");

@@ -25,6 +25,7 @@ const RSPEC_RULES = {
   valued: names("-I -r --require -O --options --order --seed --default-path -t --tag"),
   drop: names("--fail-fast --only-failures -n --next-failure --bisect --dry-run -X --drb --profile -p"),
   dropValued: names("-f --format -o --out -e --example -E --example-matches -P --pattern --exclude-pattern"),
+  filters: names("-e --example -E --example-matches"),
 };
 
 export const rspec: Runner = {
@@ -33,7 +34,7 @@ export const rspec: Runner = {
   claims: ([program]) => programName(program) === "rspec",
   run(request) {
     const [program = "rspec", ...args] = request.invocation.argv;
-    const { options } = sift(args, RSPEC_RULES);
+    const { options } = sift(args, RSPEC_RULES, request.isOwn);
     return runWitnessed(request, (path) => ({ argv: [program, ...options, path] }));
   },
 };
@@ -74,11 +75,14 @@ export const rails: Runner = {
   run(request) {
     const { argv, cwd } = request.invocation;
     const [program = "rails"] = argv;
-    const { options } = sift(argv.slice(1), {
+    const filters = names("-n --name -i --include --exclude");
+    const rules = {
       valued: names("-e --environment -s --seed"),
       drop: names("-f --fail-fast"),
-      dropValued: names("-n --name -i --include --exclude"),
-    });
+      dropValued: filters,
+      filters,
+    };
+    const { options } = sift(argv.slice(1), rules, request.isOwn);
     // Tasks before the tests, such as `db:test:prepare`, need rake's way of naming a file.
     const tasks = argv.slice(
       1,

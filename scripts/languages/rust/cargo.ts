@@ -82,6 +82,7 @@ async function runCrate(request: Request, crate: string, requested: string[]): P
   if (files.length === 0) return { outcomes, exit: { code: 0, timedOut: false, output: "", log: "", ms: 0 } };
   const targets = files.map((file) => `--test=${targetOf(crate, join(context.tree, file))}`);
   const ours = names("--no-fail-fast --message-format=json --color=never -- --test-threads=1");
+  if (request.isOwn) ours.push(...valuesOf(invocation.argv, "--skip").flatMap((name) => ["--skip", name]));
   const exit = await context.exec({
     argv: [...invocation.prefix, ...commandFor(invocation, crate), ...targets, ...ours],
     cwd: invocation.cwd,

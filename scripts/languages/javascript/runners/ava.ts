@@ -23,6 +23,7 @@ const RULES = {
   valued: names("--config --node-arguments -T --timeout"),
   drop: names("--fail-fast -w --watch -u --update-snapshots -t --tap -v --verbose"),
   dropValued: names("-m --match -c --concurrency"),
+  filters: names("-m --match"),
 };
 
 function thrownBy({ name, diag }: Point): Thrown {
@@ -44,6 +45,8 @@ function thrownBy({ name, diag }: Point): Thrown {
 function read(exit: Exit): Outcome {
   const { output } = exit;
   if (/Couldn.t find any (matching )?(files|tests)/.test(output)) return notCollected("ava");
+  // It exits 1 when `--match` takes no test.
+  if (/^1\.\.0$/m.test(output) && !/^not ok/m.test(output)) return NO_TESTS;
   // Its TAP reporter crashes in these functions while it reports its own time limit, or an exit.
   if (/TapReporter\.writeTimeout/.test(output))
     return failed({ message: "timed out at ava's own limit", kind: "timeout" });
@@ -66,7 +69,7 @@ export const ava: Runner = {
   isolates: true,
   async run(request) {
     const [program = "ava", ...args] = request.invocation.argv;
-    const { options } = sift(args, RULES);
+    const { options } = sift(args, RULES, request.isOwn);
     const observer = await observeV8(request);
     const results = await runEachFile(request, (file) => ({
       argv: [program, localPath(request, file), ...options, "--tap", "--no-fail-fast"],

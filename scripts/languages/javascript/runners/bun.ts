@@ -19,6 +19,7 @@ const RULES = {
     "--bail --watch --hot -u --update-snapshots --coverage --only --only-failures --dots --changed --parallel",
   ),
   dropValued: names("-t --test-name-pattern --reporter* --coverage-* --rerun-each --retry --shard"),
+  filters: names("-t --test-name-pattern"),
 };
 
 /** Older reports hold no message, so the output is read for it. */
@@ -54,7 +55,7 @@ export const bun: Runner = {
   accepts: isJavaScript,
   run(request) {
     const [program = "bun", , ...args] = request.invocation.argv;
-    const { options } = sift(args, RULES);
+    const { options } = sift(args, RULES, request.isOwn);
     return runEachFile(request, (file, folder) => {
       const report = join(folder, "junit.xml");
       const ours = ["--no-install", "--reporter=junit", `--reporter-outfile=${report}`];

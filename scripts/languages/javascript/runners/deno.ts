@@ -17,6 +17,7 @@ const RULES = {
     "--fail-fast --watch* --parallel --coverage* --changed -u --update-snapshots --clean --doc --shuffle -r --reload --cached-only",
   ),
   dropValued: names("--filter --reporter --junit-path --shard --related --coverage-threshold --retry --repeats"),
+  filters: names("--filter"),
 };
 
 function caseOf({ status, problem }: JunitCase): Case {
@@ -48,7 +49,7 @@ export const deno: Runner = {
   run(request) {
     const [program = "deno", , ...args] = request.invocation.argv;
     const dashes = [...args, "--"].indexOf("--");
-    const { options } = sift(args.slice(0, dashes), RULES);
+    const { options } = sift(args.slice(0, dashes), RULES, request.isOwn);
     return runEachFile(request, (file, folder) => {
       const report = join(folder, "junit.xml");
       const ours = ["--cached-only", `--junit-path=${report}`, `./${localPath(request, file)}`];

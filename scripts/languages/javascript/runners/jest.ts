@@ -22,6 +22,7 @@ const RULES = {
   dropValued:
     names(`-b --bail -t --testNamePattern --testPathPattern* --shard -w --maxWorkers --max-workers --outputFile
     --reporters --changedSince --coverage* --collectCoverageFrom --testResultsProcessor --cacheDirectory --filter`),
+  filters: names("-t --testNamePattern"),
 };
 
 function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
@@ -47,7 +48,7 @@ export const jest: Runner = {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
     const start = argv.slice(0, programName(argv[0]) === "jest" ? 1 : 2);
-    const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) });
+    const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
     const folder = context.scratch();
     const events = join(folder, "events");
     const measuring = coverageFlags(request, folder);

@@ -13,6 +13,7 @@ const RULES = {
     --node-option --import --loader -p --project --compilers`),
   drop: names("-b --bail -w --watch -i --invert --parallel --exit --no-exit --fail-zero --forbid-pending --recursive"),
   dropValued: names(`-R --reporter -O --reporter-option* -g --grep -f --fgrep --retries -j --jobs --watch-* --spec`),
+  filters: names("-g --grep -f --fgrep -i --invert"),
 };
 
 /** Files among the specs that prepare the other tests, and so must still load. */
@@ -30,7 +31,7 @@ export const mocha: Runner = {
     const [program = "mocha", ...args] = argv;
     // For mocha itself, `-p` is `--parallel`.
     const own = programName(program) === "ts-mocha" ? args : args.filter((word) => word !== "-p");
-    const { options, positionals } = sift(own, { ...RULES, isValue: isPlainValue(cwd) });
+    const { options, positionals } = sift(own, { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
     const paths = files.map((file) => localPath(request, file));
     const setUp = positionals.filter((path) => SET_UP.test(path));
     // Mocha adds the specs of its configuration to those named here, so all but these are ignored.
@@ -49,6 +50,7 @@ export const mocha: Runner = {
         ...env,
         ...observer?.env,
         JIT_REVIEW_EVENTS: events,
+        JIT_REVIEW_OWN: request.isOwn ? "1" : undefined,
         JIT_REVIEW_FILES: JSON.stringify(files.map((file) => join(context.tree, file))),
       },
     });

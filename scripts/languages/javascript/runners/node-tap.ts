@@ -18,6 +18,7 @@ const RULES = {
     --no-check-coverage --allow-* --disable-coverage --show-full-coverage -J --jobs-auto --fail-skip --fail-todo`),
   dropValued: names(`-R --reporter* -g --grep -j --jobs -o --output-* -s --save -M --coverage-map --coverage-report
     --branches --functions --lines --statements`),
+  filters: names("-g --grep -i --invert"),
 };
 
 function thrownBy({ name, diag }: Point): Thrown {
@@ -59,7 +60,7 @@ async function runWithTap(request: Request): Promise<RunResults> {
   const { context, invocation, files } = request;
   const { prefix, argv, cwd, env } = invocation;
   const [program = "tap", ...args] = argv;
-  const { options } = sift(args, { ...RULES, isValue: isPlainValue(cwd) });
+  const { options } = sift(args, { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
   const isOld = (installedMajor(request, "tap") ?? Infinity) < 18;
   const unmeasured = names(isOld ? "--no-coverage --no-check-coverage" : "--disable-coverage --allow-empty-coverage");
   const folder = context.scratch();

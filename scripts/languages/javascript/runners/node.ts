@@ -25,6 +25,7 @@ const RULES = {
   dropValued: names(`--test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-shard
     --test-concurrency --test-coverage-* --test-isolation --experimental-test-isolation --test-rerun-failures
     --watch-path --tsconfig`),
+  filters: names("--test-name-pattern --test-skip-pattern"),
 };
 
 /** Whether the words run scripts with Node, and one of those scripts imports the module. */
@@ -40,7 +41,7 @@ export function runsScriptUsing([program, ...args]: string[], cwd: string | unde
 /** The words that run a script as the declared ones do, and what they need in the environment. */
 export function nodeCommand(request: Request): { argv: string[]; env: Env } {
   const [program = "node", ...args] = request.invocation.argv;
-  const { options } = sift(args, RULES);
+  const { options } = sift(args, RULES, request.isOwn);
   const [tsconfig] = valuesOf(args, "--tsconfig");
   const env: Env = tsconfig ? { TSX_TSCONFIG_PATH: tsconfig } : {};
   // The tsx command opens a socket, which some sandboxes refuse. Its loader does not.

@@ -20,6 +20,7 @@ const RULES = {
     --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only --isolate --no-isolate`),
   dropValued: names(`-t --testNamePattern --shard --bail --retry* --reporter* --outputFile* --changed --coverage.*
     --maxWorkers --minWorkers --max-workers --min-workers --tags-filter --tagsFilter`),
+  filters: names("-t --testNamePattern --tags-filter --tagsFilter"),
 };
 
 function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
@@ -57,14 +58,13 @@ export const vitest: Runner = {
     // A context for each file in place of a process: a quarter of the time, but built-in classes differ between files.
     const tookShortcut = request.shortcut && !request.cover && files.length > 1;
     const dropValued = [...RULES.dropValued, ...(tookShortcut ? ["--pool"] : [])];
-    const { options } = sift(args, { ...RULES, dropValued, isValue });
+    const { options } = sift(args, { ...RULES, dropValued, isValue }, request.isOwn);
     const events = join(context.scratch(), "events");
     const folder = context.scratch();
     const measuring = coverageFlags(request, folder);
     const ours = [
-      ...names(
-        "--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --testNamePattern=. --reporter=dot",
-      ),
+      ...names("--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --reporter=dot"),
+      ...(request.isOwn ? [] : ["--testNamePattern=."]),
       ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
       ...(tookShortcut ? ["--pool=vmForks"] : []),
       `--reporter=${reporterIn(context.scratch())}`,

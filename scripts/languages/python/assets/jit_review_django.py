@@ -14,7 +14,7 @@ from django.apps import apps
 from django.conf import settings
 from django.db import connections
 from django.test.utils import get_runner
-from jit_review_events import FILES, can_fork, describe, end_process, fork_for, record, record_failure
+from jit_review_events import FILES, REQUEST, can_fork, describe, end_process, fork_for, record, record_failure
 from jit_review_unittest import Recorder, load
 
 Base = get_runner(settings, os.environ["JIT_REVIEW_DJANGO_RUNNER"] or None)
@@ -46,7 +46,8 @@ class Runner(Base):
 
     def __init__(self, *args, **options):
         options.update(interactive=False, keepdb=False, failfast=False, parallel=0, pdb=False)
-        options.update(tags=None, test_name_patterns=None)
+        if not REQUEST.get("isOwn"):
+            options.update(tags=None, test_name_patterns=None)
         super().__init__(*args, **options)
         self.parallel = 0
         self.stored = []

@@ -12,8 +12,6 @@ import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
 
 OVERRIDES = {
-    "keyword": "",
-    "deselect": None,
     "pyargs": False,
     "maxfail": 0,
     "continue_on_collection_errors": True,
@@ -64,9 +62,11 @@ def pytest_cmdline_main(config):
     for name, value in OVERRIDES.items():
         if hasattr(config.option, name):
             setattr(config.option, name, value)
-    # `-m "not slow"` keeps tests out; `-m unit` picks some, as a path does.
-    if not config.option.markexpr.lstrip().startswith("not "):
-        config.option.markexpr = ""
+    if not REQUEST.get("isOwn"):
+        config.option.keyword, config.option.deselect = "", None
+        # `-m "not slow"` keeps tests out; `-m unit` picks some, as a path does.
+        if not config.option.markexpr.lstrip().startswith("not "):
+            config.option.markexpr = ""
     config.args[:] = FILES
     yield
 

@@ -42,15 +42,18 @@ class Recorder(unittest.TestResult):
     addExpectedFailure = addUnexpectedSuccess = addSkip
 
 
-def top_level(arguments):
-    """The folder that unittest would put on the path and name modules from."""
+def declared(arguments):
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("-s", "--start-directory")
     parser.add_argument("-t", "--top-level-directory")
     parser.add_argument("-p", "--pattern")
-    parser.add_argument("-k")
+    parser.add_argument("-k", action="append", type=lambda text: text if "*" in text else f"*{text}*")
     parser.add_argument("--durations")
-    options, rest = parser.parse_known_args(arguments)
+    return parser.parse_known_args(arguments)
+
+
+def top_level(options, rest):
+    """The folder that unittest would put on the path and name modules from."""
     words = [word for word in rest if not word.startswith("-")]
     if words[:1] != ["discover"]:
         return os.getcwd()
@@ -71,10 +74,10 @@ def load(file, top):
     return module
 
 
-def run(file, top):
+def run(file, top, loader):
     record("loading", file)
     try:
-        suite = unittest.TestLoader().loadTestsFromModule(load(file, top))
+        suite = loader.loadTestsFromModule(load(file, top))
     except unittest.SkipTest:
         record("skipped", file)
     except BaseException as error:
@@ -87,14 +90,18 @@ def run(file, top):
 
 
 def main():
-    top = top_level(sys.argv[1:])
+    options, rest = declared(sys.argv[1:])
+    top = top_level(options, rest)
+    loader = unittest.TestLoader()
+    if REQUEST.get("isOwn"):
+        loader.testNamePatterns = options.k
     sys.path[:1] = [top, os.getcwd()]
     if not sys.warnoptions:
         warnings.simplefilter("default")
     if REQUEST.get("apart") and len(FILES) > 1:
         keep_files_apart()
     for file in FILES:
-        run(file, top)
+        run(file, top, loader)
 
 
 if __name__ == "__main__":
