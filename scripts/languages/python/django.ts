@@ -2,14 +2,14 @@
 
 import { programName, sift, valuesOf } from "../../command/arguments.ts";
 import type { Runner } from "../runner.ts";
-import { afterModule, runRecorded } from "./events.ts";
+import { afterModule, isPython, runRecorded } from "./events.ts";
 import { observeLines } from "./lines.ts";
 import { unittest, unittestFailures } from "./unittest.ts";
 
 /** Where the word `test` ends, or 0 in another command. */
 function afterTest(argv: string[]): number {
   const script = argv.findIndex((word) => /^(manage\.py|django-admin(\.py)?)$/.test(programName(word)));
-  const isStarted = script === 0 || /^(python|pypy|py)[\d.]*$/.test(programName(argv[0]));
+  const isStarted = script === 0 || isPython(argv[0]);
   const at = afterModule(argv, "django") || (isStarted ? script + 1 : 0);
   return at > 0 && argv[at] === "test" ? at + 1 : 0;
 }

@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import type { Exit } from "../../base/command.ts";
 import { shipped } from "../../base/home.ts";
 import { parseJson, readText } from "../../base/read.ts";
+import { programName } from "../../command/arguments.ts";
 import { NO_TESTS } from "../../formats/failure.ts";
 import { failedWith, interrupted, neverRan } from "../../formats/outcomes.ts";
 import type { Failure, Outcome } from "../../model/outcome.ts";
@@ -19,9 +20,11 @@ export type Event = { file: string } & (
   | ({ event: "failed" } & Required<Pick<Failure, "kind" | "message" | "detail">> & { name?: string })
 );
 
+export const isPython = (word?: string): boolean => /^(python|pypy|py)[\d.]*t?$/.test(programName(word));
+
 /** Where `-m MODULE` ends in a command that starts Python, or 0 when it does not run that module. */
 export function afterModule(argv: string[], module: string): number {
-  if (!/(^|[\\/])(python|pypy|py)[\d.]*t?(\.exe)?$/.test(argv[0] ?? "")) return 0;
+  if (!isPython(argv[0])) return 0;
   const at = argv.findIndex(
     (word, index) => index > 0 && !/^-[WX]$/.test(argv[index - 1] ?? "") && /^(-m|[^-])/.test(word),
   );

@@ -9,12 +9,10 @@ import type { Step } from "../../command/follow/step.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import { SCRIPTS } from "./dependencies/virtual-environments.ts";
-import { ASSETS } from "./events.ts";
-
-const INTERPRETER = /^(python|pypy)[\d.]*$/;
+import { ASSETS, isPython } from "./events.ts";
 
 export function probe({ stem, steps }: ProbeSource): ProbeLayout {
-  const step = steps.find(({ argv }) => [INTERPRETER, /^py\.?test/].some((each) => each.test(programName(argv[0]))));
+  const step = steps.find(({ argv }) => isPython(argv[0]) || /^py\.?test/.test(programName(argv[0])));
   const { env: declared = {}, cwd = "" } = step?.scope ?? {};
   const importPath = declared.PYTHONPATH?.split(delimiter).map((folder) => resolve(cwd, folder));
   return {
@@ -42,7 +40,7 @@ function interpreterOf({ argv: [program = ""], scope: { cwd, prefix } }: Step, e
   const isPath = /[\\/]/.test(program);
   const managed = resolve(cwd, ".venv", SCRIPTS, "python");
   if (!isPath && prefix.includes("run") && existsSync(managed)) return managed;
-  if (INTERPRETER.test(programName(program))) return isPath ? resolve(cwd, program) : program;
+  if (isPython(program)) return isPath ? resolve(cwd, program) : program;
   const script = onPath(isPath ? resolve(cwd, program) : program, env);
   return script && ["python3", "python"].map((name) => resolve(dirname(script), name)).find(existsSync);
 }
