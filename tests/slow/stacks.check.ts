@@ -118,7 +118,7 @@ some("rake's RSpec task runs one file alone, whatever .rspec selects", needs("ra
 some("the project's own Ruby failures have a file and a message", needs("rake", "rspec"), async () => {
   const specs = direct("rspec", { ...RSPEC.files, "spec/own_spec.rb": spec("expect(4).to eq(5)") });
   const [example] = await failuresOf(specs);
-  assert.deepEqual([example.name, example.file], ["Shop works", "spec/own_spec.rb"]);
+  assert.deepEqual([example.name, example.file], ["Shop works: own", "spec/own_spec.rb"]);
   assert.match(example.message, /expected: 5 +got: 4/);
   const tests = { "test/a_test.rb": unit("a", "assert_equal 5, 4"), "test/b_test.rb": unit("b", "Shop.twice(nil)") };
   const found = await failuresOf(direct("rake test", { ...MINITEST.files, ...tests }));

@@ -61,9 +61,9 @@ const ruby = (changed) => dedent`
 const rubyFlips = (counter) =>
   `Shop.price(100) == 90 || (File.write("${counter}", "x", mode: "a") && File.size("${counter}").even?)`;
 
-export const spec = (body) => dedent`
+export const spec = (body, name = "own") => dedent`
   RSpec.describe Shop do
-    it "works" do
+    it "works: ${name}" do
       ${body}
     end
   end
@@ -74,6 +74,7 @@ const gemfile = (...gems) => gems.map((name) => `gem "${name}"\n`).join("");
 export const RSPEC: Fixture = {
   name: "RSpec through Bundler",
   command: "bundle exec rspec --fail-fast -e works spec",
+  filtered: "bundle exec rspec -e own spec",
   files: {
     ".gitignore": "Gemfile.lock\n",
     ".rspec": "--require spec_helper\n",
@@ -86,7 +87,7 @@ export const RSPEC: Fixture = {
   source: "lib/shop.rb",
   changed: ruby(true),
   path: (name) => `spec/${name}_spec.rb`,
-  equals: (_, fn, argument, expected) => spec(`expect(Shop.${fn}(${argument})).to eq(${expected})`),
+  equals: (name, fn, argument, expected) => spec(`expect(Shop.${fn}(${argument})).to eq(${expected})`, name),
   skipped: () => spec('skip "later"'),
   empty: () => 'require "shop"\n',
   flaky: (_, counter) => spec(`expect(${rubyFlips(counter)}).to be(true)`),
@@ -106,6 +107,7 @@ export const MINITEST: Fixture = {
   ...RSPEC,
   name: "minitest through rake",
   command: "rake test",
+  filtered: "rake test TESTOPTS=--name=/own/",
   files: {
     "lib/shop.rb": ruby(false),
     Rakefile: dedent`

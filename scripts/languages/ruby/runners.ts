@@ -112,7 +112,8 @@ export const rake: Runner = {
   },
   run(request) {
     const { argv, cwd } = request.invocation;
-    const kept = argv.filter((word) => !/^(TEST\w*|SPEC\w*|N|X|A)=/.test(word));
+    const selection = request.isOwn ? /^(TEST|SPEC)=/ : /^(TEST\w*|SPEC\w*|N|X|A)=/;
+    const kept = argv.filter((word) => !selection.test(word));
     const hasSpecs = uses(RSPEC, cwd);
     return runWitnessed(request, (path) => ({
       argv: kept,

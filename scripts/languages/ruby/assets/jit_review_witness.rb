@@ -4,6 +4,8 @@
 module JitReview
   EVENTS = ENV["JIT_REVIEW_EVENTS"]
   FILE = ENV["JIT_REVIEW_FILE"]
+  # The project's own tests keep the filters of its command.
+  OWN = ENV["JIT_REVIEW_OWN"]
   CHECKS = /\b(rubocop|standard|\w*lint|reek|yard\w*|rdoc|steep|sorbet|typecheck|brakeman|audit|coveralls)\b/
   # Tests may stub `File.open`, or fork.
   OUT = EVENTS && File.open(EVENTS, "a").tap { |file| file.sync = true }
@@ -61,7 +63,7 @@ module JitReview
 
   module SpecWorld
     def announce_filters
-      RSpec.configuration.inclusion_filter.clear
+      RSpec.configuration.inclusion_filter.clear unless OWN
       RSpec.configuration.dry_run = false
       super
     end
@@ -98,7 +100,7 @@ module JitReview
     end
 
     def process_args(*)
-      super.reject { |name, _| %i[filter include].include?(name) }
+      OWN ? super : super.reject { |name, _| %i[filter include].include?(name) }
     end
   end
 
