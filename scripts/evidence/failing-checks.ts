@@ -66,7 +66,13 @@ export async function tryCandidates(job: JobContext, candidates: Candidate[]): P
     suspects.map(({ candidate }) => checkOf(candidate)),
     { ...optionsOf(job), control: true },
   );
-  const real = suspects.filter(({ candidate }) => onControl.get(nameOf(candidate))?.outcome.status === "passed");
+  // A new test has no control. When it fails just as another does without the diff, the runner is at fault.
+  const anyway = [...onControl.values()].map(({ outcome }) => outcome.status === "failed" && outcome.failure.message);
+  const real = suspects.filter(
+    ({ candidate, failure }) =>
+      onControl.get(nameOf(candidate))?.outcome.status === "passed" &&
+      !(candidate.check.isNew && anyway.includes(failure.message)),
+  );
   const leads = addLeads(
     review.folder,
     real.map(({ candidate, failure }) => ({

@@ -78,6 +78,18 @@ test("red tests on the diff give one lead a cause, and are findings that a plan 
   assert.match(off.notes.join(), /--no-suite/);
 });
 
+test("a new test is no lead when it fails alone just as an old one does without the diff", async () => {
+  const needsSetUp = feeTest('assert.ok((await import("node:fs")).existsSync("ready"), "not set up");');
+  const repo = fees({
+    "AGENTS.md": agentsMd("node --test --test-concurrency=1"),
+    "test/a.test.js": 'import { writeFileSync } from "node:fs";\nwriteFileSync("ready", "");\n',
+    "test/fee.test.js": needsSetUp,
+  });
+  repo.stage({ "src/fees.js": `// Fees.\n${FEES}`, "test/new.test.js": needsSetUp });
+  const { leads, baseline } = await repo.json(["start", "--wait"]);
+  assert.deepEqual([baseline, leads], ["green", []]);
+});
+
 test("a test that was edited to accept a change is a lead, and two calls make its report", async () => {
   const repo = fees();
   repo.stage({ "src/fees.js": FEES.replace("* 2", "* 3"), "test/fee.test.js": feeTest("assert.equal(fee(3), 9);") });
