@@ -13,6 +13,7 @@ const oneVersion = sample(0.3);
 const INSTALLS = [
   ...["vitest", "jest", "mocha", "tape", "tap", "ava", "deno"].map((runner) => [runner, `${runner}-previous`]),
   ["vitest", "vitest-on-vite-6"],
+  ["vitest", "vitest-0"],
   ["node", "node-24"],
 ];
 

@@ -6,8 +6,7 @@ import { describe, record } from "./record.cjs";
 const thrown = (error) => describe(error, String);
 
 function recordTask(task, file) {
-  const { state, errors = [] } = task.result ?? {};
-  const [error] = errors;
+  const { state, errors = [], error = errors[0] } = task.result ?? {};
   if (task.tasks) {
     for (const inner of task.tasks) recordTask(inner, file);
     if (!error || /^No test (suite )?found in/.test(error.message)) return;

@@ -12,6 +12,8 @@ import { asset, installedMajor, isJavaScript, isPlainValue, localPath, treePath,
 
 const VERB = /^(run|watch|dev|related)$/;
 
+const ONE_THREAD = { VITEST_MIN_THREADS: "1", VITEST_MAX_THREADS: "1" };
+
 const RULES = {
   valued: names(
     "-c --config -r --root --dir --project --workspace --exclude --mode --environment --pool --configLoader",
@@ -55,17 +57,20 @@ export const vitest: Runner = {
     const { prefix, argv, cwd, env } = invocation;
     const [program = "vitest", ...args] = argv;
     const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
+    // Before version 1 it refuses most of our options, and variables set its threads.
+    const isOld = installedMajor(request, "vitest") === 0;
     // A context for each file in place of a process: a quarter of the time, but built-in classes differ between files.
-    const tookShortcut = request.shortcut && !request.cover && files.length > 1;
+    const tookShortcut = request.shortcut && !isOld && !request.cover && files.length > 1;
     const dropValued = [...RULES.dropValued, ...(tookShortcut ? ["--pool"] : [])];
     const { options } = sift(args, { ...RULES, dropValued, isValue }, request.isOwn);
     const events = join(context.scratch(), "events");
     const folder = context.scratch();
     const measuring = coverageFlags(request, folder);
     const ours = [
-      ...names("--isolate --no-file-parallelism --bail=0 --retry=0 --passWithNoTests --reporter=dot"),
+      ...names("--isolate --passWithNoTests --reporter=dot"),
+      ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
       ...(request.isOwn ? [] : ["--testNamePattern=."]),
-      ...(measuring.length > 0 ? measuring : ["--coverage.enabled=false"]),
+      ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
       ...(tookShortcut ? ["--pool=vmForks"] : []),
       `--reporter=${reporterIn(context.scratch())}`,
     ];
@@ -73,7 +78,7 @@ export const vitest: Runner = {
       argv: [...prefix, program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
       cwd,
       // With CI set, vitest writes no snapshot.
-      env: { ...env, CI: "true", JIT_REVIEW_EVENTS: events },
+      env: { ...env, ...(isOld && ONE_THREAD), CI: "true", JIT_REVIEW_EVENTS: events },
     });
     const outcomes = outcomesByFile(events, request, notCollected("vitest"));
     return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
