@@ -28,7 +28,7 @@ export function runWitnessed(
       RUBYOPT: `${RUBYOPT} -rjit_review_witness`,
       JIT_REVIEW_EVENTS: events,
       JIT_REVIEW_FILE: path,
-      JIT_REVIEW_OWN: request.isOwn ? "1" : undefined,
+      ...(request.isOwn && { JIT_REVIEW_OWN: "1" }),
     };
     return { argv, env: { ...CALM, ...env, ...preload }, read: (exit) => outcomeIn(readEvents(events), exit) };
   });
