@@ -49,7 +49,7 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   const fresh = leads.filter(({ cause }) => !cause || !said.includes(cause));
   addLeads(
     folder,
-    fresh.map(({ call, ...lead }, at) => ({ ...lead, test: testOf(job, language, { ...lead, call }, at + 1) })),
+    fresh.map(({ call, ...lead }, at) => ({ ...lead, test: testOf(job, language, { ...lead, call }, at + 1, tests) })),
   );
   changeLeads(folder, (all) => Object.assign(all, { replayed }));
 }
@@ -60,6 +60,7 @@ function testOf(
   language: Language,
   { call, parent, diff, location }: Replayed["leads"][0],
   number: number,
+  tests: string[],
 ): Lead["test"] {
   const last = call.steps.at(-1) as Step;
   const [, failing, error, first = "", afterwards, second] =
@@ -87,12 +88,14 @@ function testOf(
   if (either.includes("; second call: ")) lines.push({ ...made, gives: second ?? first });
 
   const source = location.replace(/:\d+$/, "");
-  const path = language.testPath(`${subjectOf(source).replace(/\W+/g, "_")}_replay_${number}`, source, call.test);
+  // A helper that made the call may lie where no test is collected.
+  const [neighbour = ""] = tests.includes(call.test) ? [call.test] : tests;
+  const path = language.testPath(`${subjectOf(source).replace(/\W+/g, "_")}_replay_${number}`, source, neighbour);
   const code = language.replay?.test({
     title: `${clip(labelOf(call), 80)} behaves as it did`,
     path,
-    runner: routesFor(job.followed(job.review.trees.diff), call.test)[0]?.runner.name ?? "",
-    neighbour: onParent(job.review, call.test) ?? "",
+    runner: routesFor(job.followed(job.review.trees.diff), neighbour)[0]?.runner.name ?? "",
+    neighbour: onParent(job.review, neighbour) ?? "",
     imports: importsOf(call),
     lines,
   });

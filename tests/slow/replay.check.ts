@@ -188,6 +188,21 @@ test("in Python, a database in memory is followed through its calls", needs("pyt
   await saveAll(repo, result);
 });
 
+test("a call that a helper made is saved beside the tests, not beside the helper", needs("python3"), async () => {
+  const source = "def fee(days):\n    return 6 if days >= 3 else 0\n";
+  const repo = pythonProject(
+    "python3 -m unittest discover -s tests -t .",
+    source,
+    "from kit import test_tools; test_tools.pay()",
+  );
+  repo.stage({ "kit/test_tools.py": "import shop\n\ndef pay():\n    shop.fee(3)\n" }).git("commit", "-m", "A helper");
+  repo.stage({ "shop.py": edited(source, [">=", ">"]) });
+  const found = await started(repo);
+  assert.match(found.leads[0].summary, /a call in kit\/test_tools\.py/);
+  await saveAll(repo, found);
+  assert.ok(readdirSync(join(repo.dir, "tests")).includes("test_shop_replay_1.py"));
+});
+
 test("recording goes on when the project hides a global that the recorder knows", needs("python3"), async () => {
   const node = nodeProject(SHOP, "delete globalThis.Buffer; shop.cheapest([1, 2]); shop.fee(10);");
   node.stage({ "src/shop.js": SHOP.replace(">= 3", "> 3") });
