@@ -6,6 +6,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { shipped } from "../scripts/base/home.ts";
+import { benchBrief, benchComparison } from "./bench/large-inputs.ts";
 import { benchReview, type Workload } from "./bench/review.ts";
 import type { Row } from "./bench/row.ts";
 import { benchStart } from "./bench/start.ts";
@@ -101,7 +102,10 @@ if (isAsked("start")) {
     },
   ]);
 }
+if (isAsked("large-inputs")) show([await benchBrief(FILES / 8, 10 * FILES), await benchComparison(5 * FILES)]);
 if (measured === 0) {
-  console.error(`Nothing was measured. Name any of: start, ${WORKLOADS.map(({ runner }) => runner).join(", ")}.`);
+  console.error(
+    `Nothing was measured. Name any of: start, large-inputs, ${WORKLOADS.map(({ runner }) => runner).join(", ")}.`,
+  );
   process.exitCode = 2;
 }
