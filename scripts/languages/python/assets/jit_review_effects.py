@@ -14,6 +14,9 @@ WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 def on_effect(listener):
     kinds = {}
+    # Keeping a module that a call imports would count as that call's doing.
+    if "jit_review_bytecode" in sys.modules:
+        sys.modules["jit_review_bytecode"].may_write = False
 
     def on_audit(event, arguments):
         if event not in kinds:

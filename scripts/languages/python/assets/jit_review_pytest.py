@@ -7,6 +7,7 @@ PYTEST_DONT_REWRITE, since it has no assertion and rewriting would cost every ca
 import collections
 import gc
 import inspect
+import sys
 
 import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
@@ -36,6 +37,25 @@ OVERRIDES = {
 }
 
 remaining = collections.Counter()
+
+
+def keep_rewritten_modules(bytecode):
+    """pytest compiles tests and plugins itself, in a private function whose first result is only for its own `.pyc`."""
+    from _pytest.assertion import rewrite
+
+    plain = rewrite._rewrite_test
+
+    def rewrite_test(path, config):
+        if not sys.dont_write_bytecode:
+            return plain(path, config)
+        settings = (str(path), pytest.__version__, config.getini("enable_assertion_pass_hook"))
+        return None, bytecode.compiled(path.read_bytes(), settings, lambda: plain(path, config)[1])
+
+    rewrite._rewrite_test = rewrite_test
+
+
+if "jit_review_bytecode" in sys.modules and pytest.__version__.startswith(("8.", "9.")):
+    keep_rewritten_modules(sys.modules["jit_review_bytecode"])
 
 
 def path_of(node):
