@@ -1,7 +1,7 @@
 // Which of the diff's files import which, read from git's objects.
 
 import { posix } from "node:path";
-import { listFiles, readSources } from "../git/contents.ts";
+import { listIds, readSources } from "../git/contents.ts";
 import type { PrivateRepository } from "../git/private-repository.ts";
 import { isProductFile, looksGenerated } from "../languages/file-roles.ts";
 import { indexBy, type Link, type Project } from "../languages/links.ts";
@@ -28,7 +28,8 @@ export async function readImportGraph(
   commits: Record<Side, string>,
   changed: ChangedFile[],
 ): Promise<ImportGraph> {
-  const tracked = await listFiles(privateRepo, commits.diff);
+  const ids = await listIds(privateRepo, commits.diff);
+  const tracked = [...ids.keys()];
   const paths = changed.flatMap((file) => (file.binary ? [] : file.path));
   const families = new Set(paths.map(familyOf));
   // Any language may import a data file.
@@ -46,9 +47,12 @@ export async function readImportGraph(
     .filter((path) => isWanted(path) && !looksGenerated(path))
     .map((path) => ({ path, nearness: Math.max(0, ...near.map((each) => sharedFolders(each, path))) }))
     .sort((one, other) => other.nearness - one.nearness)
-    .map(({ path }) => ({ path, side: "diff" as const }));
-  const read = await readSources(privateRepo, commits, wanted);
-  const texts = new Map(wanted.flatMap(({ path }, at) => (read[at] === undefined ? [] : [[path, read[at]] as const])));
+    .map(({ path }) => path);
+  const read = await readSources(
+    privateRepo,
+    wanted.map((path) => ids.get(path) as string),
+  );
+  const texts = new Map(wanted.flatMap((path, at) => (read[at] === undefined ? [] : [[path, read[at]] as const])));
   return importGraph(tracked, texts, changed);
 }
 

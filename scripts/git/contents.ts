@@ -1,34 +1,35 @@
 // Lists and reads the files of a commit, with no checkout.
 
 import { randomUUID } from "node:crypto";
-import type { Side } from "../model/change.ts";
 import { git, gitList } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 
 const MAX_SOURCE_BYTES = 500_000;
 const MAX_TOTAL_BYTES = 40_000_000;
 
-export interface Source {
-  side: Side;
-  path: string;
-}
-
 export function listFiles(privateRepo: PrivateRepository, commit: string): Promise<string[]> {
   return gitList(privateRepo.path, ["ls-tree", "-r", "-z", "--name-only", commit], privateRepo.own());
 }
 
-/** The text of each source, or undefined for one that is absent or too large. */
-export async function readSources(
-  privateRepo: PrivateRepository,
-  commits: Record<Side, string>,
-  sources: Source[],
-): Promise<(string | undefined)[]> {
+/** Each file's object id, by its path. For many files, git finds ids far sooner than paths. */
+export async function listIds(privateRepo: PrivateRepository, commit: string): Promise<Map<string, string>> {
+  const entries = await gitList(privateRepo.path, ["ls-tree", "-r", "-z", commit], privateRepo.own());
+  return new Map(
+    entries.map((entry) => {
+      const tab = entry.indexOf("\t");
+      return [entry.slice(tab + 1), entry.slice(entry.lastIndexOf(" ", tab) + 1, tab)];
+    }),
+  );
+}
+
+/** The text of each source, given as an id or as `COMMIT:PATH`, or undefined for one that is absent or too large. */
+export async function readSources(privateRepo: PrivateRepository, sources: string[]): Promise<(string | undefined)[]> {
   const catFile = async (flag: string, names: string[]): Promise<string> =>
     names.length > 0
       ? git(privateRepo.path, ["cat-file", flag], privateRepo.own({ input: `${names.join("\n")}\n` }))
       : "";
-  // Git takes one name a line. In place of one with a line end goes the commit, which is no blob.
-  const names = sources.map(({ side, path }) => (/[\r\n]/.test(path) ? commits[side] : `${commits[side]}:${path}`));
+  // Git takes one name a line. In place of one with a line end goes its commit, which is no blob.
+  const names = sources.map((name) => name.replace(/:.*[\r\n].*/s, ""));
   const listed = (await catFile("--batch-check", names)).split("\n");
   let room = MAX_TOTAL_BYTES;
   const ids = sources.map((_, index) => {

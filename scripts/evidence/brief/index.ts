@@ -49,7 +49,10 @@ export async function readBrief(
     .flatMap((file) => SIDES.map((side) => ({ file, side, path: pathOn(side, file) ?? "" })))
     .filter(({ path }) => path);
   const [read, graph] = await Promise.all([
-    readSources(privateRepo, commits, sources),
+    readSources(
+      privateRepo,
+      sources.map(({ side, path }) => `${commits[side]}:${path}`),
+    ),
     readImportGraph(privateRepo, commits, files),
   ]);
   const texts = new Map<FileDiff, Texts>();
