@@ -59,10 +59,13 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
     ask(folder, "verify", input, deadline, catchesOf).catch((error: unknown) => {
       throw withCatchesSoFar(error, review, plan.hash);
     });
-  // The job of an earlier `--early` may have left its mutants for another step.
-  const first = await run().then((found) => (early || found.complete ? found : run()));
+  const [first, { awaitReport, judged, reportText }] = await Promise.all([
+    // The job of an earlier `--early` may have left its mutants for another step.
+    run().then((found) => (early || found.complete ? found : run())),
+    // It loads while the worker starts.
+    import("./report.ts"),
+  ]);
   refuseKnownRed(review, options.allowRedBaseline);
-  const { awaitReport, judged, reportText } = await import("./report.ts");
   // An agent that has judged beforehand has nothing left to do but wait.
   const hasJudged = first.intents.some(({ risks }) => risks.some(({ views }) => views));
   const isReady =

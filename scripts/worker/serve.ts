@@ -10,7 +10,8 @@ import type { Job, JobResult } from "./job.ts";
 import { BACKGROUND, jobFile, progressFile, queued, resultFile } from "./job.ts";
 import { Journal } from "./journal.ts";
 
-const POLL_MS = 10;
+/** How soon a job is seen that comes while others run. */
+const POLL_MS = 40;
 
 /** Does one job. `isBeside` says that the background is still at work. */
 export type Perform = (
@@ -70,6 +71,6 @@ export async function serve(folder: string, perform: Perform): Promise<void> {
           run(job).finally(() => running.delete(lane)),
         );
     }
-    await sleep(POLL_MS);
+    await Promise.race([sleep(POLL_MS), ...running.values()]);
   }
 }
