@@ -175,3 +175,17 @@ oneReview(
     assert.deepEqual(fingerprint(cache), installed);
   },
 );
+
+test("outside an environment, a probe gets the declared PYTHONPATH and the tree's code", needs("python3"), async () => {
+  const repo = project(`PYTHONPATH=tests python3 ${DISCOVER}`, "src/shop", SETUPTOOLS, {
+    "tests/test_own.py": "import unittest\nclass Case(unittest.TestCase):\n    def test_a(self): pass\n",
+    "tests/totals.py": "LARGE = 100\n",
+  });
+  const folder = await repo.stage({ "src/shop/__init__.py": PYTEST.changed }).start("staged", "--no-suite");
+  const input = 'from jit_probe import call\nimport shop, totals\ncall("price", shop.price, totals.LARGE)\n';
+  const { leads } = await repo.json(["probe", folder, "p.py", "--stdin", "--wait"], { input });
+  assert.deepEqual(
+    leads.map(({ parent, diff }) => [parent, diff]),
+    [["90", "100"]],
+  );
+});
