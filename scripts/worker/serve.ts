@@ -71,6 +71,6 @@ export async function serve(folder: string, perform: Perform): Promise<void> {
           run(job).finally(() => running.delete(lane)),
         );
     }
-    await Promise.race([sleep(POLL_MS), ...running.values()]);
+    await Promise.race([sleep(POLL_MS, undefined, { ref: false }), ...running.values()]);
   }
 }
