@@ -10,8 +10,7 @@ import type { Job, JobResult } from "./job.ts";
 import { BACKGROUND, jobFile, progressFile, queued, resultFile } from "./job.ts";
 import { Journal } from "./journal.ts";
 
-/** How soon a job is seen that comes while others run. */
-const POLL_MS = 40;
+const POLL_MS = 10;
 
 /** Does one job. `isBeside` says that the background is still at work. */
 export type Perform = (
@@ -65,12 +64,13 @@ export async function serve(folder: string, perform: Perform): Promise<void> {
     if (jobs.length === 0 && running.size === 0) return;
     for (const lane of [...BACKGROUND, "foreground"]) {
       const job = jobs.find((each) => laneOf(each) === lane);
+      // A job that cannot write its result rejects unhandled. That ends the worker, and its step then finds out why.
       if (job && !running.has(lane))
         running.set(
           lane,
           run(job).finally(() => running.delete(lane)),
         );
     }
-    await Promise.race([sleep(POLL_MS, undefined, { ref: false }), ...running.values()]);
+    await sleep(POLL_MS);
   }
 }

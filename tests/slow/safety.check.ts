@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import always from "node:test";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, LAUNCHER, processesWith, reviewsIn, tempFolder, until } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
@@ -331,7 +332,7 @@ test("a review that nobody touched for a week is swept by the next start", async
   assert.deepEqual([fs.existsSync(old), fs.existsSync(recent), fs.statSync(recent).mode & 0o777], [false, true, 0o700]);
 });
 
-test("a full disk gives a clear stop, and the review goes on once there is room", needs("unshare"), async () => {
+always("a full disk gives a clear stop, and the review goes on once there is room", needs("unshare"), async () => {
   const repo = shop();
   const before = fingerprint(repo.dir);
   fs.writeFileSync(
@@ -340,7 +341,7 @@ test("a full disk gives a clear stop, and the review goes on once there is room"
   );
   // A small disk of the test's own, in a mount namespace that ends with the script.
   const script = `
-    jit() { node "$LAUNCHER" "$@" --json; }
+    jit() { timeout 120 node "$LAUNCHER" "$@" --json || [ $? != 124 ] || exit; }
     fill() { rm -f "$TMPDIR/fill"; cat /dev/zero > "$TMPDIR/fill" 2>/dev/null; truncate -s "-$1" "$TMPDIR/fill"; }
     mount -t tmpfs -o size=16m tmpfs "$TMPDIR" || exit 1
     for room in 0 8K 40K 90K; do fill $room; jit start --wait --no-cache; done
