@@ -60,3 +60,11 @@ test("a replayed call that is the first to import a module still gives its lead"
     JSON.stringify(leads),
   );
 });
+
+test("a syntax error is shown with no error of ours before it", needs("pytest"), async () => {
+  const repo = new Repo({ ...PYTEST.files, "AGENTS.md": agentsMd("pytest") }).stage({ "shop.py": "def price(:\n" });
+  const risks = [{ name: "loads", path: PYTEST.path("loads"), code: PYTEST.equals("loads", "price", 100, 90) }];
+  const { byName } = await repo.verify(await repo.start("--no-suite"), planOf("shop.py:1", risks));
+  assert.match(byName.loads.failure.message, /^SyntaxError/);
+  assert.doesNotMatch(byName.loads.failure.detail, /FileNotFoundError/);
+});

@@ -22,7 +22,8 @@ def compiled(source, settings, compile_source):
             return marshal.loads(file.read())
     except Exception:
         # It is missing, or cut short by a kill, or another process is still writing it.
-        code = may_write and without_warnings(compile_source)
+        pass
+    code = may_write and without_warnings(compile_source)
     if not code:
         return compile_source()
     try:
