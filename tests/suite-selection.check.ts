@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { inSuite } from "../scripts/evidence/suite.ts";
+import { inSuite } from "../scripts/runs/selection.ts";
 import { follow } from "./support/context.ts";
 import { tempFolder, writeFiles } from "./support/repo.ts";
 

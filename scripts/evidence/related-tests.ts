@@ -2,26 +2,15 @@
 
 import { posix } from "node:path";
 import type { PrivateRepository } from "../git/private-repository.ts";
-import { NAMED_AS_TEST } from "../languages/conventions.ts";
-import { isTestFile } from "../languages/file-roles.ts";
+import { holdsTests, isTestFile } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
 import { distancesFrom, familyOf, type ImportGraph, readImportGraph, sharedFolders } from "./import-graph.ts";
-
-const NOT_COLLECTED = /(^|\/)(_*fixtures?_*|__mocks__|__snapshots__|testdata|node_modules|vendor)\/|\.d\.ts$/;
-const SUPPORT = /(^|\/)(_[^/]*\.|((test[_-]?)?(helpers?|utils?)|support|mocks?|common|setup|conftest|mod)[/.])/;
 
 /** A file's name without its ending and without the words that mark a test. */
 export function subjectOf(path: string): string {
   const name = posix.basename(path).replace(/^test[_-]|([._-](test|spec|check)s?|Tests?|Spec)?\.\w+$/g, "");
   return /^(index|__init__|mod)$/.test(name) && path.includes("/") ? posix.basename(posix.dirname(path)) : name;
-}
-
-/** Whether a file holds tests, as opposed to their helpers and data. */
-export function holdsTests(path: string): boolean {
-  if (!isTestFile(path) || NOT_COLLECTED.test(path)) return false;
-  if (languageOf(path)?.collected?.test(path) === false) return false;
-  return NAMED_AS_TEST.test(posix.basename(path)) || !SUPPORT.test(path);
 }
 
 /**

@@ -1,9 +1,11 @@
 // Tells from a path what part a file plays in a project.
 
+import { posix } from "node:path";
 import type { ChangedFile } from "../model/change.ts";
 import { isProse } from "../model/file-kinds.ts";
+import { NAMED_AS_TEST } from "./conventions.ts";
 import type { Language } from "./language.ts";
-import { partsOf } from "./list.ts";
+import { languageOf, partsOf } from "./list.ts";
 
 type Role = keyof Language["files"];
 
@@ -44,4 +46,14 @@ export function isProductFile(path: string): boolean {
 /** Whether a changed file is source that somebody wrote, and so has to be read in a review. */
 export function countsAsSource({ path, generated, binary }: ChangedFile): boolean {
   return isProductFile(path) && !generated && !binary && !DOCS_AND_TOOLS.test(path);
+}
+
+const NOT_COLLECTED = /(^|\/)(_*fixtures?_*|__mocks__|__snapshots__|testdata|node_modules|vendor)\/|\.d\.ts$/;
+const SUPPORT = /(^|\/)(_[^/]*\.|((test[_-]?)?(helpers?|utils?)|support|mocks?|common|setup|conftest|mod)[/.])/;
+
+/** Whether a file holds tests, as opposed to their helpers and data. */
+export function holdsTests(path: string): boolean {
+  if (!isTestFile(path) || NOT_COLLECTED.test(path)) return false;
+  if (languageOf(path)?.collected?.test(path) === false) return false;
+  return NAMED_AS_TEST.test(posix.basename(path)) || !SUPPORT.test(path);
 }

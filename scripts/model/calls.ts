@@ -37,6 +37,12 @@ export interface Case {
   isVaried?: boolean;
 }
 
+export interface ReplaySummary {
+  /** How many calls were compared, recorded and varied ones together. */
+  calls: number;
+  differences: number;
+}
+
 export function codeOf(value: Value): string {
   if (typeof value !== "object") return JSON.stringify(value);
   return `${value.open}${listOf(value.items ?? [])}${value.close ?? ""}`;

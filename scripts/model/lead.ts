@@ -1,6 +1,7 @@
 // A lead is a difference between the sides that the scripts saw by running something. No I/O.
 
 import { listed } from "../base/text.ts";
+import type { ReplaySummary } from "./calls.ts";
 import type { Check } from "./check.ts";
 import type { Judgement } from "./gate.ts";
 import type { Note } from "./note.ts";
@@ -50,8 +51,7 @@ export interface Leads {
   suite?: "whole" | "related";
   /** Some of the calls by which the parent's tests reach the changed lines. `reaches` is the parent's file:line. */
   realCalls?: { call: string; test: string; reaches: string }[];
-  /** How many calls were compared, recorded and varied ones together. */
-  replayed?: { calls: number; differences: number };
+  replayed?: ReplaySummary;
   notes: Note[];
   cost?: Cost;
 }

@@ -38,6 +38,8 @@ export interface SuiteRun {
   /** `missing` means that the runner, or another program of the command, is not installed. */
   status: "green" | "red" | "missing";
   failures: string[];
+  /** How many tests passed. Absent where the runner does not say. */
+  passed?: number;
   log: string;
   ms: number;
   notes: Note[];

@@ -1,7 +1,7 @@
 // Leads as short text, with both sides' values.
 
-import { clip, count, oneLine, stepCommand } from "../base/text.ts";
-import type { Leads, ShownLead } from "../model/lead.ts";
+import { clip, oneLine, stepCommand } from "../base/text.ts";
+import type { ShownLead } from "../model/lead.ts";
 import { sideBySide } from "./probe.ts";
 
 const ROOM = 4500;
@@ -20,20 +20,6 @@ export function renderLeads(leads: ShownLead[], heading: string = "Leads, seen b
     ]),
     ...(leads.length > shown.length ? [`- and ${leads.length - shown.length} more; --json lists them`] : []),
   ].join("\n");
-}
-
-export function renderRealCalls({ realCalls = [], replayed }: Leads, room: number): string {
-  const lines = realCalls.map(({ call, test, reaches }) => `- ${clip(call, room / 4)} in ${test} reaches ${reaches}`);
-  const shown = lines.filter((_, at) => lines.slice(0, at + 1).join("\n").length <= room);
-  return [
-    ...(shown.length > 0 ? ["Real calls that reach the change (lines are the parent's):", ...shown] : []),
-    ...(replayed ? [`Replay found ${replayWords(replayed)}.`] : []),
-  ].join("\n");
-}
-
-export function replayWords({ calls, differences }: NonNullable<Leads["replayed"]>): string {
-  if (calls === 0) return "no call to compare: it needs tests that reach the change with plain data, and write nothing";
-  return `${differences > 0 ? "differences among" : "no difference in"} ${count(calls, "call")}, recorded from the project's tests or varied from those`;
 }
 
 export const verifyCommand = (folder: string): string => stepCommand("verify", folder, "--early", "--plan", "-");

@@ -12,8 +12,9 @@ import type { Leads, ShownLead } from "../model/lead.ts";
 import { standingLeads } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { renderBrief, renderCallees } from "./brief.ts";
-import { renderLeads, renderRealCalls, verifyCommand } from "./leads.ts";
+import { renderLeads, verifyCommand } from "./leads.ts";
 import { leastRoom, renderPatch } from "./patch.ts";
+import { renderRealCalls } from "./replay.ts";
 
 export interface StartView {
   review: Started;

@@ -4,7 +4,7 @@ import { clip, codeSpan, count, prose } from "../base/text.ts";
 import { JUDGEMENTS } from "../model/gate.ts";
 import type { Report } from "../model/report-schema.ts";
 import { isEvidence, VERDICTS } from "../model/verdict.ts";
-import { replayWords } from "./leads.ts";
+import { replayWords } from "./replay.ts";
 
 function advice({ findings, evidence, tests, leads, suiteOnDiff, uncovered }: Report): string {
   const open = findings.filter(({ judgement, state }) => judgement !== "intended" && state !== "fixed");

@@ -29,8 +29,6 @@ export interface CallOptions extends Setting {
   cover?: { files: string[]; into: Coverage[] };
   /** The files may share a process, as they do in the project's own suite. */
   together?: boolean;
-  /** Lets the runner take a shortcut, and says which outcomes then stand. The other tests run again without it. */
-  shortcut?: (outcome: Outcome | undefined) => boolean;
   /** Runs `--setup` again first. */
   setup?: boolean;
 }
@@ -40,7 +38,6 @@ interface Answered {
   outcomes: [name: string, Outcome][];
   log: string;
   timedOut: boolean;
-  tookShortcut?: boolean;
   coverage?: Coverage;
   notes?: Note[];
 }
@@ -88,13 +85,12 @@ export async function call(job: JobContext, tree: Tree, batch: Check[], options:
 
 type Caller = (run: Run, batch: Check[], options: CallOptions, tree: Tree) => Promise<Answered>;
 
-const filesCall: Caller = async ({ context, followed }, batch, { cover, together, shortcut }) => {
+const filesCall: Caller = async ({ context, followed }, batch, { cover, together }) => {
   const files = batch.map(({ path }) => path);
   const options = {
     isOwn: batch[0]?.code === undefined,
     cover: cover?.files,
     apart: !together,
-    shortcut: Boolean(shortcut),
   };
   const { outcomes, exit, ...rest } = await runTests(context, followed, files, options);
   return {

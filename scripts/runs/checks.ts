@@ -41,17 +41,12 @@ export async function runChecks(
     tree,
     checks.filter((check) => !lacking.includes(check)),
   );
-  const doubted: Check[] = [];
   for (const batch of queue) {
-    const { outcomes, log, ms, timedOut, tookShortcut, left } = await call(job, tree, batch, options);
+    const { outcomes, log, ms, timedOut, left } = await call(job, tree, batch, options);
     const byName = new Map(outcomes);
     const spoiled: Check[] = [];
     for (const check of batch) {
       const outcome = byName.get(check.name);
-      if (tookShortcut && !options.shortcut?.(outcome)) {
-        doubted.push(check);
-        continue;
-      }
       // In a batch it would cost another time limit, and its neighbours their results.
       const hangs = timedOut && outcome?.status === "failed" && outcome.failure.kind === "timeout";
       if (hangs && !options.overlay) job.keptApart.add(apartKey(tree, check));
@@ -63,11 +58,7 @@ export async function runChecks(
     }
     queue.push(...splitUp(spoiled, batch.length, timedOut));
   }
-  if (doubted.length === 0) return ran;
-  return new Map([
-    ...ran,
-    ...(await runChecks(job, tree, doubted, { ...options, shortcut: undefined, cover: undefined })),
-  ]);
+  return ran;
 }
 
 function batchesOf(job: JobContext, tree: Tree, checks: Check[]): Check[][] {

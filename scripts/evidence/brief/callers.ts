@@ -1,10 +1,10 @@
 // Finds who uses a changed function, by following imports. A match by name alone is kept apart.
 
 import { posix } from "node:path";
-import { isProductFile } from "../../languages/file-roles.ts";
+import { holdsTests, isProductFile } from "../../languages/file-roles.ts";
 import type { Link } from "../../languages/links.ts";
 import { familyOf, type ImportGraph, sharedFolders } from "../import-graph.ts";
-import { holdsTests, subjectOf } from "../related-tests.ts";
+import { subjectOf } from "../related-tests.ts";
 import type { ChangedFunction, Use } from "./functions.ts";
 
 const MAX_FUNCTIONS = 60;

@@ -3,9 +3,10 @@
 import { posix } from "node:path";
 import { clip } from "../../base/text.ts";
 import { NAMED_AS_TEST, usualTestPath } from "../../languages/conventions.ts";
+import { holdsTests } from "../../languages/file-roles.ts";
 import { LANGUAGES, languageOf } from "../../languages/list.ts";
 import { distancesFrom, familyOf, type ImportGraph, sharedFolders } from "../import-graph.ts";
-import { holdsTests, subjectOf } from "../related-tests.ts";
+import { subjectOf } from "../related-tests.ts";
 import type { ChangedFunction } from "./functions.ts";
 
 export interface Surroundings {

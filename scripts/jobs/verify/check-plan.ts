@@ -2,7 +2,7 @@
 
 import { shipped } from "../../base/home.ts";
 import { countLines } from "../../base/read.ts";
-import { holdsTests } from "../../evidence/related-tests.ts";
+import { holdsTests } from "../../languages/file-roles.ts";
 import { SIDES } from "../../model/change.ts";
 import type { Lead } from "../../model/lead.ts";
 import { standingLeads } from "../../model/lead.ts";

@@ -2,7 +2,6 @@
 
 import { allOrThrow } from "../../base/together.ts";
 import { SIDES, type Side } from "../../model/change.ts";
-import type { Outcome } from "../../model/outcome.ts";
 import type { PlannedTest } from "../../model/planned-tests.ts";
 import { isSteady, mayBeDisturbed, RERUNS, type Round, saysContention } from "../../model/steadiness.ts";
 import type { Evidence, TestResult } from "../../model/verdict.ts";
@@ -46,7 +45,7 @@ export class DualRun {
   async first(trials: Trial[], cover: CallOptions["cover"]): Promise<void> {
     const { job } = this;
     const ran = await this.onBothSides(async (side) => {
-      if (side === "diff") return this.run(side, trials, { cover, shortcut: isNotDueToMeasuring });
+      if (side === "diff") return this.run(side, trials, { cover });
       // The parent shows nothing of a promise's pace.
       return this.run(side, trials).finally(() => trials.some(({ isPromise }) => isPromise) || job.limits.setPaced());
     });
@@ -132,13 +131,6 @@ export class DualRun {
 /** Steady so far, and with no sign that a server of another test or run still holds its port. */
 function isPlain({ shared }: Trial): boolean {
   return isSteady(shared) && shared.every((round) => !saysContention(round.parent) && !saysContention(round.diff));
-}
-
-/** Measuring may rewrite the code. Any other failure must stand, or a test that fails now and then would look steady. */
-function isNotDueToMeasuring(outcome: Outcome | undefined): boolean {
-  if (outcome?.status !== "failed") return true;
-  const { kind, message, detail } = outcome.failure;
-  return kind !== "load" && !/\bcov_\w+|__coverage__/.test(`${message}\n${detail}`);
 }
 
 export function hasFailed(trial: Trial): boolean {

@@ -2,7 +2,6 @@
 
 import { count, listed } from "../../base/text.ts";
 import { relatedTests } from "../../evidence/related-tests.ts";
-import { inSuite } from "../../evidence/suite.ts";
 import { PrivateRepository } from "../../git/private-repository.ts";
 import type { Check } from "../../model/check.ts";
 import type { Outcome } from "../../model/outcome.ts";
@@ -12,6 +11,7 @@ import type { TriedFix } from "../../model/verdict.ts";
 import type { CallOptions } from "../../runs/call.ts";
 import { runCheck, runChecks } from "../../runs/checks.ts";
 import type { JobContext } from "../../runs/job-context.ts";
+import { inSuite } from "../../runs/selection.ts";
 import { suiteLimitMs } from "../../runs/time-limits.ts";
 import { mutate } from "../../trees/mutant.ts";
 import type { Overlay } from "../../trees/overlay.ts";

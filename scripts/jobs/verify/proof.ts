@@ -72,9 +72,7 @@ function targetsOf(review: Review, trial: Trial): Targets {
 async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Promise<void> {
   const ran = await dual.onBothSides(async (side) => {
     const edits = canaryOver(dual.job.review.trees[side], targets[side]);
-    return edits.size > 0
-      ? dual.run(side, trials, { overlay: edits, together: true, shortcut: namesCanary })
-      : undefined;
+    return edits.size > 0 ? dual.run(side, trials, { overlay: edits, together: true }) : undefined;
   });
   for (const trial of trials) {
     const sides = (["diff", "parent"] as const).filter((side) => ran[side] && (side === "diff" || !trial.isPromise));
