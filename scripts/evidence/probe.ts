@@ -1,6 +1,7 @@
 // Compares what a probe observed on the two sides. The parent is the oracle.
 
 import { badInput } from "../base/stop.ts";
+import type { Observation } from "../model/observation.ts";
 import type { Observed } from "../runs/probe.ts";
 import { NOT_OBSERVED, seenIn } from "../runs/probe.ts";
 
@@ -28,7 +29,7 @@ export interface ProbeResult {
 }
 
 interface Seen {
-  status: "value" | "error" | "no result" | "missing" | "unreached" | "unsteady";
+  status: Observation["status"] | "no result" | "missing" | "unreached" | "unsteady";
   text: string;
 }
 

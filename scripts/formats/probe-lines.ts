@@ -1,15 +1,22 @@
-// The line format in which a probe reports what it observed.
+// Reads what a script observed: one JSON object a line, or the simpler lines of tabs that any language can write.
+
+import { parseJson } from "../base/read.ts";
+import type { Observation } from "../model/observation.ts";
 
 export const MARK = "JIT-PROBE\t";
 
-export interface Observation {
-  status: "value" | "error";
-  text: string;
+interface Line extends Omit<Observation, "status"> {
+  status: Observation["status"] | "begin" | "cost";
+  label: string;
+  /** One of many inputs to one function, as opposed to a case that somebody named. */
+  sweep?: boolean;
 }
 
 export interface Lines {
   /** By label. A label that repeats gets ` #2`, ` #3` and so on. */
   observations: Map<string, Observation>;
+  /** The labels that belong to a sweep. */
+  sweeps: Set<string>;
   /** The last call that began and has no result. */
   stoppedOn?: string;
   repeats: number;
@@ -19,17 +26,24 @@ export interface Lines {
   malformed: string[];
 }
 
+function parseLine(line: string): Partial<Line> {
+  if (line.startsWith("{")) return parseJson<Line>(line) ?? {};
+  const [status, label, ...rest] = line.split("\t");
+  return { status: status as Line["status"], label, text: rest.length > 0 ? rest.join("\t") : undefined };
+}
+
 /** Reads complete lines; what follows the last line break was cut short and is ignored. */
-export function parseLines(text: string): Lines {
-  const lines: Lines = { observations: new Map(), repeats: 0, costs: new Map(), malformed: [] };
+export function parseLines(written: string): Lines {
+  const lines: Lines = { observations: new Map(), sweeps: new Set(), repeats: 0, costs: new Map(), malformed: [] };
   const counts = new Map<string, number>();
   const begun = new Set<string>();
-  for (const raw of text.split(/\r?\n/).slice(0, -1)) {
+  for (const raw of written.split(/\r?\n/).slice(0, -1)) {
     const line = raw.startsWith(MARK) ? raw.slice(MARK.length) : raw;
-    const [status, label, ...rest] = line.split("\t");
+    const { status, label, text, parts, sweep } = parseLine(line);
+    const isResult = status === "value" || status === "error" || status === "hang";
     if (status === "begin" && label !== undefined) begun.add(label);
-    else if (status === "cost" && label !== undefined && Number(rest[0]) > 0) lines.costs.set(label, Number(rest[0]));
-    else if ((status === "value" || status === "error") && label !== undefined && rest.length > 0) {
+    else if (status === "cost" && label !== undefined && Number(text) > 0) lines.costs.set(label, Number(text));
+    else if (isResult && label !== undefined && text !== undefined) {
       begun.delete(label);
       let unique = label;
       while (lines.observations.has(unique)) {
@@ -38,7 +52,8 @@ export function parseLines(text: string): Lines {
         unique = `${label} #${count}`;
       }
       if (unique !== label) lines.repeats++;
-      lines.observations.set(unique, { status, text: rest.join("\t") });
+      lines.observations.set(unique, { status, text, ...(parts && { parts }) });
+      if (sweep) lines.sweeps.add(unique);
     } else if (line.trim()) lines.malformed.push(line.slice(0, 200));
   }
   return { ...lines, stoppedOn: [...begun].at(-1) };

@@ -7,6 +7,7 @@ import { remove, writeFile } from "../base/files.ts";
 import { readText } from "../base/read.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { shownObservation } from "../model/observation.ts";
 import type { Tree } from "../model/review.ts";
 import { layOver } from "../trees/overlay.ts";
 import type { Run } from "./in-tree.ts";
@@ -30,7 +31,7 @@ export const duration = (ms: number): string => `${Number(ms.toPrecision(2))} ms
 /** What a run saw for one label, in the words of a lead. */
 export function seenIn({ observations, stoppedOn, ending }: Observed, label: string): string {
   const seen = observations.get(label);
-  if (seen) return seen.status === "error" ? `throws ${seen.text}` : seen.text;
+  if (seen) return shownObservation(seen);
   if (stoppedOn !== label) return NOT_OBSERVED;
   return ending === "hung" ? "(hangs)" : "(ends the process)";
 }

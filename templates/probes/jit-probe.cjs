@@ -1,19 +1,16 @@
 // The probe helper for JavaScript and TypeScript. `probe` places it beside the script.
 
-const { openSync, readFileSync, writeSync } = require("node:fs");
+const { openSync, writeSync } = require("node:fs");
 const { env } = require("node:process");
 
 const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
 let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
-// A run that looks for a cause, or confirms one, needs only the calls that differed.
-const only = env.JIT_PROBE_ONLY && new Set(JSON.parse(readFileSync(env.JIT_PROBE_ONLY, "utf8")));
 const waiting = new Set();
 // Taken now, since a probe may fake the clock.
 const now = performance.now.bind(performance);
 
-function write(...fields) {
-  const escaped = fields.map((field) => field.replace(/[\t\n\r]/g, (blank) => JSON.stringify(blank).slice(1, -1)));
-  room -= writeSync(out, `${out === 1 ? "JIT-PROBE\t" : ""}${escaped.join("\t")}\n`);
+function write(line) {
+  room -= writeSync(out, `${out === 1 ? "JIT-PROBE\t" : ""}${JSON.stringify(line)}\n`);
   if (room < 0) process.exit(0);
 }
 
@@ -58,22 +55,22 @@ function show(value, above = [], seen = undefined) {
 }
 
 /** Records what `run` returns or throws. For an async `run`, await the result. */
-function probe(name, run, suffix = () => "") {
+function probe(name, run, more = () => ({})) {
   const text = typeof name === "string" ? name : show(name);
   if (typeof run !== "function") throw new TypeError(`probe(${text}, …) needs a function as its second argument`);
-  if (only && !only.has(text)) return undefined;
-  const failed = (error) => write("error", text, show(error) + suffix());
-  write("begin", text);
+  const gave = (value, status = "value") => write({ label: text, status, text: show(value), ...more() });
+  const failed = (error) => gave(error, "error");
+  write({ label: text, status: "begin" });
   try {
     const result = run();
-    if (typeof result?.then !== "function") return write("value", text, show(result) + suffix());
+    if (typeof result?.then !== "function") return gave(result);
     let giveUp;
     const abandoned = new Promise((_, reject) => {
       giveUp = () => reject(new Error("the promise never settles"));
     });
     waiting.add(giveUp);
     return Promise.race([result, abandoned])
-      .then((value) => write("value", text, show(value) + suffix()))
+      .then(gave)
       .catch(failed)
       .finally(() => waiting.delete(giveUp));
   } catch (error) {
@@ -94,8 +91,12 @@ function label(name, ...args) {
 /** Probes `fn(...args)` under a label made from `name` and the arguments, and what it leaves of those. */
 function call(name, fn, ...args) {
   const [text, before] = [label(name, ...args), show(args)];
-  const changes = () => (show(args) === before ? "" : `; arguments afterwards: ${show(args)}`);
-  return probe(text, () => fn(...args), changes);
+  const parts = () => (show(args) === before ? undefined : { "arguments afterwards": show(args) });
+  return probe(
+    text,
+    () => fn(...args),
+    () => ({ sweep: true, parts: parts() }),
+  );
 }
 
 /**
@@ -118,7 +119,7 @@ function cost(name, run) {
         if (ms < 0.2) size *= 2;
         else best = Math.min(best, ms / size);
       }
-      write("cost", text, String(best));
+      write({ label: text, status: "cost", text: String(best) });
     } catch {
       // A call that fails has no cost, and `probe` has recorded why.
     }

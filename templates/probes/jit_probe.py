@@ -14,18 +14,11 @@ from time import perf_counter as _now
 _PATH = os.environ.get("JIT_PROBE_OUT")
 _out = open(_PATH, "ab") if _PATH else sys.stdout.buffer
 _room = float(os.environ.get("JIT_PROBE_MAX_BYTES", "inf"))
-# A run that looks for a cause, or confirms one, needs only the calls that differed.
-_only = None
-if "JIT_PROBE_ONLY" in os.environ:
-    with open(os.environ["JIT_PROBE_ONLY"], encoding="utf-8") as _labels:
-        _only = set(json.load(_labels))
-_BLANKS = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
-def _write(*fields):
+def _write(**line):
     global _room
-    line = ("" if _PATH else "JIT-PROBE\t") + "\t".join(field.translate(_BLANKS) for field in fields) + "\n"
-    _room -= _out.write(line.encode("utf-8", "backslashreplace"))
+    _room -= _out.write((("" if _PATH else "JIT-PROBE\t") + json.dumps(line, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace"))
     _out.flush()
     if _room < 0:
         os._exit(0)
@@ -67,21 +60,19 @@ async def _awaited(result):
     return await result
 
 
-def probe(name, run, suffix=str):
+def probe(name, run, more=dict):
     """Records what `run()` returns or raises. A coroutine is run to its end."""
     if not callable(run):
         raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
     text = name if isinstance(name, str) else show(name)
-    if _only is not None and text not in _only:
-        return
-    _write("begin", text)
+    _write(label=text, status="begin")
     try:
         result = run()
         if inspect.isawaitable(result):
             result = asyncio.run(_awaited(result))
-        _write("value", text, show(result) + suffix())
+        _write(label=text, status="value", text=show(result), **more())
     except (Exception, SystemExit) as error:
-        _write("error", text, show(error) + suffix())
+        _write(label=text, status="error", text=show(error), **more())
 
 
 def label(name, /, *args, **keywords):
@@ -99,7 +90,7 @@ def call(name, function, /, *args, **keywords):
 
     def changes():
         after = label("", *args, **keywords)
-        return "" if after == before else f"; arguments afterwards: {after}"
+        return {"sweep": True, "parts": None if after == before else {"arguments afterwards": after}}
 
     probe(f"{name}{before}", lambda: function(*args, **keywords), changes)
 
@@ -124,7 +115,7 @@ def cost(name, run):
                 best = min(best, ms / size)
     except (Exception, SystemExit):
         return
-    _write("cost", name if isinstance(name, str) else show(name), repr(best))
+    _write(label=name if isinstance(name, str) else show(name), status="cost", text=repr(best))
 
 
 cross = itertools.product
