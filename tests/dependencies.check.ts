@@ -58,10 +58,10 @@ function hoisted(folder) {
 test("a workspace package resolves into the tree, also through third-party packages at any remove", async () => {
   const repo = workspace();
   hoisted(repo.dir);
-  const { tree, sh } = await withDependencies(repo, { room: 0 });
+  const { tree, sh } = await withDependencies(repo);
   for (const name of ["@shop/core", "preset", "outer", "./node_modules/.bin/core"])
     assert.equal(sh(printed(name)), "tree");
-  assert.equal(sh(printed("plain")), join(repo.dir, "node_modules/plain"));
+  assert.equal(sh(printed("plain")), join(tree, "node_modules/plain"));
   assert.equal(statSync(join(tree, "node_modules/plugin/index.js")).nlink, 1);
 });
 
@@ -93,10 +93,10 @@ test("pnpm's store, its hoisted links and the absolute paths in its shims lead i
     "node_modules/plain": ".pnpm/plain@1/node_modules/plain",
     [`${store}/node_modules/@shop/core`]: "../../../../packages/core",
   });
-  const { tree, sh, env } = await withDependencies(repo, { room: 0 });
+  const { tree, sh, env } = await withDependencies(repo);
   assert.equal(sh(printed("@x/plugin")), "tree");
   assert.equal(sh("node_modules/.bin/tool"), join(tree, store, "node_modules"));
-  assert.ok(lstatSync(join(tree, store, "plain@1")).isSymbolicLink());
+  assert.ok(lstatSync(join(tree, store, "plain@1")).isDirectory());
   assert.equal(env.pnpm_config_verify_deps_before_run, "false");
 });
 
@@ -166,10 +166,10 @@ test("an ignored folder over the cap is named in a note, and a vendor folder ove
   const repo = new Repo({ ".gitignore": "data/\nvendor/\n" });
   repo.write({ "data/big": "", "vendor/acme/big": "", "vendor/composer/loader.php": "", "vendor/autoload.php": "" });
   for (const path of ["data/big", "vendor/acme/big"]) truncateSync(join(repo.dir, path), ENTRY_CAP.bytes + 1);
-  const { tree, notes, env } = await withDependencies(repo, { room: 0, env: { DATA: join(repo.dir, "data") } });
+  const { tree, notes, env } = await withDependencies(repo, { env: { DATA: join(repo.dir, "data") } });
   assert.match(notes[0], /over the size cap .*: data\.$/);
   assert.equal(env.DATA, undefined);
-  assert.equal(realpathSync(join(tree, "vendor/acme")), join(repo.dir, "vendor/acme"));
+  assert.equal(realpathSync(join(tree, "vendor/acme")), join(tree, "vendor/acme"));
   assert.ok(lstatSync(join(tree, "vendor/composer")).isDirectory());
 });
 
@@ -190,15 +190,15 @@ test("variables that point into the checkout point into the tree, also by way of
   });
 });
 
-test("an active virtual environment gets a stand-in whose scripts are its own and whose packages are the user's", async () => {
+test("an active virtual environment gets a stand-in with scripts and packages of its own", async () => {
   const repo = new Repo({ "tool.py": "" });
   const [venv, packages] = [tempFolder(), "lib/python3.12/site-packages"];
   writeFiles(venv, { "pyvenv.cfg": "", "bin/tool": `#!${venv}/bin/python\n`, [`${packages}/certs.pem`]: "" });
   const given = { VIRTUAL_ENV: venv, PATH: `${venv}/bin:/usr/bin`, CERTS: join(venv, packages, "certs.pem") };
-  const { env } = await withDependencies(repo, { room: 0, env: given });
+  const { env } = await withDependencies(repo, { env: given });
   assert.deepEqual([env.PATH, env.CERTS], [`${env.VIRTUAL_ENV}/bin:/usr/bin`, undefined]);
   assert.ok(read(env.VIRTUAL_ENV, "bin/tool").includes(`${env.VIRTUAL_ENV}/bin/python`));
-  assert.ok(read(env.VIRTUAL_ENV, packages, "jit_review.pth").includes(join(venv, packages)));
+  assert.ok(existsSync(join(env.VIRTUAL_ENV, packages, "certs.pem")));
   assert.equal(env.PYTHONDONTWRITEBYTECODE, "1");
 });
 

@@ -47,7 +47,7 @@ export function openLog(path: string): number {
   return fs.openSync(path, "a+");
 }
 
-/** Copies a file or a folder, by reflink where the disk can.  Times are kept, links stay links, and nothing is hard-linked. */
+/** Copies a file or a folder, by reflink where Linux can. Times are kept, links stay links, and nothing is hard-linked. */
 export function copy(from: string, to: string, filter?: (source: string) => boolean): void {
   makeParent(checkWrite(to));
   fs.cpSync(from, to, {
@@ -97,12 +97,8 @@ function unlockFolders(path: string): void {
   for (const name of fs.readdirSync(path)) unlockFolders(resolve(path, name));
 }
 
-/** Makes the folders and links of a copy at once. `finish` copies the files, many at a time, and keeps their times. */
-export function beginCopy(
-  from: string,
-  to: string,
-  skip?: string,
-): { files: number; bytes: number; finish(): Promise<void> } {
+/** Makes the folders and links of a copy at once. The result copies the files, many at a time, and keeps their times. */
+export function beginCopy(from: string, to: string, skip?: string): () => Promise<void> {
   makeParent(checkWrite(to));
   const files: [from: string, to: string, fs.Stats][] = [];
   const visit = (source: string, destination: string): void => {
@@ -123,11 +119,7 @@ export function beginCopy(
       fs.utimesSync(destination, mtime, mtime);
     }
   };
-  return {
-    files: files.length,
-    bytes: files.reduce((sum, [, , { size }]) => sum + size, 0),
-    finish: async () => void (await Promise.all(Array.from({ length: 8 }, copyNext))),
-  };
+  return async () => void (await Promise.all(Array.from({ length: 8 }, copyNext)));
 }
 
 /** Gives one time to these entries below a folder. Links are not followed. */

@@ -22,7 +22,7 @@ export class LaunchError extends Error {
 }
 
 /** The user's cache folder, then one in the temp folder for sandboxes where the first is read-only. */
-function cacheFolders() {
+export function cacheFolders() {
   const base = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".cache");
   return [resolve(base, "jit-review"), join(tmpdir(), `.jit-cache-${process.getuid?.() ?? "user"}`)];
 }
@@ -42,12 +42,13 @@ export function findCached(path) {
     .find((full) => existsSync(full));
 }
 
-export function writableCache() {
+/** @param {(folder: string) => boolean} [suits] A further test, which may throw. */
+export function writableCache(suits = () => true) {
   return cacheFolders().find((folder) => {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       accessSync(folder, constants.W_OK);
-      return isOurs(folder);
+      return isOurs(folder) && suits(folder);
     } catch {
       return false;
     }

@@ -1,7 +1,5 @@
 // Runs the catching tests on a snapshot of the working tree as it is now.
 
-import { dirname } from "node:path";
-import { remove } from "../base/files.ts";
 import { hashFiles } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
 import { openPrivateRepository } from "../git/private-repository.ts";
@@ -20,7 +18,7 @@ import { store } from "../store/state.ts";
 import type { VerifiedTest } from "../store/verified.ts";
 import { verifiedTests } from "../store/verified.ts";
 import type { Built } from "../trees/build.ts";
-import { buildTrees } from "../trees/build.ts";
+import { buildTrees, removeTree } from "../trees/build.ts";
 import { finishTree } from "./scope.ts";
 import { trackCatches } from "./verify/history.ts";
 
@@ -45,7 +43,7 @@ export async function recheckJob(job: JobContext): Promise<Note[]> {
     }
   });
   store(review.folder, "history", { ...history, recheck: job.stages.recheck });
-  for (const path of [dirname(tree.path), tree.store]) remove(path);
+  removeTree(tree);
   return warnings();
 }
 

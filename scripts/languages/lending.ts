@@ -21,11 +21,7 @@ export interface NewTree {
   env: Env;
   /** The user's `--setup` command installs into the tree, so none of their installed dependencies is lent. */
   ownInstall: boolean;
-  /** How many bytes of installed packages it may copy. */
-  room: number;
 }
-
-/** Variables laid over the user's environment. Null removes one. */
 
 export interface Dependencies {
   env: EnvChanges;
@@ -35,8 +31,6 @@ export interface Dependencies {
   tooLarge: string[];
   /** The user's folders of installed packages. */
   borrowed: string[];
-  /** From each private copy in the tree to its origin. An empty origin marks a folder that the copy left out. */
-  copies: Moves;
   notes: Note[];
 }
 
@@ -57,8 +51,8 @@ export interface Lending extends NewTree {
 export interface PackageCopier {
   /** Says that the tree depends on this folder of the user's. */
   borrow(folder: string): void;
-  /** Copies all but the folder `skip`. Once the room for copies is used up, it does so only if it `must`. */
-  copy(from: string, to: string, options?: { skip?: string; must?: boolean }): boolean;
+  /** Copies a file, or a package's folder without its entry `skip`. */
+  copy(from: string, to: string, skip?: string): void;
 }
 
 /** How a language's installed packages, caches and build outputs get into a tree, or stay out of it. */

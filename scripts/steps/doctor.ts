@@ -15,6 +15,7 @@ import { openRepository } from "../git/repository.ts";
 import { missingPrograms } from "../runs/installed.ts";
 import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
+import { POOL_CAP, poolSizes } from "../store/pool.ts";
 import type { Output } from "./step.ts";
 
 /** The first with `git add --sparse`. */
@@ -55,6 +56,7 @@ export async function doctor(): Promise<Output> {
 
   await check("temp folder", tempFolder);
   await check("protection", protection);
+  await check("package pool", packagePool);
   const version = await check("git", gitVersion);
   const root = version && (await check("repository", async () => (await openRepository(process.cwd())).root));
   const here = root && join(relative(root, realPath(process.cwd())), "any").replaceAll("\\", "/");
@@ -80,6 +82,11 @@ function protection(): string {
   const sandbox = findSandbox();
   if (sandbox) return `${sandbox.name} keeps the repository and its dependencies read-only, and ${copies}`;
   return `no sandbox (bubblewrap or sandbox-exec) works here; ${copies}, and other writes to your files are detected and named`;
+}
+
+function packagePool(): string {
+  const held = poolSizes().map(({ path, bytes }) => `${Math.ceil(bytes / 1024 ** 2)} MB in ${path}`);
+  return `${held.join(" and ") || "empty"}; it keeps up to ${POOL_CAP.bytes / 1024 ** 3} GB for ${POOL_CAP.days} days, and may be deleted at any time`;
 }
 
 function tempFolder(): string {

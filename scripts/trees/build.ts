@@ -14,12 +14,12 @@ import type { Side } from "../model/change.ts";
 import type { Started, Tree } from "../model/review.ts";
 import { checkOut } from "./checkout.ts";
 import { addDependencies } from "./dependencies.ts";
-import { roomForPackages } from "./package-copier.ts";
+import { Copier, readPackages, returnPackages } from "./packages.ts";
 
 /** Which tree to build, and where. */
 export type Order = Pick<Tree, "path" | "store" | "commit" | "side">;
 
-export interface Built extends Pick<Dependencies, "outputs" | "copies" | "notes"> {
+export interface Built extends Pick<Dependencies, "outputs" | "notes"> {
   tree: Tree;
   tracked: string[];
   /** What the user's checkout has and the tree lacks, apart from build outputs and caches. */
@@ -36,33 +36,42 @@ export async function buildTrees(review: Started, orders: Order[]): Promise<{ bu
   const { repo, repository, folder } = review;
   const privateRepo = new PrivateRepository(repository, folder);
   const [likeness, ignored] = await Promise.all([readLikeness(repository), listIgnored(repo)]);
-  const [time, room] = [checkoutTime(review), roomForPackages(folder)];
+  const [time, copier] = [checkoutTime(review), new Copier(folder, repo)];
   const empty = likeness.untracked.flatMap((path) => (path.endsWith("/") ? emptyFolders(repo, path) : []));
 
   const build = async (order: Order): Promise<Built> => {
     const { path, store, commit, side } = order;
-    for (const stale of [dirname(path), store]) remove(stale);
+    removeTree(order);
     makeFolder(store);
     writeGitFolder(privateRepo, likeness, path, review.heads?.[side] ?? commit, review.branch);
     const { tracked, ...checkout } = await checkOut(privateRepo, commit, path, likeness, time);
     for (const each of empty) attempt(() => makeFolder(join(path, each)));
-    const { env, borrowed, tooLarge, notes, ...rest } = await addDependencies({
-      repo,
-      tree: path,
-      store,
-      tracked,
-      room,
-      ignored: [...ignored, ...checkout.ignored],
-      checkoutTime: time,
-      env: { ...cleanEnv(), ...variablesOf(review, side) },
-      ownInstall: Boolean(review.setup),
-    });
+    const { env, borrowed, tooLarge, notes, ...rest } = await addDependencies(
+      {
+        repo,
+        tree: path,
+        store,
+        tracked,
+        ignored: [...ignored, ...checkout.ignored],
+        checkoutTime: time,
+        env: { ...cleanEnv(), ...variablesOf(review, side) },
+        ownInstall: Boolean(review.setup),
+      },
+      copier,
+    );
     const leftOut = [...tooLarge, ...likeness.untracked.map((each) => each.replace(/\/$/, ""))].filter(
       (each) => !entryAt(join(path, each)),
     );
     return { ...rest, tree: { ...order, env, borrowed }, tracked, leftOut, notes: [...checkout.notes, ...notes] };
   };
-  return { built: await allOrThrow(orders.map(build)), ignored };
+  const built = await allOrThrow(orders.map(build));
+  copier.makeRoomFor(orders.flatMap(({ store }) => readPackages(store).copies));
+  return { built, ignored };
+}
+
+export function removeTree({ path, store }: Pick<Tree, "path" | "store">): void {
+  returnPackages(store);
+  for (const each of [dirname(path), store]) remove(each);
 }
 
 /** What `--env` sets for one side. */

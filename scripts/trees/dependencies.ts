@@ -1,22 +1,29 @@
 // Gives a fresh checkout what git does not track, so that it runs its own code and writes only to itself.
 
-import { join, relative } from "node:path";
-import { isFolder } from "../base/disk.ts";
-import type { Dependencies, NewTree } from "../languages/lending.ts";
+import { join } from "node:path";
+import { realPath } from "../base/authority.ts";
+import { entryAt, isFolder } from "../base/disk.ts";
+import { copy } from "../base/files.ts";
+import type { Dependencies, NewTree, PackageCopier } from "../languages/lending.ts";
 import { partsOf } from "../languages/list.ts";
 import type { EnvChanges } from "../languages/relocation.ts";
 import { type Moves, moveVariables, staying } from "../languages/relocation.ts";
-import { noteOn } from "../model/note.ts";
 import { carryInputs } from "./inputs.ts";
-import { Copier } from "./package-copier.ts";
+import { type Copier, type PackageCopy, writePackages } from "./packages.ts";
 import { linkSiblings } from "./siblings.ts";
 import { type Survey, survey } from "./survey.ts";
 
-export async function addDependencies(newTree: NewTree): Promise<Dependencies> {
+export async function addDependencies(newTree: NewTree, copier: Copier): Promise<Dependencies> {
   const { repo, ignored, env } = newTree;
   const found = survey(repo, ignored);
   const moves = movesFor(newTree, found);
-  const packages = new Copier(newTree.room);
+  const borrowed: string[] = [];
+  const copies: PackageCopy[] = [];
+  const packages: PackageCopier = {
+    borrow: (folder) => borrowed.push(realPath(folder)),
+    copy: (from, to, skip) =>
+      entryAt(from)?.isDirectory() ? copies.push(copier.copy(from, to, skip)) : copy(from, to),
+  };
   const notes = [...carryInputs(newTree, found, moves, packages), ...linkSiblings(newTree)];
   const rules = partsOf("dependencies");
   const { installed } = found;
@@ -27,16 +34,10 @@ export async function addDependencies(newTree: NewTree): Promise<Dependencies> {
     ...rules.map((each) => each.lend?.({ ...newTree, installed, moves, moved, packages })),
   );
   const differences = Object.entries(changes).filter(([name, value]) => value !== (env[name] ?? null));
-  await packages.finish();
-  notes.push(
-    ...noteOn(
-      "packages-linked",
-      packages.refused.map((path) => relative(repo, path)),
-    ),
-  );
-  const { borrowed, copies } = packages;
+  await copier.finish();
+  writePackages(newTree.store, { repo, copies });
   const tooLarge = found.tooLarge.filter((path) => !found.vendored.includes(path));
-  return { env: Object.fromEntries(differences), outputs: found.outputs.sort(), tooLarge, borrowed, copies, notes };
+  return { env: Object.fromEntries(differences), outputs: found.outputs.sort(), tooLarge, borrowed, notes };
 }
 
 /** The checkout becomes the tree, except for folders with no counterpart there, such as an installed toolchain. */

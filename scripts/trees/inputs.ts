@@ -17,8 +17,6 @@ const matches = (rule: "localSettings" | "installState", path: string): boolean 
   partsOf("dependencies").some((rules) => rules[rule]?.test(path));
 
 const NATIVE_CODE = /\.(so|pyd|dylib|dll|node|wasm)$/;
-/** Composer's loader finds the project from where its own files really are, so they cannot be links. */
-const LOADERS = new Set(["bin", "composer"]);
 
 /** Returns the notes on what is missing or may be stale. */
 export function carryInputs(newTree: NewTree, found: Survey, moves: Moves, packages: PackageCopier): Note[] {
@@ -72,7 +70,6 @@ function lendEntries(from: string, to: string, moves: Moves, packages: PackageCo
     const [source, destination] = [join(from, entry.name), join(to, entry.name)];
     if (entryAt(destination)) continue;
     if (entry.isSymbolicLink()) link(movePath(moves, realPath(source)), destination);
-    else if (!packages.copy(source, destination, { must: !entry.isDirectory() || LOADERS.has(entry.name) }))
-      link(source, destination);
+    else packages.copy(source, destination);
   }
 }

@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { entryAt } from "../base/disk.ts";
 import { copy, remove, setModified, writeFile } from "../base/files.ts";
 import type { Tree } from "../model/review.ts";
+import { setInUse } from "./packages.ts";
 import { asBuilt, isIncremental, keepOriginals } from "./reset.ts";
 
 /** By path from the tree's root: the content, or the file or folder to copy there, or null for none. */
 export type Overlay = Map<string, Buffer | { copyOf: string } | null>;
 
 export function layOver(tree: Tree, overlay: Overlay): void {
+  setInUse(tree.store, true);
   keepOriginals(tree, [...overlay.keys()]);
   // Removals go first, since a folder may take the place of a file.
   for (const [name, content] of [...overlay].sort(

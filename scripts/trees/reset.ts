@@ -2,7 +2,7 @@
 
 import type { Stats } from "node:fs";
 import { lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { join, normalize, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { ancestorsOf, attempt, entryAt } from "../base/disk.ts";
 import { copy, link, makeFolder, move, remove, replaceFile, setAllModified, setMode } from "../base/files.ts";
 import { readJson } from "../base/read.ts";
@@ -10,12 +10,14 @@ import { git } from "../git/git.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { Tree } from "../model/review.ts";
 import type { Built } from "./build.ts";
+import { readEvents, unwatch, watchedDigest } from "./package-digest.ts";
+import { Copier, type PackageCopy, readPackages, setInUse, writePackages } from "./packages.ts";
 
 /** The record of a tree as it was built. */
 interface Seal {
-  /** By path: `d` and a folder's mode, `l` and a link's target, or `f` and a file's change time and size. */
+  /** By path: `d` and a folder's mode, `l` and a link's target, `f` and a file's change time and size, or `p` for a whole package. */
   stamps: Map<string, string>;
-  /** From each copied package to the user's own, from which it can be copied again. */
+  /** Where a release without the pool stamped packages file by file: from each one to the user's own. */
   copies: Map<string, string>;
   /** The time of the files that the tree's git can write again. */
   checkoutMs: number;
@@ -37,39 +39,51 @@ const known = new Map<string, Promise<unknown>>();
 const sealFile = (tree: Tree): string => join(tree.store, "seal.json");
 const originalOf = (tree: Tree, path: string): string => join(tree.store, "originals", path);
 
+const PACKAGE = "p";
+
+/** By path from the tree's root. */
+function byPath(tree: Tree, copies: PackageCopy[]): Map<string, PackageCopy> {
+  return new Map(copies.map((each) => [each.to.slice(tree.path.length + 1).replaceAll(sep, "/"), each]));
+}
+
+/** Of a package, only the entry that is no part of it. */
+function namesIn(folder: string, copy: PackageCopy | undefined): string[] {
+  return copy ? [copy.skip ?? []].flat() : readdirSync(folder);
+}
+
 function stampOf(path: string, stats: Stats): string {
   if (stats.isDirectory()) return `d${stats.mode & 0o7777}`;
   return stats.isSymbolicLink() ? `l${readlinkSync(path)}` : `f${stats.ctimeMs}:${stats.size}`;
 }
 
 /** Records the tree, and keeps a copy of each file that neither git nor the user's packages can give back. */
-export function seal({ tree, tracked, copies }: Built, time: Date, changed: string[]): void {
+export function seal({ tree, tracked }: Built, time: Date, changed: string[]): void {
   const incremental = LANGUAGES.filter(
     (each) => each.incremental && tracked.some((path) => each.incremental?.manifest.test(path)),
   );
   const record: Seal = {
     stamps: new Map(),
-    copies: new Map(copies),
+    copies: new Map(),
     checkoutMs: time.getTime(),
     incremental: incremental.map(({ name }) => name),
   };
-  const visit = (folder: string, isInCopy: boolean): void => {
-    for (const name of readdirSync(join(tree.path, folder))) {
+  const packages = byPath(tree, readPackages(tree.store).copies);
+  const visit = (folder: string, inPackage?: PackageCopy): void => {
+    for (const name of namesIn(join(tree.path, folder), inPackage)) {
       const path = folder + name;
       const full = `${tree.path}/${path}`;
-      const stats = lstatSync(full);
-      if (!stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink()) continue;
-      const isCopy = Boolean(record.copies.get(normalize(full)) ?? isInCopy);
-      record.stamps.set(path, stampOf(full, stats));
-      if (stats.isDirectory()) visit(`${path}/`, isCopy);
-      else if (stats.isFile() && !isCopy && stats.mtimeMs !== record.checkoutMs) copy(full, originalOf(tree, path));
+      const stats = entryAt(full);
+      if (!stats || (!stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink())) continue;
+      record.stamps.set(path, packages.has(path) ? PACKAGE : stampOf(full, stats));
+      if (stats.isDirectory()) visit(`${path}/`, packages.get(path));
+      else if (stats.isFile() && stats.mtimeMs !== record.checkoutMs) copy(full, originalOf(tree, path));
     }
   };
-  visit("", false);
+  visit("");
   seals.set(tree.path, record);
   known.set(tree.path, Promise.resolve());
   keepOriginals(tree, changed);
-  replaceFile(sealFile(tree), JSON.stringify({ ...record, stamps: [...record.stamps], copies }));
+  replaceFile(sealFile(tree), JSON.stringify({ ...record, stamps: [...record.stamps], copies: [] }));
 }
 
 function sealOf(tree: Tree): Seal {
@@ -105,15 +119,17 @@ export async function resetUnlessKnown(tree: Tree): Promise<void> {
 }
 
 export async function reset(tree: Tree): Promise<Leftover[]> {
+  await readEvents();
   const { stamps, incremental } = sealOf(tree);
+  const packages = byPath(tree, readPackages(tree.store).copies);
   const kept = LANGUAGES.flatMap((each) => (incremental.includes(each.name) && each.incremental?.keeps) || []);
   const leftovers: Leftover[] = [];
   const missing = new Set(stamps.keys());
 
   /** Removes all in a folder that is not as it was built, and says whether anything stays. */
-  const clear = (folder: string): boolean => {
+  const clear = (folder: string, inPackage?: PackageCopy): boolean => {
     let holdsAny = false;
-    for (const name of readdirSync(`${tree.path}/${folder}`)) {
+    for (const name of namesIn(`${tree.path}/${folder}`, inPackage)) {
       const path = folder + name;
       const full = `${tree.path}/${path}`;
       const stats = entryAt(full);
@@ -121,14 +137,22 @@ export async function reset(tree: Tree): Promise<Leftover[]> {
       const stamp = stamps.get(path);
       const isSame = stampOf(full, stats) === stamp;
       let stays = stamp === undefined ? kept.some((pattern) => pattern.test(path)) : isSame;
-      if (stats.isDirectory() && (stamp !== undefined || !stays)) {
+      let ms = stats.isDirectory() ? stats.birthtimeMs : stats.ctimeMs;
+      const copy = stamp === PACKAGE && packages.get(path);
+      if (copy) {
+        const now = watchedDigest(copy.to, copy.skip);
+        stays = now?.digest === copy.digest;
+        ms = now?.changedMs ?? Infinity;
+        if (stays) clear(`${path}/`, copy);
+        else unwatch(copy.to);
+      } else if (stats.isDirectory() && (stamp !== undefined || !stays)) {
         const wasFolder = stamp?.[0] === "d";
         if (!isSame) setMode(full, wasFolder ? Number(stamp.slice(1)) : 0o755);
         stays = clear(`${path}/`) || wasFolder;
       }
       if (stays) missing.delete(path);
       else {
-        leftovers.push({ path, ms: stats.isDirectory() ? stats.birthtimeMs : stats.ctimeMs });
+        leftovers.push({ path, ms });
         remove(full);
       }
       holdsAny ||= stays;
@@ -140,23 +164,33 @@ export async function reset(tree: Tree): Promise<Leftover[]> {
   const altered = new Set(leftovers.map(({ path }) => path));
   for (const path of missing) if (!altered.has(path)) leftovers.push({ path, ms: Infinity });
   await restore(tree, [...missing]);
+  setInUse(tree.store, false);
   return leftovers;
 }
 
 /** `paths` are in the order of the seal, with each folder before its entries. */
 async function restore(tree: Tree, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
   const { stamps, copies, checkoutMs } = sealOf(tree);
+  const { repo, copies: all } = readPackages(tree.store);
+  const [packages, copier] = [byPath(tree, all), new Copier(tree.store, repo)];
   const fromGit: string[] = [];
   for (const path of paths) {
     const [full, stamp] = [join(tree.path, path), stamps.get(path) ?? ""];
     const root = [full, ...ancestorsOf(full)].find((folder) => copies.has(folder)) ?? "";
     const origin = copies.get(root);
-    if (stamp[0] === "d") makeFolder(full, Number(stamp.slice(1)));
+    const old = stamp === PACKAGE && packages.get(path);
+    if (old) {
+      unwatch(old.to);
+      attempt(() => packages.set(path, copier.copy(old.from, old.to, old.skip)));
+    } else if (stamp[0] === "d") makeFolder(full, Number(stamp.slice(1)));
     else if (stamp[0] === "l") link(stamp.slice(1), full);
     else if (entryAt(originalOf(tree, path))) copy(originalOf(tree, path), full);
     else if (origin) attempt(() => copy(join(origin, relative(root, full)), full));
     else fromGit.push(path);
   }
+  await copier.finish();
+  if (paths.some((path) => packages.has(path))) writePackages(tree.store, { repo, copies: [...packages.values()] });
   if (fromGit.length > 0) {
     await git(tree.path, ["checkout-index", "--force", "-z", "--stdin"], { input: `${fromGit.join("\0")}\0` });
     setAllModified(tree.path, fromGit, new Date(checkoutMs));

@@ -2,8 +2,10 @@
 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathsIn } from "../base/disk.ts";
 import { remove } from "../base/files.ts";
 import { removeFolder, retire } from "../store/folder.ts";
+import { returnPackages } from "../trees/packages.ts";
 import { endStrays, endWorker } from "./groups.ts";
 import { lockHolder } from "./lock.ts";
 
@@ -18,5 +20,6 @@ export async function closeReview(folder: string): Promise<void> {
     remove(join(folder, "lock"));
     await sleep(NOTICE_MS);
   }
+  for (const store of pathsIn(join(folder, "stores"))) returnPackages(store);
   removeFolder(folder);
 }

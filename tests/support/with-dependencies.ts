@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { locate } from "../../scripts/base/authority.ts";
 import { wordNotes } from "../../scripts/render/notes.ts";
 import { addDependencies } from "../../scripts/trees/dependencies.ts";
+import { Copier } from "../../scripts/trees/packages.ts";
 import { tempFolder } from "./repo.ts";
 import "./context.ts";
 
@@ -26,7 +27,7 @@ export function makeLinks(folder, links) {
 }
 
 /** The tree holds what is in the index. `sh` runs a line there, in the environment that `addDependencies` asks for. */
-export async function withDependencies(repo, { env = {}, ownInstall = false, room = 2 ** 30 } = {}) {
+export async function withDependencies(repo, { env = {}, ownInstall = false } = {}) {
   const review = tempFolder();
   const [tree, store] = [join(review, "tree"), join(review, "store")];
   mkdirSync(store);
@@ -43,10 +44,9 @@ export async function withDependencies(repo, { env = {}, ownInstall = false, roo
     tracked: listed(repo),
     env: base,
     ownInstall,
-    room,
     checkoutTime: new Date(Date.now() - 2000),
   };
-  const result = await addDependencies(order);
+  const result = await addDependencies(order, new Copier(review, repo.dir));
   const merged = Object.fromEntries(Object.entries({ ...base, ...result.env }).filter(([, value]) => value !== null));
   const sh = (line) =>
     execFileSync("sh", ["-c", line], { cwd: tree, env: merged, encoding: "utf8", stdio: "pipe" }).trim();

@@ -1,4 +1,4 @@
-// Reads the layout of `node_modules`, to find the third-party packages that lead back to the project's own code.
+// Reads the layout of `node_modules`.
 
 import type { Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -7,9 +7,9 @@ import { readJson } from "../../../base/read.ts";
 
 export interface Manifest {
   name?: string;
+  version?: string;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
-  peerDependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
 }
 
@@ -57,26 +57,4 @@ export function packagesBelow(folder: string): Installed[] {
     .map((path) => ({ name: manifestIn(path).name ?? "", path, isLink: false }));
   const inner = stored.map((path) => (basename(path) === "node_modules" ? path : join(path, "node_modules")));
   return [...direct, ...yarnStored, ...[...nested, ...inner].flatMap(packagesBelow)];
-}
-
-/** The folders of the packages that need one of these names, directly or through others. */
-export function dependentsOf(names: Iterable<string>, installed: Installed[]): Set<string> {
-  const neededBy = new Map<string, Installed[]>();
-  for (const each of installed.filter(({ isLink }) => !isLink)) {
-    const { dependencies, peerDependencies, optionalDependencies } = manifestIn(each.path);
-    for (const name of Object.keys({ ...dependencies, ...peerDependencies, ...optionalDependencies })) {
-      const dependents = neededBy.get(name) ?? [];
-      dependents.push(each);
-      neededBy.set(name, dependents);
-    }
-  }
-  const folders = new Set<string>();
-  const reached = new Set(names);
-  for (const name of reached) {
-    for (const dependent of neededBy.get(name) ?? []) {
-      folders.add(dependent.path);
-      reached.add(dependent.name);
-    }
-  }
-  return folders;
 }

@@ -8,7 +8,7 @@ import { link, makeFolder, remove } from "../../../base/files.ts";
 import type { Lending, NewTree, PackageCopier } from "../../lending.ts";
 import type { EnvChanges } from "../../relocation.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
-import { CACHE, dependentsOf, manifestIn, nameAt, packagesBelow, packagesIn, STORE } from "./installed-packages.ts";
+import { CACHE, manifestIn, nameAt, packagesIn, STORE } from "./installed-packages.ts";
 
 /** One of the user's `node_modules`, by its real path, and where it goes. */
 interface Loan {
@@ -23,10 +23,6 @@ interface Layout {
   moves: Moves;
   /** Packages of the project that the installer copied rather than linked: their folders in the tree, by name. */
   local: Map<string, string>;
-  /** Packages that must be copies even where there is no room for all, since Node resolves a package's imports from where it really is. */
-  copied: Set<string>;
-  /** The folders above those. */
-  opened: Set<string>;
 }
 
 export const isModules = (path: string): boolean => posix.basename(path) === "node_modules";
@@ -71,23 +67,16 @@ function loanOf({ repo, tree }: NewTree, folder: string, path: string): Loan {
 function layOut({ repo, tree, packages }: Lending, loans: Loan[], projects: string[]): Layout {
   const moves: Moves = [[repo, tree], ...loans.filter(({ home }) => home).map(({ from, to }): Moves[0] => [from, to])];
   const local = copiedProjects(tree, projects);
-  const own = new Set(local.keys());
   for (const { from, home } of loans) {
-    for (const { name, path } of visibleLinks(from)) {
+    for (const { path } of visibleLinks(from)) {
       const target = realPath(path);
       if (relative(repo, target).split(sep).includes("node_modules")) continue;
       const twin = home && isInside(home, target) ? join(tree, relative(home, target)) : undefined;
-      if (isInside(repo, target)) own.add(name);
-      else if (twin && manifestIn(twin).name && manifestIn(twin).name === manifestIn(target).name) {
-        moves.push([target, twin]);
-        own.add(name);
-      }
+      if (!twin || isInside(repo, target) || !manifestIn(twin).name) continue;
+      if (manifestIn(twin).name === manifestIn(target).name) moves.push([target, twin]);
     }
   }
-  const installed = own.size > 0 ? loans.flatMap(({ from }) => packagesBelow(from)) : [];
-  const copied = dependentsOf(own, installed);
-  const replaced = installed.filter(({ name, isLink }) => !isLink && local.has(name)).map(({ path }) => path);
-  return { packages, moves, local, copied, opened: new Set([...copied, ...replaced].flatMap(ancestorsOf)) };
+  return { packages, moves, local };
 }
 
 /** The links that any package can import through: the folder's own, and those that a store hoists. */
@@ -126,9 +115,8 @@ function mirror(from: string, to: string, layout: Layout): void {
     if (entry.isSymbolicLink()) link(movePath(layout.moves, targetOf(source, layout)), destination);
     else if (entry.isFile()) copyMoved(basename(from) === ".bin" ? layout.moves : [], source, destination);
     else if (!entry.isDirectory()) continue;
-    else if (holdsPackages || (layout.opened.has(source) && !existsSync(join(source, "package.json")))) {
-      mirror(source, destination, layout);
-    } else if (project) link(project, destination);
+    else if (holdsPackages) mirror(source, destination, layout);
+    else if (project) link(project, destination);
     else lendPackage(source, destination, layout);
   }
 }
@@ -139,9 +127,7 @@ function targetOf(path: string, { local }: Layout): string {
 }
 
 function lendPackage(from: string, to: string, layout: Layout): void {
-  const must = layout.copied.has(from) || layout.opened.has(from) || basename(from)[0] === ".";
-  const nested = join(from, "node_modules");
-  const skip = entryAt(nested)?.isDirectory() ? nested : undefined;
-  if (!layout.packages.copy(from, to, { skip, must })) link(from, to);
-  else if (skip) mirror(skip, join(to, "node_modules"), layout);
+  const skip = entryAt(join(from, "node_modules"))?.isDirectory() ? "node_modules" : undefined;
+  layout.packages.copy(from, to, skip);
+  if (skip) mirror(join(from, skip), join(to, skip), layout);
 }

@@ -72,10 +72,6 @@ export interface StandIn {
   copier: PackageCopier;
 }
 
-/**
- * Where there is no room for a copy, the user's packages are reached through a `.pth` file and not through links, so
- * that an installer in the stand-in sees them as another environment's, and never removes or overwrites them.
- */
 export function standIn({ from, to, moves, hook, empty, copier }: StandIn): void {
   const real = realPath(from);
   copier.borrow(real);
@@ -89,16 +85,16 @@ export function standIn({ from, to, moves, hook, empty, copier }: StandIn): void
   }
   if (entryAt(join(real, "lib64"))?.isSymbolicLink()) link("lib", join(to, "lib64"));
   for (const data of empty ? [] : ["share", "etc"]) {
-    if (entryAt(join(real, data))?.isDirectory()) copy(join(real, data), join(to, data));
+    if (entryAt(join(real, data))?.isDirectory()) copier.copy(join(real, data), join(to, data));
   }
   for (const packages of sitePackagesOf(real)) {
     const own = join(to, relative(real, packages));
-    const isCopied = !empty && copier.copy(packages, own, { skip: join(packages, OUR_PATH_FILE) });
-    const lent = empty || isCopied ? "" : `import site; site.addsitedir(${pythonString(packages)})\n`;
-    writeFile(join(own, OUR_PATH_FILE), `${lent}import sys; sys.path.insert(0, ${pythonString(hook)})\n`);
-    for (const path of empty ? pathsIn(packages) : []) {
-      if (/^pip(-.*\.dist-info)?$/.test(basename(path))) copy(path, join(own, basename(path)));
+    for (const name of entriesOf(packages).map((entry) => entry.name)) {
+      const [source, destination] = [join(packages, name), join(own, name)];
+      if (!empty && name !== OUR_PATH_FILE) copier.copy(source, destination);
+      else if (/^pip(-.*\.dist-info)?$/.test(name)) copy(source, destination);
     }
+    writeFile(join(own, OUR_PATH_FILE), `import sys; sys.path.insert(0, ${pythonString(hook)})\n`);
   }
 }
 
