@@ -68,6 +68,14 @@ test("a baseline is missing without its program, red when it hangs, and green wh
   assert.equal((await project("node --test test/*.js", {}).baseline()).status, "green");
 });
 
+test("a baseline counts the tests that passed, and is red when the project has tests and none ran", async () => {
+  const skipped = { "a.test.js": nodeTest("", "{ skip: true }") };
+  const some = await project("node --test", { ...skipped, "b.test.js": nodeTest("") }).baseline();
+  assert.deepEqual([some.status, some.passed], ["green", 1]);
+  for (const command of ["node --test", "node --test tset/*.js"])
+    assert.equal((await project(command, skipped).baseline()).status, "red", command);
+});
+
 test("the baseline leaves out an install step and a watch flag", async () => {
   const { status, notes } = await project("npm ci && node --test --watch", { "a.test.js": nodeTest("") }).baseline();
   assert.equal(status, "green");

@@ -72,7 +72,9 @@ export interface Runner {
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];
   /** Whether the declared command went on to its last test in spite of failures. Absent where that cannot be told. */
   ranToEnd?(output: string, invocation: Invocation): boolean;
-  /** Whether the declared command failed only because there are no tests yet. */
+  /** How many tests passed by the declared command's output, in the finest unit that it prints. */
+  passed?(output: string): number | undefined;
+  /** Whether the declared command says that it failed for want of tests. A broken set-up may say so too. */
   foundNothing?(exit: Exit): boolean;
   /** Variables that make the declared command record coverage as it runs, and the way to read it afterwards. */
   observeSuite?(request: Omit<Request, "files">): Promise<{ env: Env; read(): Coverage | undefined } | undefined>;

@@ -10,10 +10,21 @@ import { noteOn } from "../model/note.ts";
 import type { Coverage } from "../model/outcome.ts";
 import type { Build, SuiteRun } from "../model/review.ts";
 import { buildFailure, buildsFor, isImported, missingOutputs, runSteps } from "./builds.ts";
-import { failuresIn, foundNoTests, needsTaming, runDeclared, whatFailed } from "./declared.ts";
+import {
+  failuresIn,
+  foundNoTests,
+  needsTaming,
+  runDeclared,
+  testFilesOf,
+  testsPassed,
+  whatFailed,
+} from "./declared.ts";
 import type { Run } from "./in-tree.ts";
 import { installs } from "./purpose.ts";
 import { followDeclared, prepares, runnerOf } from "./routes.ts";
+import { inSuite } from "./selection.ts";
+
+const RAN_NONE = "the project has tests, but the command skipped them all or found none";
 
 const isNotInstalled = ({ code, output }: Exit): boolean =>
   code === 127 ||
@@ -56,12 +67,16 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
   // Coverage is a hint, so a record that cannot be read is left out.
   const coverage: Coverage = Object.assign({}, ...observers.map((each) => attempt(() => each?.read?.())));
   const result = (exit: Exit, status?: SuiteRun["status"]): SuiteRun => {
-    const isEmpty = exit.code !== 0 && !exit.timedOut && foundNoTests(followed, exit);
-    if (isEmpty) notes.push({ code: "no-tests-yet" });
-    const settled = status ?? ((exit.code === 0 && !exit.timedOut) || isEmpty ? "green" : "red");
+    const passed = testsPassed(followed, exit);
+    const succeeded = !exit.timedOut && (exit.code === 0 || foundNoTests(followed, exit));
+    const isEmpty = succeeded && passed === 0;
+    const ranNone = isEmpty && routes.some((route) => inSuite(followed, testFilesOf(followed, route)).length > 0);
+    if (isEmpty && !ranNone) notes.push({ code: "no-tests-yet" });
+    const settled = status ?? (succeeded && !ranNone ? "green" : "red");
     const measured = exit === first && Object.keys(coverage).length > 0;
-    const failures = settled === "green" ? [] : whatFailed(followed, exit);
-    return { status: settled, failures, log: exit.log, ms: exit.ms, notes, builds, ...(measured && { coverage }) };
+    const failures = settled === "green" ? [] : ranNone ? [RAN_NONE] : whatFailed(followed, exit);
+    const { log, ms } = exit;
+    return { status: settled, failures, passed, log, ms, notes, builds, ...(measured && { coverage }) };
   };
 
   // What the suite made outside any build step is gone after the reset, and a generated test may need it too.

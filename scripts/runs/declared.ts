@@ -1,14 +1,18 @@
 // Runs the declared command as a whole, without its install steps and watch modes.
 
 import { resolve } from "node:path";
+import { globSync } from "tinyglobby";
 import type { Env, Exit } from "../base/command.ts";
 import { quote } from "../base/text.ts";
 import { commandOf, standsAlone } from "../command/follow/index.ts";
 import type { Step } from "../command/follow/step.ts";
+import { sum } from "../formats/summary.ts";
+import { holdsTests } from "../languages/file-roles.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { fromRoot } from "../languages/units.ts";
 import type { SuiteFailure } from "../model/outcome.ts";
 import { installs } from "./purpose.ts";
-import type { Followed } from "./routes.ts";
+import type { Followed, Route } from "./routes.ts";
 import { commonEnv, runnerOf } from "./routes.ts";
 
 function isWatchWord(word: string, step: Step): boolean {
@@ -40,7 +44,7 @@ export async function runDeclared(context: RunContext, followed: Followed, env: 
     const calm = words.map((word) => (/^[\w./*-]+$/.test(word) ? word : quote(word))).join(" ");
     const command = commandOf({ ...step, shell: watches(step) ? calm : step.shell });
     const exit = await context.exec({ ...command, env: { ...added, ...command.env } });
-    total = { ...exit, ms: exit.ms + (total?.ms ?? 0) };
+    total = { ...exit, output: (total?.output ?? "") + exit.output, ms: exit.ms + (total?.ms ?? 0) };
     if (exit.timedOut || (exit.code !== 0 && !step.optional)) break;
   }
   return total as Exit;
@@ -59,6 +63,24 @@ export function whatFailed(followed: Followed, exit: Exit): string[] {
   return names.length > 0 ? names : [(line?.trim() ?? `exit code ${exit.code}`).slice(0, 300)];
 }
 
+/** How many tests passed, skipped ones aside. Undefined where the output does not say. */
+export function testsPassed(followed: Followed, exit: Exit): number | undefined {
+  const counts = [...new Set(followed.routes.map(({ runner }) => runner.passed))].map((read) => read?.(exit.output));
+  const total = sum(counts.map((count) => count ?? 0));
+  const isKnown = total > 0 || (counts.length > 0 && !counts.includes(undefined));
+  return isKnown || foundNoTests(followed, exit) ? total : undefined;
+}
+
+/** The test files in a runner's folder and language, whether or not the command selects them. */
+export function testFilesOf({ tree }: Followed, { runner, invocation: { cwd } }: Route): string[] {
+  const ignore = ["**/{node_modules,site-packages,vendor,target}/**"];
+  const paths = globSync("**", { cwd, ignore, absolute: true, followSymbolicLinks: false });
+  return paths.map((path) => fromRoot(tree, path)).filter((path) => runner.accepts(path) && holdsTests(path));
+}
+
+/** Whether the command failed only because the project has no tests yet. The runner's word alone does not show that. */
 export function foundNoTests(followed: Followed, exit: Exit): boolean {
-  return failuresIn(followed, exit).length === 0 && followed.routes.some(({ runner }) => runner.foundNothing?.(exit));
+  const isEmpty = (route: Route): boolean =>
+    Boolean(route.runner.foundNothing?.(exit)) && testFilesOf(followed, route).length === 0;
+  return failuresIn(followed, exit).length === 0 && followed.routes.some(isEmpty);
 }

@@ -130,5 +130,9 @@ export const ctest: Runner = {
     return { outcomes: new Map([...broken, ...outcomes]), exit };
   },
   failures,
+  passed: (output) =>
+    /tests passed, |^No tests were found/m.test(output)
+      ? (output.match(/ Test +#\d+: .* Passed +[\d.]+ sec/g)?.length ?? 0)
+      : undefined,
   foundNothing: ({ output }) => /^No tests were found/m.test(output),
 };

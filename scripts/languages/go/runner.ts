@@ -6,6 +6,7 @@ import { readText } from "../../base/read.ts";
 import { names, programName, sift } from "../../command/arguments.ts";
 import { NO_TESTS } from "../../formats/failure.ts";
 import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { Coverage, Outcome } from "../../model/outcome.ts";
 import type { Request, Runner, RunResults } from "../runner.ts";
 import { fromRoot, runByUnit } from "../units.ts";
@@ -92,6 +93,15 @@ function readProfile(path: string, sources: Map<string, string>): Coverage | und
   return existsSync(path) ? parseProfile(readText(path) ?? "", sources) : undefined;
 }
 
+/** Without `-v` or `-json`, Go names only packages. */
+function passed(output: string): number | undefined {
+  const summed = passedIn(/^DONE (?<total>\d+) tests?(?<rest>.*) in /gm)(output);
+  const named = output.match(/^--- PASS: |"Output":"--- PASS: /gm)?.length ?? 0;
+  if (summed !== undefined || /^=== RUN |"Action":"/m.test(output)) return summed ?? named;
+  const packages = output.match(/^(ok |FAIL|\? ) *\t.*|^\t\S+\t+coverage: /gm);
+  return packages?.filter((line) => line.startsWith("ok") && !line.includes("[no tests to run]")).length;
+}
+
 export const goRunner: Runner = {
   name: "go test",
   claims: (argv) => goTest(argv) !== undefined,
@@ -103,6 +113,7 @@ export const goRunner: Runner = {
     const found = text.matchAll(/^(?:--- FAIL: (\S+)|=== FAIL: \S+ (\S+)|FAIL\s+(\S+ \[\w+ failed\]))/gm);
     return [...new Set([...found].map((match) => match.slice(1).join("")))].map((name) => ({ name }));
   },
+  passed,
   foundNothing: ({ output }) => /^no packages to test$/m.test(output),
   async observeSuite({ context, invocation, cover = [] }) {
     const sources = importNames(context.tree, cover);

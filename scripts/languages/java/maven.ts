@@ -3,6 +3,7 @@
 import { dirname, join, resolve } from "node:path";
 import { remove } from "../../base/files.ts";
 import { names, programName, sift, valuesOf } from "../../command/arguments.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { Request, Runner, RunResults } from "../runner.ts";
 import { fromRoot, nearestWith, runByUnit } from "../units.ts";
 import { classesByFile, JVM_SOURCE, jvmOutcomes, offlineFirst, reportsOn } from "./reports.ts";
@@ -69,5 +70,6 @@ export const maven: Runner = {
     const names = [...found].map(([, name = ""]) => name).filter((name) => !name.includes("Tests run:"));
     return [...new Set(names)].map((name) => ({ name }));
   },
+  passed: passedIn(/^(?:\[\w+\] )?Tests run: (?<total>\d+), (?!.*Time elapsed)(?<rest>.*)/gm),
   foundNothing: ({ output }) => /No tests (to run|were executed)!/.test(output),
 };

@@ -8,6 +8,7 @@ import { firstPositional, names, programName, sift } from "../../command/argumen
 import { NO_TESTS, oneLine, sidesOf } from "../../formats/failure.ts";
 import { type JunitProblem, readJunit } from "../../formats/junit.ts";
 import { failedWith, interrupted, neverRan } from "../../formats/outcomes.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import { runEachFile } from "../each-file.ts";
 import type { Runner } from "../runner.ts";
@@ -95,5 +96,6 @@ export const phpunit: Runner = {
       return { name, file: fileInTree(tree, cwd, own), message: oneLine(essence(text)) };
     });
   },
+  passed: passedIn(/^(?:OK \(|Tests: )(?<total>\d+)(?<rest>.*)|^No tests executed!/gm),
   foundNothing: ({ output }) => /^No tests executed!/m.test(output),
 };

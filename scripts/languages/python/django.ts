@@ -41,6 +41,7 @@ export const django: Runner = {
     return results;
   },
   failures: unittestFailures,
+  passed: unittest.passed,
   foundNothing: unittest.foundNothing,
   observeSuite: observeLines,
 };

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { passedIn } from "../../formats/summary.ts";
 import type { SuiteFailure } from "../../model/outcome.ts";
 import type { Runner } from "../runner.ts";
 import { fromRoot } from "../units.ts";
@@ -33,6 +34,7 @@ export const pytest: Runner = {
     });
   },
   ranToEnd: (output) => !/^!+ (stopping after|Interrupted)/m.test(output),
+  passed: passedIn(/^(?:=+ )?(?=\d+ \w.* in [\d.]+s|no tests ran in )(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ code, output }) =>
     code === NO_TESTS_COLLECTED || (/^(=+ )?no tests ran in /m.test(output) && !/^ERROR/m.test(output)),
   observeSuite: observeLines,

@@ -2,6 +2,7 @@
 
 import { basename, join } from "node:path";
 import { oneLine } from "../../formats/failure.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { SuiteFailure } from "../../model/outcome.ts";
 import type { Runner } from "../runner.ts";
 import { fileInTree } from "../units.ts";
@@ -35,6 +36,7 @@ export const unittest: Runner = {
     return runRecorded(request, [...python, join(ASSETS, "jit_review_unittest.py"), ...argv.slice(end)]);
   },
   failures: unittestFailures,
-  foundNothing: ({ output }) => /^Ran 0 tests in .*\n+(NO TESTS RAN|OK)$/m.test(output),
+  passed: passedIn(/^Ran (?<total>\d+) tests? in .*\n+(?:OK|FAILED|NO TESTS RAN)(?: \((?<rest>.*)\))?/gm),
+  foundNothing: ({ output }) => /^Ran 0 tests in .*\n+NO TESTS RAN$/m.test(output),
   observeSuite: observeLines,
 };

@@ -4,11 +4,17 @@ import { join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { readText } from "../../base/read.ts";
 import { names, programName, sift } from "../../command/arguments.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { Runner } from "../runner.ts";
 import { failures } from "./failures.ts";
 import { runWitnessed } from "./witness.ts";
 
-const shared = { accepts: (path: string): boolean => path.endsWith(".rb"), isolates: true, failures };
+const shared = {
+  accepts: (path: string): boolean => path.endsWith(".rb"),
+  isolates: true,
+  failures,
+  passed: passedIn(/^(?<total>\d+) (?:examples?|runs), (?<rest>.*)/gm),
+};
 
 /** Whether the project's helpers or these other texts load the framework. test-unit and bare scripts do not. */
 function uses(framework: RegExp, cwd: string, ...texts: string[]): boolean {

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { parseJson, readText } from "../../base/read.ts";
 import { firstPositional, names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
+import { passedIn } from "../../formats/summary.ts";
 import type { Outcome } from "../../model/outcome.ts";
 import type { Invocation, Request, Runner, RunResults } from "../runner.ts";
 import { fromRoot, nearestWith, runByUnit } from "../units.ts";
@@ -128,5 +129,6 @@ export const cargo: Runner = {
     );
     return [...new Set([...found].map((match) => match.slice(1).join("")))].map((name) => ({ name }));
   },
+  passed: passedIn(/^(?:test result: \w+\.| +Summary \[.*? run:) (?<passed>\d+) passed/gm),
   foundNothing: ({ output }) => /^error: no tests to run/m.test(output),
 };

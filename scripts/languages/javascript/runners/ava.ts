@@ -12,6 +12,7 @@ import {
   sidesOf,
   type Thrown,
 } from "../../../formats/failure.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
@@ -84,6 +85,7 @@ export const ava: Runner = {
     const real = listed.filter(({ name }) => !/^Couldn.t find any/.test(name));
     return real.length > 0 ? real : tapFailures(output);
   },
+  passed: passedIn(/^(?: +(?=\d+ tests? passed$)|# pass )(?<passed>\d+)/gm),
   foundNothing: ({ output }) => /Couldn.t find any files to test/.test(output),
   observeSuite: observeV8,
 };

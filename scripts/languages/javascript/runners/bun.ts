@@ -6,6 +6,7 @@ import { readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
@@ -68,5 +69,6 @@ export const bun: Runner = {
     });
   },
   failures: (output) => [...output.matchAll(/^\(fail\) (.+?)( \[[\d.]+m?s\])?$/gm)].map(([, name = ""]) => ({ name })),
+  passed: passedIn(/^ *(?<passed>\d+) pass$/gm),
   foundNothing: ({ output }) => /No tests found|0 test files matching/.test(output),
 };

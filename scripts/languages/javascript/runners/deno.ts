@@ -6,6 +6,7 @@ import { readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf, sidesOf } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
@@ -70,5 +71,6 @@ export const deno: Runner = {
     );
   },
   ranToEnd: (_output, { argv }) => !argv.some((word) => word.startsWith("--fail-fast")),
+  passed: passedIn(/^(?:ok|FAILED) \| (?<passed>\d+) passed/gm),
   foundNothing: ({ output }) => /No test modules found/.test(output),
 };

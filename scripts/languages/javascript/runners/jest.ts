@@ -5,6 +5,7 @@ import { names, programName, sift } from "../../../command/arguments.ts";
 import { outcomesByFile } from "../../../formats/events.ts";
 import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Request, Runner } from "../../runner.ts";
 import { asset, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
 
@@ -84,6 +85,7 @@ export const jest: Runner = {
   },
   // After a bail the line ends in "1 of 3 total".
   ranToEnd: (output) => /^Test Suites: .*, \d+ total$/m.test(output),
+  passed: passedIn(/^Tests: +(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ output }) => /^No tests found, exiting with code 1/m.test(output),
   async observeSuite(request) {
     const folder = request.context.scratch();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { outcomesByFile, readEvents } from "../../../formats/events.ts";
 import { failureInOutput, notCollected, oneLine } from "../../../formats/failure.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Runner } from "../../runner.ts";
 import { asset, isJavaScript, isPlainValue, localPath, treePath } from "./common.ts";
 import { observeV8 } from "./v8-coverage.ts";
@@ -76,6 +77,7 @@ export const mocha: Runner = {
         file: treePath(tree, invocation, /at Context\.\S+ \((.+):\d+:\d+\)/.exec(entry)?.[1]),
       }));
   },
+  passed: passedIn(/^ +(?<passed>\d+) passing \(/gm),
   foundNothing: ({ output }) => /^Error: No test files found/m.test(output),
   observeSuite: observeV8,
 };

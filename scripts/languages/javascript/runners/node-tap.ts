@@ -5,6 +5,7 @@ import { readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Event, interruption, readEvents } from "../../../formats/events.ts";
 import { failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from "../../../formats/failure.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, show, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
@@ -98,5 +99,6 @@ export const nodeTap: Runner = {
   isolates: true,
   run: (request) => (programName(request.invocation.argv[0]) === "tap" ? runWithTap(request) : runAsScripts(request)),
   failures: (output) => tapFailures(output),
+  passed: passedIn(/^# \{ total: \d+(?:, pass: (?<passed>\d+))?/gm),
   foundNothing: ({ output }) => /No (valid )?test files found/i.test(output),
 };

@@ -8,6 +8,7 @@ import { readText } from "../../../base/read.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { finishedOutcome, interruption, readEvents } from "../../../formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS } from "../../../formats/failure.ts";
+import { passedInTap } from "../../../formats/summary.ts";
 import { tapFailures } from "../../../formats/tap.ts";
 import { mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage, Outcome } from "../../../model/outcome.ts";
@@ -100,6 +101,7 @@ export const nodeTest: Runner = {
     return found.map(({ name, file }) => ({ name, file: treePath(tree, invocation, file ?? name) }));
   },
   ranToEnd: () => true,
+  passed: passedInTap,
   foundNothing: ({ output }) => /^Could not find '/m.test(output),
   observeSuite: observeV8,
 };

@@ -5,6 +5,7 @@ import type { Exit } from "../../../base/command.ts";
 import { programName, valuesOf } from "../../../command/arguments.ts";
 import { interruption, readEvents } from "../../../formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
+import { passedInTap } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
@@ -65,5 +66,6 @@ export const tape: Runner = {
     return { ...results, coverage: observer?.read() };
   },
   failures: (output) => tapFailures(output),
+  passed: passedInTap,
   observeSuite: observeV8,
 };

@@ -6,6 +6,7 @@ import { escapeRegExp } from "../../../base/text.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { interruption, readEvents } from "../../../formats/events.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "../../../formats/failure.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
@@ -73,5 +74,6 @@ export const uvu: Runner = {
     return { ...results, coverage: observer?.read() };
   },
   failures: (output) => [...output.matchAll(FAILURE)].map(([, name = ""]) => ({ name })),
+  passed: passedIn(/^ {2}Passed: +(?<passed>\d+)$/gm),
   observeSuite: observeV8,
 };

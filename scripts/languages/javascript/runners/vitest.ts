@@ -7,6 +7,7 @@ import { names, programName, sift } from "../../../command/arguments.ts";
 import { outcomesByFile } from "../../../formats/events.ts";
 import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
+import { passedIn } from "../../../formats/summary.ts";
 import type { Request, Runner } from "../../runner.ts";
 import { asset, installedMajor, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
 
@@ -93,7 +94,8 @@ export const vitest: Runner = {
     [...output.matchAll(/^ +(?:Test Files|Tests) {2}(\d+) failed(?: \| (\d+) passed)? \((\d+)\)$/gm)].filter(
       ([, failed, passed = 0, total]) => Number(failed) + Number(passed) === Number(total),
     ).length === 2,
-  foundNothing: ({ output }) => /^No test files found/m.test(output),
+  passed: passedIn(/^ +Tests {2}(?:.*?(?<passed>\d+) passed)?/gm),
+  foundNothing: ({ output }) => /^No test files found, exiting with code 1/m.test(output),
   async observeSuite(request) {
     const folder = request.context.scratch();
     const flags = coverageFlags(request, folder);
