@@ -1,7 +1,8 @@
 // Notices when the user's files change during a run. Without a sandbox, nothing prevents it.
 
+import { readdirSync } from "node:fs";
 import { relative } from "node:path";
-import { entryAt, pathsIn } from "../base/disk.ts";
+import { attempt, entryAt } from "../base/disk.ts";
 import { gitList } from "./git.ts";
 import { listIgnored } from "./repository.ts";
 
@@ -48,6 +49,7 @@ function stamp(root: string, path: string): number[] {
 /** Goes by change times, which spares a first look at every installed file. A removal shows as its folder. */
 function changedSince(path: string, ms: number): string[] {
   const stats = entryAt(path);
-  const below = stats?.isDirectory() ? pathsIn(path).flatMap((entry) => changedSince(entry, ms)) : [];
+  const names = (stats?.isDirectory() && attempt(() => readdirSync(path))) || [];
+  const below = names.flatMap((name) => changedSince(`${path}/${name}`, ms));
   return below.length === 0 && stats && stats.ctimeMs > ms ? [path] : below;
 }

@@ -5,16 +5,13 @@ import { globSync } from "tinyglobby";
 import { entryAt, pathsIn } from "../base/disk.ts";
 import { readText } from "../base/read.ts";
 import { clip } from "../base/text.ts";
-import { isTestFile, namesDependencies } from "../languages/file-roles.ts";
+import { isTestFile } from "../languages/file-roles.ts";
 import type { Language } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
-import { missingPackage } from "../languages/missing-package.ts";
-import type { Side } from "../model/change.ts";
 import { isProse } from "../model/file-kinds.ts";
 import { noteOn } from "../model/note.ts";
 import type { Baseline, Obstacle, Review, SuiteRun } from "../model/review.ts";
 import { sandboxOf } from "../runs/surroundings.ts";
-import { asBuilt } from "../trees/reset.ts";
 
 /** The most that one path may hold, since it is copied anew for every run. */
 const COPY_CAP = { files: 20_000, bytes: 1024 ** 3 };
@@ -87,20 +84,5 @@ function obstacleIn(review: Review, log: string): Obstacle | undefined {
   const submodules = review.notes.flatMap((note) =>
     typeof note !== "string" && note.code === "submodule-missing" && log.includes(note.path) ? note.path : [],
   );
-  if (submodules.length > 0) return { code: "submodule-missing", names: [...new Set(submodules)] };
-
-  const manifests = review.setup ? [] : review.changed.filter(namesDependencies);
-  const textOn = (side: Side): string =>
-    manifests
-      .map((path) => readText(asBuilt(review.trees[side], path)))
-      .join("\n")
-      .toLowerCase()
-      .replaceAll("_", "-");
-  const [before, after] = [textOn("parent"), textOn("diff")];
-  const removed = log.split("\n").flatMap((message) => {
-    const specifier = before && missingPackage({ kind: "load", message }, () => false);
-    const name = specifier && /^(@[^/]+\/)?[^/.]+/.exec(specifier)?.[0].toLowerCase().replaceAll("_", "-");
-    return name && before.split(name).length > after.split(name).length ? specifier : [];
-  });
-  return removed.length > 0 ? { code: "package-missing", names: [...new Set(removed)] } : undefined;
+  return submodules.length > 0 ? { code: "submodule-missing", names: [...new Set(submodules)] } : undefined;
 }

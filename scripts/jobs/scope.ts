@@ -1,6 +1,5 @@
 // The worker's part of stage 1: builds both trees, and stores what they tell of the review.
 
-import { join } from "node:path";
 import { cleanEnv } from "../base/environment.ts";
 import { hash } from "../base/hash.ts";
 import { noVerdict } from "../base/stop.ts";
@@ -8,8 +7,6 @@ import { lastLines } from "../base/text.ts";
 import { allOrThrow } from "../base/together.ts";
 import { gitLine, gitList } from "../git/git.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
-import { namesDependencies } from "../languages/file-roles.ts";
-import { partsOf } from "../languages/list.ts";
 import { SIDES } from "../model/change.ts";
 import { noteOn } from "../model/note.ts";
 import type { Review, Scope, Started } from "../model/review.ts";
@@ -17,14 +14,16 @@ import type { Worker } from "../runs/job-context.ts";
 import { JobContext } from "../runs/job-context.ts";
 import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
-import { runSetup } from "../runs/setup.ts";
+import { runInstall, runSetup } from "../runs/setup.ts";
 import { environmentOf } from "../runs/surroundings.ts";
 import { placeOf, withTrees } from "../store/folder.ts";
 import { store } from "../store/state.ts";
 import { type Built, buildTrees, checkoutTime } from "../trees/build.ts";
+import { needsSetup } from "../trees/installs.ts";
 import { seal } from "../trees/reset.ts";
 import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
+import { unusedLanguages } from "./unused-languages.ts";
 
 export async function settleScope(started: Started, worker: Worker): Promise<Review> {
   const known = withTrees(started);
@@ -36,9 +35,10 @@ export async function settleScope(started: Started, worker: Worker): Promise<Rev
   await endStrays(folder);
   const privateRepo = new PrivateRepository(started.repository, folder);
   const [path, own] = [privateRepo.path, privateRepo.own()];
+  const unused = await unusedLanguages(started);
   const [{ built, ignored }, parentTree, changed] = await allOrThrow([
     buildTrees(
-      started,
+      { ...started, unusedLanguages: unused },
       SIDES.map((side) => ({ ...placeOf(started, side), commit: commits[side], side })),
     ),
     gitLine(path, ["rev-parse", `${commits.parent}^{tree}`], own),
@@ -47,25 +47,19 @@ export async function settleScope(started: Started, worker: Worker): Promise<Rev
   const [parent, diff] = built as [Built, Built];
   const outputs = [...new Set([...parent.outputs, ...diff.outputs])];
   const declared = { command: test.command, cwd: test.cwd, outputs, build: started.build };
-  const manifests = started.setup
-    ? []
-    : changed.filter((each) => mayChangeDependencies(parent.tree.path, diff.tree.path, each));
-  const asked = [started.env, started.noNetwork];
+  const asked = [started.env, started.noNetwork, unused, parent.installs];
   const scope: Scope = {
     trees: { parent: parent.tree, diff: diff.tree },
     declared,
     changed,
+    unusedLanguages: unused,
+    packagesDiffer: built.some(({ installs }) => installs.some(({ replaces }) => replaces)),
     runners: runnerNames(followDeclared(diff.tree.path, declared, environmentOf(started, diff.tree))),
     leftOut: diff.leftOut.filter((each) => !changed.includes(each)),
     baselineKey: started.cache
       ? hash(JSON.stringify([repo, parentTree, declared, asked, dependencyStamp(repo, ignored, cleanEnv())]))
       : undefined,
-    notes: [
-      ...parent.notes,
-      ...diff.notes,
-      ...noteOn("dependencies-changed", manifests),
-      ...noteOn("outside-path", started.outside),
-    ],
+    notes: [...parent.notes, ...diff.notes, ...noteOn("outside-path", started.outside)],
   };
   const job = new JobContext({ ...started, ...scope }, worker);
   for (const each of built) await finishTree(job, each);
@@ -73,9 +67,15 @@ export async function settleScope(started: Started, worker: Worker): Promise<Rev
   return withTrees(started) as Review;
 }
 
-/** Runs `--setup` in a new tree, and records the result as the state that every run starts from. */
+/** Readies any new tree: runs its installs or `--setup`, and records the result as the state that every run starts from. */
 export async function finishTree(job: JobContext, built: Built): Promise<void> {
   const { review } = job;
+  for (const install of built.installs) {
+    const exit = await job.stage("install", () => runInstall(job, built.tree, install));
+    if (!exit) continue;
+    const what = `The diff changes dependencies, and ${install.shell} failed for the ${built.tree.side}`;
+    throw needsSetup(`${what}:\n${lastLines(exit.output)}`);
+  }
   const failed = review.setup && (await job.stage("setup", () => runSetup(job, built.tree)));
   if (failed)
     throw noVerdict(
@@ -84,11 +84,4 @@ export async function finishTree(job: JobContext, built: Built): Promise<void> {
       "Mend that command, then start again.",
     );
   seal(built, checkoutTime(review), review.changed);
-}
-
-function mayChangeDependencies(parent: string, diff: string, path: string): boolean {
-  return (
-    namesDependencies(path) &&
-    !partsOf("dependencies").some((rules) => rules.keepsDependencies?.(join(parent, path), join(diff, path)))
-  );
 }

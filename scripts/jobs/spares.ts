@@ -3,11 +3,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SIDES, type Side } from "../model/change.ts";
 import type { Review } from "../model/review.ts";
-import type { Worker } from "../runs/job-context.ts";
+import { JobContext, type Worker } from "../runs/job-context.ts";
 import { placeOf } from "../store/folder.ts";
 import { load, store } from "../store/state.ts";
-import { buildTrees, checkoutTime } from "../trees/build.ts";
-import { seal } from "../trees/reset.ts";
+import { buildTrees } from "../trees/build.ts";
+import { finishTree } from "./scope.ts";
 
 /** A run often ends sooner than another tree could be built. */
 const LEAST_WAIT_MS = 1000;
@@ -39,7 +39,7 @@ export async function besideBackground(review: Review, worker: Worker, backgroun
       lacking.map((side) => ({ ...placeOf(review, `spare-${side}`), commit: review.commits[side], side })),
     );
     for (const each of built) {
-      seal(each, checkoutTime(review), review.changed);
+      await finishTree(new JobContext(review, worker), each);
       spares[each.tree.side] = each.tree;
     }
     store(review.folder, "spares", spares);

@@ -30,7 +30,6 @@ const plays = (path: string, ...roles: Role[]): boolean =>
 
 export const isCiFile = (path: string): boolean => CI.test(path);
 export const isTestFile = (path: string): boolean => plays(path, "tests") && !isCiFile(path) && !SETS_UP.test(path);
-export const namesDependencies = (path: string): boolean => plays(path, "manifests", "lockfiles");
 export const looksGenerated = (path: string): boolean => plays(path, "lockfiles", "generated");
 
 /** Whether this file is code or data, as opposed to what a runner or a package manager reads for itself. */

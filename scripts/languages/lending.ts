@@ -21,6 +21,8 @@ export interface NewTree {
   env: Env;
   /** The user's `--setup` command installs into the tree, so none of their installed dependencies is lent. */
   ownInstall: boolean;
+  /** The languages whose installed packages it does without, since it has no use for them or installs its own. */
+  notLent: string[];
 }
 
 export interface Dependencies {
@@ -45,6 +47,8 @@ export interface Lending extends NewTree {
   /** The variables that have been pointed at the tree. */
   moved: EnvChanges;
   packages: PackageCopier;
+  /** Whether the tree gets this language's installed packages. */
+  lends: boolean;
 }
 
 /** Gives a tree copies of installed packages, so that they resolve as at home and a write stays in the tree. */
@@ -70,12 +74,30 @@ export interface DependencyRules {
   /** Folders that get a stand-in elsewhere than the same place in the tree, for the variables that name them. */
   moves?(newTree: NewTree, installed: string[]): Moves;
   lend?(lending: Lending): EnvChanges;
-  /** Whether a change to this manifest leaves the dependencies as they are. */
-  keepsDependencies?(before: string, after: string): boolean;
+  installer?: Installer;
+  /** Matches code in another language that may use its tools or packages. Git reads it too, as an extended pattern. */
+  namedBy?: RegExp;
   /** What a cached baseline depends on: programs on PATH, variables, and files that an install changes. */
   programs: string[];
   variables: RegExp;
   marks?(repo: string, installed: string[], env: Env): string[];
+}
+
+/** How to tell that a diff changes dependencies, and how a side gets its own. */
+export interface Installer {
+  /** Matches the paths of manifests and lockfiles. */
+  files: RegExp;
+  /** Matches the names of the files beside which an install runs. */
+  lockfiles: RegExp;
+  /** What a file says of dependencies, and nothing else of it. The text of an absent file is empty. */
+  dependenciesIn(name: string, text: string): unknown;
+  /** A lockfile's packages, each as `name@version`. */
+  pinnedIn?(name: string, text: string): string[];
+  /** The user's packages, in the same form. Absent where the tool takes each side's versions from a shared cache. */
+  installed?(newTree: NewTree, installed: string[]): string[];
+  /** Whether the user has installed the project in this folder, if that can be known. */
+  isInstalledIn(folder: string): boolean | undefined;
+  command(lockfile: string, installed: Set<string>): string | undefined;
 }
 
 export function tracks({ tracked }: NewTree, pattern: RegExp): boolean {

@@ -135,6 +135,10 @@ export interface Scope {
   changed: string[];
   /** What the user's checkout has and the trees lack, apart from build outputs and caches. */
   leftOut?: string[];
+  /** The languages whose installed packages no tree gets. */
+  unusedLanguages?: string[];
+  /** The sides have different packages, so the parent's code cannot run in the diff's tree. */
+  packagesDiffer?: boolean;
   /** How long the trees took to build. */
   buildMs?: number;
   /** Names the baseline in the cache. */

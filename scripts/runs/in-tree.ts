@@ -53,6 +53,8 @@ export async function inTree<T>(
   action: (run: Run) => Promise<T>,
 ): Promise<Ended<T>> {
   const { review } = job;
+  if (setting.control && review.packagesDiffer)
+    return inTree(job, review.trees.parent, { ...setting, control: false }, action);
   const tree: Tree = setting.control ? { ...built, side: "parent" } : built;
   const overlay: Overlay = new Map([
     ...fromCheckout(review, job.baseline?.copied ?? []),

@@ -9,11 +9,12 @@ import { allOrThrow } from "../base/together.ts";
 import { readLikeness, writeGitFolder } from "../git/likeness.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
 import { listIgnored } from "../git/repository.ts";
-import type { Dependencies } from "../languages/lending.ts";
+import type { Dependencies, NewTree } from "../languages/lending.ts";
 import type { Side } from "../model/change.ts";
-import type { Started, Tree } from "../model/review.ts";
+import type { Scope, Started, Tree } from "../model/review.ts";
 import { checkOut } from "./checkout.ts";
 import { addDependencies } from "./dependencies.ts";
+import { type Install, installsFor } from "./installs.ts";
 import { Copier, readPackages, returnPackages } from "./packages.ts";
 
 /** Which tree to build, and where. */
@@ -24,6 +25,8 @@ export interface Built extends Pick<Dependencies, "outputs" | "notes"> {
   tracked: string[];
   /** What the user's checkout has and the tree lacks, apart from build outputs and caches. */
   leftOut: string[];
+  /** What must still run in it. */
+  installs: Install[];
 }
 
 /** The time of every checked-out file. It lies a whole second back, so that git sees even a same-size edit. */
@@ -32,7 +35,10 @@ export function checkoutTime({ created }: Started): Date {
 }
 
 /** Builds the trees side by side, and gives the user's ignored files too. */
-export async function buildTrees(review: Started, orders: Order[]): Promise<{ built: Built[]; ignored: string[] }> {
+export async function buildTrees(
+  review: Started & Pick<Scope, "unusedLanguages">,
+  orders: Order[],
+): Promise<{ built: Built[]; ignored: string[] }> {
   const { repo, repository, folder } = review;
   const privateRepo = new PrivateRepository(repository, folder);
   const [likeness, ignored] = await Promise.all([readLikeness(repository), listIgnored(repo)]);
@@ -46,23 +52,31 @@ export async function buildTrees(review: Started, orders: Order[]): Promise<{ bu
     writeGitFolder(privateRepo, likeness, path, review.heads?.[side] ?? commit, review.branch);
     const { tracked, ...checkout } = await checkOut(privateRepo, commit, path, likeness, time);
     for (const each of empty) attempt(() => makeFolder(join(path, each)));
-    const { env, borrowed, tooLarge, notes, ...rest } = await addDependencies(
-      {
-        repo,
-        tree: path,
-        store,
-        tracked,
-        ignored: [...ignored, ...checkout.ignored],
-        checkoutTime: time,
-        env: { ...cleanEnv(), ...variablesOf(review, side) },
-        ownInstall: Boolean(review.setup),
-      },
-      copier,
-    );
+    const newTree: NewTree = {
+      repo,
+      tree: path,
+      store,
+      tracked,
+      ignored: [...ignored, ...checkout.ignored],
+      checkoutTime: time,
+      env: { ...cleanEnv(), ...variablesOf(review, side) },
+      ownInstall: Boolean(review.setup),
+      notLent: review.unusedLanguages ?? [],
+    };
+    const installs = review.setup ? [] : await installsFor(review, privateRepo, commit, newTree);
+    const notLent = [...newTree.notLent, ...installs.flatMap(({ replaces }) => replaces ?? [])];
+    const { env, borrowed, tooLarge, notes, ...rest } = await addDependencies({ ...newTree, notLent }, copier);
     const leftOut = [...tooLarge, ...likeness.untracked.map((each) => each.replace(/\/$/, ""))].filter(
       (each) => !entryAt(join(path, each)),
     );
-    return { ...rest, tree: { ...order, env, borrowed }, tracked, leftOut, notes: [...checkout.notes, ...notes] };
+    return {
+      ...rest,
+      tree: { ...order, env, borrowed },
+      tracked,
+      leftOut,
+      installs,
+      notes: [...checkout.notes, ...notes],
+    };
   };
   const built = await allOrThrow(orders.map(build));
   copier.makeRoomFor(orders.flatMap(({ store }) => readPackages(store).copies));

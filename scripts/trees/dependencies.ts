@@ -5,7 +5,7 @@ import { realPath } from "../base/authority.ts";
 import { entryAt, isFolder } from "../base/disk.ts";
 import { copy } from "../base/files.ts";
 import type { Dependencies, NewTree, PackageCopier } from "../languages/lending.ts";
-import { partsOf } from "../languages/list.ts";
+import { LANGUAGES, partsOf } from "../languages/list.ts";
 import type { EnvChanges } from "../languages/relocation.ts";
 import { type Moves, moveVariables, staying } from "../languages/relocation.ts";
 import { carryInputs } from "./inputs.ts";
@@ -31,7 +31,10 @@ export async function addDependencies(newTree: NewTree, copier: Copier): Promise
   const changes: EnvChanges = Object.assign(
     {},
     moved,
-    ...rules.map((each) => each.lend?.({ ...newTree, installed, moves, moved, packages })),
+    ...LANGUAGES.map(({ name, dependencies }) => {
+      const lends = !newTree.ownInstall && !newTree.notLent.includes(name);
+      return dependencies?.lend?.({ ...newTree, installed, moves, moved, packages, lends });
+    }),
   );
   const differences = Object.entries(changes).filter(([name, value]) => value !== (env[name] ?? null));
   await copier.finish();

@@ -7,7 +7,7 @@ import { attempt, entriesOf, entryAt } from "../base/disk.ts";
 import { copy, link, makeFolder, setModified } from "../base/files.ts";
 import { errnoOf, Stop } from "../base/stop.ts";
 import type { NewTree, PackageCopier } from "../languages/lending.ts";
-import { partsOf } from "../languages/list.ts";
+import { LANGUAGES, partsOf } from "../languages/list.ts";
 import { copyMoved, type Moves, movePath } from "../languages/relocation.ts";
 import type { Note } from "../model/note.ts";
 import { noteOn } from "../model/note.ts";
@@ -20,10 +20,14 @@ const NATIVE_CODE = /\.(so|pyd|dylib|dll|node|wasm)$/;
 
 /** Returns the notes on what is missing or may be stale. */
 export function carryInputs(newTree: NewTree, found: Survey, moves: Moves, packages: PackageCopier): Note[] {
-  const { repo, tree, ownInstall } = newTree;
+  const { repo, tree, ownInstall, notLent } = newTree;
   const vendored = new Set(found.vendored);
   const isInstalled = (path: string): boolean => matches("installState", path) || isUnder(vendored, path);
-  const inputs = found.inputs.filter(({ path }) => !(ownInstall && isInstalled(path)) && !entryAt(join(tree, path)));
+  const isReplaced = (path: string): boolean =>
+    ownInstall
+      ? isInstalled(path)
+      : LANGUAGES.some(({ name, dependencies }) => notLent.includes(name) && dependencies?.installState?.test(path));
+  const inputs = found.inputs.filter(({ path }) => !isReplaced(path) && !entryAt(join(tree, path)));
   for (const path of found.folders) attempt(() => makeFolder(join(tree, path)));
   const failed = inputs.filter((input) => !tryCarry(newTree, input, moves)).map(({ path }) => path);
   for (const path of found.tooLarge) {

@@ -44,16 +44,16 @@ some("an output that the diff may affect, and that nothing builds, is exit 6 wit
   assert.match(error.hint, /Build:/);
 });
 
-some("a package that the diff removed is exit 6 with the remedy", async () => {
+some("a package that the diff removed with no lockfile to install it from is exit 4 with the remedy", async () => {
   const manifest = (dependencies) => ({ "package.json": JSON.stringify({ type: "module", dependencies }) });
   const repo = new Repo({
     ...SHOP,
     ...manifest({ "@shop/rounding": "1.0.0" }),
     "src/price.js": `import "@shop/rounding/half-even.js";\n${PARENT}`,
   }).stage({ ...manifest({}), "src/price.js": DIFF });
-  const { error } = await start(repo, 6);
-  assert.equal(error.code, "package-missing");
-  assert.match(`${error.message} ${error.hint}`, /@shop\/rounding.*--setup/);
+  const { error } = await start(repo, 4);
+  assert.equal(error.code, "dependencies-changed");
+  assert.match(`${error.message} ${error.hint}`, /package\.json.*--setup/);
 });
 
 some("an ignored file over the cap is brought in when the suite needs it, named in the failure or not", async () => {

@@ -44,6 +44,7 @@ export async function withDependencies(repo, { env = {}, ownInstall = false } = 
     tracked: listed(repo),
     env: base,
     ownInstall,
+    notLent: [],
     checkoutTime: new Date(Date.now() - 2000),
   };
   const result = await addDependencies(order, new Copier(review, repo.dir));

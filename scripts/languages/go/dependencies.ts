@@ -56,6 +56,14 @@ export const dependencies: DependencyRules = {
   localSettings: /(^|\/)go\.work$/,
   neighbours: { "go.mod": /=>\s*"?(\.\.[^\s"]*)/g, "go.work": /[\s"](\.\.[^\s")]*)/g },
   lend: (newTree) => (tracks(newTree, /(^|\/)go\.mod$/) ? { ...goCache(newTree), ...outerGoWorkspace(newTree) } : {}),
+  installer: {
+    files: /(^|\/)go\.mod$/,
+    lockfiles: /^go\.mod$/,
+    dependenciesIn: (_, text) => text.match(/\S+ v\d\S*/g),
+    isInstalledIn: () => false,
+    // Unlike `go mod download`, this heeds `vendor`, and fetches only what the tests import.
+    command: () => "go list -deps -test ./...",
+  },
   programs: ["go"],
   variables: /^(GO[A-Z]+|CGO_.*)$/,
 };

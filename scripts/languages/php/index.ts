@@ -1,6 +1,9 @@
 // PHP.
 
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
+import { attempt } from "../../base/disk.ts";
+import { fieldsNamed } from "../../formats/toml.ts";
 import type { Commands, Language } from "../language.ts";
 import type { DependencyRules } from "../lending.ts";
 import { composer } from "./composer.ts";
@@ -17,6 +20,19 @@ const commands: Commands = {
 const dependencies: DependencyRules = {
   roleOf: (_, path) => (/(^|\/)\.(phpunit|php-cs-fixer)(\.result)?\.cache$/.test(path) ? "unrelated" : undefined),
   neighbours: { "composer.json": /"url"\s*:\s*"(\.\.[^"*]*)/g },
+  installer: {
+    files: /(^|\/)composer\.(json|lock)$/,
+    lockfiles: /^composer\.lock$/,
+    dependenciesIn: (_, text) =>
+      fieldsNamed(
+        attempt(() => JSON.parse(text)),
+        /^(require|packages)(-dev)?$/,
+      ),
+    installed: () => [],
+    isInstalledIn: (folder) => existsSync(posix.join(folder, "vendor")),
+    command: () => undefined,
+  },
+  namedBy: /["'`](php|composer)["'` ]|[.]php["'` ]/,
   programs: ["php", "phpunit"],
   variables: /^(PHPRC|PHP_INI_SCAN_DIR|COMPOSER|APP_ENV)$/,
   marks: (repo) => [posix.join(repo, "vendor/composer/installed.json")],

@@ -23,6 +23,14 @@ const dependencies: DependencyRules = {
   // Spring keeps an application loaded between runs, and Bootsnap misses an edit of the same size in the same second.
   lend: (lending): EnvChanges =>
     tracks(lending, /(^|\/)Gemfile$/) ? { DISABLE_SPRING: "1", DISABLE_BOOTSNAP_COMPILE_CACHE: "1" } : {},
+  installer: {
+    files: /(^|\/)Gemfile(\.lock)?$/,
+    lockfiles: /^Gemfile$/,
+    dependenciesIn: (_, text) => text.match(/^\s*gem\b.*|(?<=^GEM\r?\n)( .*\r?\n)+/gm),
+    isInstalledIn: () => false,
+    // Bundler takes each side's versions from the installed gems, if they are there.
+    command: () => "bundle check",
+  },
   programs: ["ruby", "bundle"],
   variables: /^(RUBY(OPT|LIB)|GEM_(HOME|PATH)|BUNDLE_(GEMFILE|PATH|WITH|WITHOUT)|RAILS_ENV)$/,
 };

@@ -3,6 +3,7 @@
 import { homedir } from "node:os";
 import { join, posix } from "node:path";
 import { pathsIn } from "../../base/disk.ts";
+import { fieldsNamed, parseToml } from "../../formats/toml.ts";
 import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import type { DependencyRules } from "../lending.ts";
@@ -22,6 +23,15 @@ const dependencies: DependencyRules = {
     // The variables outrank every `.cargo/config.toml`, which may name a folder that all projects share.
     const target = join(newTree.store, "cargo-target");
     return tracks(newTree, MANIFEST) ? { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target } : {};
+  },
+  installer: {
+    files: /(^|\/)Cargo\.(toml|lock)$/,
+    lockfiles: /^Cargo\.lock$/,
+    dependenciesIn: (name, text) =>
+      fieldsNamed(parseToml(text), name === "Cargo.lock" ? /^(source|checksum)$/ : /dependencies$|^patch$/),
+    isInstalledIn: () => false,
+    // Unlike `cargo fetch`, this fetches only what this platform needs.
+    command: () => "cargo tree",
   },
   programs: ["cargo", "rustc"],
   variables: /^RUST/,

@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { realPath } from "../../../base/authority.ts";
 import { ancestorsOf, pathsIn } from "../../../base/disk.ts";
-import { readJson } from "../../../base/read.ts";
 import { names } from "../../../command/arguments.ts";
 import type { DependencyRules, IgnoredRole } from "../../lending.ts";
 import { readTsconfig } from "../tsconfig.ts";
 import { CACHE, packagesIn } from "./installed-packages.ts";
+import { installer } from "./installer.ts";
 import { isModules, lendModules } from "./node-modules.ts";
 import { carryPlugAndPlay } from "./plug-and-play.ts";
 
@@ -38,19 +38,13 @@ function marksOf(folder: string): string[] {
   return [...records, ...packages.map(({ path }) => join(path, "package.json"))];
 }
 
-function dependenciesIn(manifest: string): string {
-  const fields = Object.entries(readJson<object>(manifest) ?? {});
-  return JSON.stringify(fields.filter(([name]) => /ependencies|^(overrides|resolutions|pnpm|workspaces)$/.test(name)));
-}
-
 export const dependencies: DependencyRules = {
   roleOf,
   installState: /(^|\/)(\.pnp\.[^/]+|\.yarn\/install-state\.gz)$/,
   carry: carryPlugAndPlay,
   lend: lendModules,
-  // A package.json changes with each release, so its fields are compared.
-  keepsDependencies: (before, after) =>
-    basename(after) === "package.json" && dependenciesIn(before) === dependenciesIn(after),
+  installer,
+  namedBy: /node_modules|["'`](node|npm|npx|pnpm|yarn|bun|deno)["'` ]|^ *(node|npm|npx|pnpm|yarn) [^=:]/,
   programs: names("node npm pnpm yarn bun deno"),
   variables: /^NODE_(ENV|OPTIONS|PATH)$/,
   marks(repo, installed) {

@@ -5,7 +5,7 @@ import { basename, dirname, join, posix, relative, resolve, sep } from "node:pat
 import { isInside, realPath } from "../../../base/authority.ts";
 import { ancestorsOf, entriesOf, entryAt, isFolder } from "../../../base/disk.ts";
 import { link, makeFolder, remove } from "../../../base/files.ts";
-import type { Lending, NewTree, PackageCopier } from "../../lending.ts";
+import { type Lending, type NewTree, type PackageCopier, tracks } from "../../lending.ts";
 import type { EnvChanges } from "../../relocation.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
 import { CACHE, manifestIn, nameAt, packagesIn, STORE } from "./installed-packages.ts";
@@ -29,8 +29,14 @@ export const isModules = (path: string): boolean => posix.basename(path) === "no
 
 const SCRIPT = /\.[cm]?[jt]sx?$|(^|\/)package\.json$/;
 
+/** Through a hard link, a write would reach the store, and with it every install of the user's. */
+const PNPM_COPIES = {
+  npm_config_package_import_method: "clone-or-copy",
+  pnpm_config_package_import_method: "clone-or-copy",
+};
+
 export function lendModules(newTree: Lending): EnvChanges {
-  const { repo, tree, tracked, ownInstall } = newTree;
+  const { repo, tree, tracked, lends } = newTree;
   const projects = tracked
     .filter((path) => /(^|\/)package\.json$/.test(path) && !path.includes("node_modules/"))
     .map(posix.dirname);
@@ -40,7 +46,10 @@ export function lendModules(newTree: Lending): EnvChanges {
     ...[".", ...projects].map((path) => posix.join(path, "node_modules")),
   ]);
   for (const path of paths) if (entryAt(join(tree, path))?.isSymbolicLink()) remove(join(tree, path));
-  if (ownInstall) return {};
+  if (!lends)
+    return tracks(newTree, /(^|\/)pnpm-lock\.yaml$/)
+      ? PNPM_COPIES
+      : { YARN_NM_MODE: tracks(newTree, /(^|\/)\.yarnrc\.yml$/) ? "classic" : null };
 
   const above = tracked.some((path) => SCRIPT.test(path)) ? ancestorsOf(repo) : [];
   const loans = [

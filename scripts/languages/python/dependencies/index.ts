@@ -9,6 +9,7 @@ import { onPath } from "../../../base/environment.ts";
 import { names } from "../../../command/arguments.ts";
 import type { DependencyRules, IgnoredRole } from "../../lending.ts";
 import { staying } from "../../relocation.ts";
+import { installer } from "./installer.ts";
 import { findEnvironments, lendEnvironments } from "./lend.ts";
 import { isEnvironment, managedEnvironment, sitePackagesOf } from "./virtual-environments.ts";
 
@@ -49,6 +50,8 @@ export const dependencies: DependencyRules = {
     return [...environments, ...staying(environments.flatMap(([from]) => sitePackagesOf(from)))];
   },
   lend: lendEnvironments,
+  installer,
+  namedBy: /venv|python|["'`](pytest|uv|poetry)["'` ]|[.]py["'` ]/,
   programs: names("python python3 pytest uv poetry"),
   variables: /^(PYTHON.*|PYTEST_.*|PYENV_VERSION|VIRTUAL_ENV|CONDA_PREFIX)$/,
   marks,

@@ -13,7 +13,7 @@ import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-e
 const USUAL_NAMES = [".venv", "venv", "env"];
 
 export function lendEnvironments(newTree: Lending): EnvChanges {
-  const { tree, store, tracked, env, ownInstall, moves: treeMoves, moved } = newTree;
+  const { tree, store, tracked, env, ownInstall, lends, moves: treeMoves, moved } = newTree;
   const environments = findEnvironments(newTree, newTree.installed);
   if (environments.length === 0 && !hasPython(tracked)) return {};
   const hook = join(store, "python-hook");
@@ -22,7 +22,14 @@ export function lendEnvironments(newTree: Lending): EnvChanges {
   for (const [from, to] of environments) {
     // An environment that git does not ignore may have been checked out, with the user's paths in its scripts.
     if (entryAt(to)) remove(to);
-    standIn({ from, to, moves: treeMoves, hook, empty: ownInstall, copier: newTree.packages });
+    standIn({
+      from,
+      to,
+      moves: treeMoves,
+      hook,
+      gets: lends ? "all" : ownInstall ? "pip" : "none",
+      copier: newTree.packages,
+    });
   }
 
   const current = (name: string): string | undefined => moved[name] ?? env[name];
@@ -35,21 +42,24 @@ export function lendEnvironments(newTree: Lending): EnvChanges {
     PYTHONPYCACHEPREFIX: null,
     PIP_REQUIRE_VIRTUALENV: "1",
     UV_SYSTEM_PYTHON: null,
-    UV_NO_SYNC: hasProjectEnvironment && !ownInstall ? "1" : (env.UV_NO_SYNC ?? null),
+    UV_NO_SYNC: hasProjectEnvironment && lends ? "1" : (env.UV_NO_SYNC ?? null),
     POETRY_VIRTUALENVS_IN_PROJECT: "true",
     PIPENV_VENV_IN_PROJECT: "1",
   };
   if (isAbsolute(env.UV_PROJECT_ENVIRONMENT ?? "") && !moved.UV_PROJECT_ENVIRONMENT) {
     // It is no virtual environment, as in an image that installs into the system's Python.
-    Object.assign(changes, ownInstall ? { UV_PROJECT_ENVIRONMENT: null } : { UV_NO_SYNC: "1" });
+    Object.assign(changes, lends ? { UV_NO_SYNC: "1" } : { UV_PROJECT_ENVIRONMENT: null });
   }
-  if (!ownInstall) return changes;
+  if (lends) return changes;
+  if (!ownInstall && environments.length === 1) changes.UV_PROJECT_ENVIRONMENT = environments[0]?.[1] ?? null;
   return {
     ...changes,
     PATH: [env.VIRTUAL_ENV ? "" : join(tree, ".venv", SCRIPTS), current("PATH")].filter(Boolean).join(delimiter),
     CONDA_PREFIX: null,
     POETRY_VIRTUALENVS_CREATE: "true",
     UV_VENV_CLEAR: "1",
+    // Through a hard link, a write would reach uv's cache, and with it every environment of the user's.
+    UV_LINK_MODE: "copy",
   };
 }
 

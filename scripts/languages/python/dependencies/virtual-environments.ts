@@ -67,13 +67,13 @@ export interface StandIn {
   moves: Moves;
   /** The folder of the start-up hook that points imports at the tree. */
   hook: string;
-  /** Holds pip alone, for the user's own install to fill. */
-  empty: boolean;
+  /** Which packages it gets. `--setup` may need pip to install the rest. */
+  gets: "all" | "pip" | "none";
   copier: PackageCopier;
 }
 
-export function standIn({ from, to, moves, hook, empty, copier }: StandIn): void {
-  const real = realPath(from);
+export function standIn({ from, to, moves, hook, gets, copier }: StandIn): void {
+  const [real, empty] = [realPath(from), gets !== "all"];
   copier.borrow(real);
   const scriptMoves: Moves = [[from, to], [real, to], ...moves];
   copy(join(real, "pyvenv.cfg"), join(to, "pyvenv.cfg"));
@@ -90,9 +90,8 @@ export function standIn({ from, to, moves, hook, empty, copier }: StandIn): void
   for (const packages of sitePackagesOf(real)) {
     const own = join(to, relative(real, packages));
     for (const name of entriesOf(packages).map((entry) => entry.name)) {
-      const [source, destination] = [join(packages, name), join(own, name)];
-      if (!empty && name !== OUR_PATH_FILE) copier.copy(source, destination);
-      else if (/^pip(-.*\.dist-info)?$/.test(name)) copy(source, destination);
+      const isWanted = empty ? gets === "pip" && /^pip(-.*\.dist-info)?$/.test(name) : name !== OUR_PATH_FILE;
+      if (isWanted) copier.copy(join(packages, name), join(own, name));
     }
     writeFile(join(own, OUR_PATH_FILE), `import sys; sys.path.insert(0, ${pythonString(hook)})\n`);
   }
