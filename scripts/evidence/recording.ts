@@ -13,7 +13,7 @@ import type { Replayer } from "../languages/replay.ts";
 import { type DeclaredFunction, functionsIn } from "../languages/syntax/functions.ts";
 import { parse } from "../languages/syntax/parse.ts";
 import type { Case, Step } from "../model/calls.ts";
-import { inTurns, labelOf } from "../model/calls.ts";
+import { effectOf, inTurns, labelOf } from "../model/calls.ts";
 import type { Review } from "../model/review.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
@@ -33,7 +33,7 @@ export async function recordCalls(
   graph: ImportGraph,
   tests: string[],
   limitMs: number,
-): Promise<Case[]> {
+): Promise<{ calls: Case[]; outOfTime?: boolean }> {
   const { review } = job;
   const loaded = new Set([...review.files.map(({ path, oldPath }) => oldPath ?? path), ...tests]);
   for (const path of loaded)
@@ -48,12 +48,12 @@ export async function recordCalls(
     isAllMarked &&= marked.isWhole;
     overlay.set(path, Buffer.from(replayer.watched(path, marked.code)));
   }
-  if (overlay.size === 0) return [];
+  if (overlay.size === 0) return { calls: [] };
   const key =
     review.baselineKey &&
     hash(JSON.stringify([review.baselineKey, tests, limitMs, [...overlay.values()].map(hash), isAllMarked]));
   const known = key && cachedCalls(key);
-  if (known) return known;
+  if (known) return { calls: known };
 
   const deadline = job.now() + limitMs;
   // One limit for all, since a runner may start a process for each file.
@@ -70,8 +70,11 @@ export async function recordCalls(
     remove(folder);
     return text.split("\n");
   });
-  const all = bestFirst(review, lines);
+  const outOfTime = job.now() >= deadline;
+  const found = bestFirst(review, lines);
+  const all = found.filter((call) => !effectOf(call));
   const calls = [
+    ...found.filter((call) => effectOf(call) && (call.marks.length > 0 || !isAllMarked)),
     ...all.filter(({ marks }) => marks.length > 0).slice(0, MOST.calls),
     ...(await borrowed(review, all)),
     // These may show what an earlier call did, or reach a change that has no mark.
@@ -80,7 +83,7 @@ export async function recordCalls(
       .slice(0, MOST.unmarked),
   ];
   if (key && calls.length > 0) cacheCalls(key, review.repo, calls);
-  return calls;
+  return { calls, outOfTime };
 }
 
 /** Marks each block around a changed line. It is not whole when a change lies outside every function. */
@@ -153,8 +156,9 @@ function bestFirst(review: Review, lines: string[]): Case[] {
     const call = parseJson<Case>(line.replace(/_jit\d+/g, (each) => String(variables.indexOf(each) + 1)));
     if (!call?.steps) continue;
     const label = labelOf(call);
-    if (label.length <= MOST.label && call.marks.length >= (byLabel.get(label)?.marks.length ?? 0))
-      byLabel.set(label, call);
+    const known = byLabel.get(label) ?? call;
+    const isBetter = effectOf(call) || (!effectOf(known) && call.marks.length >= known.marks.length);
+    if (label.length <= MOST.label && isBetter) byLabel.set(label, call);
   }
   const sorted = [...byLabel]
     // A path in this review's tree or temp folder would mean nothing to the next.

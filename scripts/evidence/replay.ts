@@ -5,17 +5,19 @@ import { clip } from "../base/text.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Replayer } from "../languages/replay.ts";
 import { withoutStrings } from "../languages/replay.ts";
-import type { Case } from "../model/calls.ts";
-import { importsOf, inTurns, labelOf, listOf } from "../model/calls.ts";
+import type { Case, LeftOut, ReplaySummary } from "../model/calls.ts";
+import { effectOf, importsOf, inTurns, labelOf, listOf, PARTS } from "../model/calls.ts";
 import { pathOn, SIDES, type Side } from "../model/change.ts";
+import { differingFields, type FieldDifference } from "../model/difference.ts";
 import type { NewLead } from "../model/lead.ts";
 import { shapeOf } from "../model/lead.ts";
+import { type Observation, shownObservation } from "../model/observation.ts";
 import type { Review } from "../model/review.ts";
 import { smallerThan, variationsOf } from "../model/variations.ts";
 import type { Setting } from "../runs/in-tree.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
-import { buildAndObserve, seenIn } from "../runs/probe.ts";
+import { buildAndObserve } from "../runs/probe.ts";
 import { layOutProbe, whereProbesRun } from "../runs/probe-script.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { Cause } from "./causes.ts";
@@ -28,27 +30,36 @@ const CALL_MS = { first: 200, again: 600, check: 2000, real: 2000 };
 const SWEEP_SHARE = 0.2;
 const CONTEXT_LINES = 4;
 
-interface Difference {
+export interface Difference {
   call: Case;
-  parent: string;
-  diff: string;
+  /** One for each run. */
+  parent: [Observation, ...Observation[]];
+  diff: Observation;
+  fields: FieldDifference[];
 }
 
-export interface Replayed {
-  calls: number;
-  differences: number;
-  leads: (NewLead & Pick<Difference, "call">)[];
+/** A replayer notes, under a label of its own, why it left a call out, or that the call's error was an accident. */
+type Note = LeftOut | { reason: "accident" };
+type Seen = Map<Case, Observation & { isAccident?: boolean }>;
+
+export interface Replayed extends ReplaySummary {
+  leads: (NewLead & { difference: Difference })[];
 }
 
 export async function replayCalls(
   job: JobContext,
   replayer: Replayer,
-  recorded: Case[],
+  found: Case[],
   budgetMs: number,
 ): Promise<Replayed> {
   const { review } = job;
   const deadline = job.now() + budgetMs;
   const left = (): number => deadline - job.now();
+  const recorded = found.filter((call) => !effectOf(call));
+  const leftOut = new Map<Case, LeftOut>(
+    found.filter(effectOf).map((call) => [call, { reason: "effect", name: effectOf(call) }]),
+  );
+  let outOfTime = false;
   let run = replayer.quickRun?.(recorded.flatMap(importsOf).map(([module]) => module));
   const scriptOf = (
     calls: Case[],
@@ -64,59 +75,56 @@ export async function replayCalls(
     }));
     return replayer.script(JSON.stringify({ cases, totalMs }));
   };
-  /** A call that did not load, was denied something or depends on chance is left out. */
-  const observe = async (
-    calls: Case[],
-    setting: Setting,
-    callMs = CALL_MS.again,
-    share = 0.4,
-  ): Promise<Map<Case, string>> => {
-    if (calls.length === 0) return new Map();
+  const observe = async (calls: Case[], setting: Setting, callMs = CALL_MS.again, share = 0.4): Promise<Seen> => {
+    const seen: Seen = new Map();
+    if (calls.length === 0) return seen;
     const { file, code } = scriptOf(calls, callMs, Math.max(left() * share, CALL_MS.again));
     const [tree, limitMs] = [review.trees.diff, Math.max(left(), CALL_MS.check)];
     const { value } = await inTree(job, tree, { ...setting, offline: true, limitMs: () => limitMs }, (each) =>
       buildAndObserve(each, tree, layOutProbe(file, code, { ...whereProbesRun(each.followed), run })),
     );
-    return new Map(
-      calls.flatMap((call, at) => (value.observations.has(`${at}`) ? [[call, seenIn(value, `${at}`)]] : [])),
-    );
+    for (const [at, call] of calls.entries()) {
+      const own = value.observations.get(`${at}`);
+      const note = value.observations.get(`note on ${at}`)?.parts as Note | undefined;
+      if (note && note.reason !== "accident") leftOut.set(call, note);
+      else if (own) seen.set(call, { ...own, isAccident: Boolean(note) });
+      else if (value.ending === "finished" || value.ending === "hung") outOfTime = true;
+      else leftOut.set(call, { reason: "load" });
+    }
+    return seen;
   };
-  const differing = (parent: Map<Case, string>, diff: Map<Case, string>): Difference[] =>
-    [...parent]
-      .map(([call, seen]) => ({ call, parent: seen, diff: diff.get(call) ?? seen }))
-      .filter((each) => isOracle(each.call, each.parent) && !agree(each.parent, each.diff))
-      .sort((one, other) => size(one) - size(other) || (labelOf(one.call) < labelOf(other.call) ? -1 : 1));
 
   const near = SIDES.map((side) => changedLines(review, side, CONTEXT_LINES)).join("\n");
-  const all = [...recorded, ...variationsOf(recorded, near, changedLines(review, "parent", 0), replayer)];
-  const sweep = (): Promise<Map<Case, string>> => observe(all, { control: true }, CALL_MS.first, SWEEP_SHARE);
+  const varied = recorded.length > 0 ? variationsOf(recorded, near, changedLines(review, "parent", 0), replayer) : [];
+  const sweep = (): Promise<Seen> => observe([...recorded, ...varied], { control: true }, CALL_MS.first, SWEEP_SHARE);
   let parent = await sweep();
   if (parent.size === 0 && run) {
     run = undefined;
     parent = await sweep();
   }
-  const accepted = [...parent].filter(([call, seen]) => isOracle(call, seen)).map(([call]) => call);
-  const diff = await observe(accepted, {}, CALL_MS.first);
-  const found = differing(parent, diff);
-
-  // Backwards, so that what a call left behind meets other calls; and the parent last, so that the clock brackets the diff.
-  const spread = inTurns(
-    found,
-    (each) => `${each.call.steps.at(-1)?.callee} ${shapeOf(each.parent)} ${shapeOf(each.diff)}`,
+  const diff = await observe(
+    [...parent.keys()].filter((call) => isOracle(call, parent)),
+    {},
+    CALL_MS.first,
   );
-  const hanging = spread.filter((each) => each.diff === HANGS).slice(1);
-  const suspects = spread
-    .filter((each) => !hanging.includes(each))
-    .slice(0, MOST.suspects)
-    .map(({ call }) => call)
-    .reverse();
-  const diffAgain = await observe(suspects, {});
-  const parentAgain = await observe(suspects, { control: true });
-  const steady = differing(parentAgain, diffAgain).filter(
-    (each) => parent.get(each.call) === each.parent && diff.get(each.call) === each.diff,
+  // Backwards, so that what a call left behind meets other calls. With the parent on both sides of the diff, a clock shows.
+  const unequal = differing(diff, parent).map(({ call }) => call);
+  const parentAgain = await observe(unequal.toReversed(), { control: true }, CALL_MS.first);
+  const spread = inTurns(
+    differing(diff, parent, parentAgain),
+    (each) => `${each.call.steps.at(-1)?.callee} ${shapeOf(each.parent[0].text)} ${shapeOf(each.diff.text)}`,
+  );
+  const hanging = spread.filter((each) => each.diff.status === "hang").slice(1);
+  const suspects = spread.filter((each) => !hanging.includes(each)).slice(0, MOST.suspects);
+  const diffAgain = await observe(suspects.map(({ call }) => call).reverse(), {});
+  const steady = differing(diffAgain, parent, parentAgain).filter((each) =>
+    suspects.some((first) => first.call === each.call && kindOf(first) === kindOf(each)),
   );
   // Where the time ran out, a difference is no lead, but neither is it "no difference".
-  const untried = suspects.filter((call) => !parentAgain.has(call) || !diffAgain.has(call));
+  const untried =
+    unequal.filter((call) => !parentAgain.has(call)).length +
+    suspects.filter(({ call }) => !diffAgain.has(call)).length;
+  const summary = { calls: diff.size, differences: steady.length + untried, outOfTime, leftOut: tally(leftOut, diff) };
 
   const causes = await findCauses(job, {
     symptoms: steady,
@@ -127,7 +135,8 @@ export async function replayCalls(
         some.map(({ call }) => call),
         { overlay },
       );
-      return some.filter((each) => seen.get(each.call) === each.parent);
+      const still = differing(seen, parent, parentAgain).map(({ call }) => call);
+      return some.filter(({ call }) => seen.has(call) && !still.includes(call));
     },
   });
   const keyOf = (each: Difference): string =>
@@ -138,60 +147,95 @@ export async function replayCalls(
     .map((each) => ({ ...each, cause: causes.get(each) as Cause }));
 
   for (let round = 0, open = heads; round < MOST.shrinks && left() > budgetMs / 10; round++) {
-    open = open.filter(({ call, diff }) => call.isVaried && diff !== HANGS && labelOf(call).length > 40);
+    open = open.filter(
+      (each) => each.call.isVaried && each.diff.status !== "hang" && labelOf(each.call).length > 40 && !varies(each),
+    );
     const smaller = new Map(open.map((head) => [head, smallerThan(head.call).slice(0, MOST.smaller)]));
     const calls = [...smaller.values()].flat();
-    const still = differing(await observe(calls, { control: true }), await observe(calls, {}));
+    const still = differing(await observe(calls, {}), await observe(calls, { control: true }));
     open = open.filter((head) => {
       const best = still.find((each) => smaller.get(head)?.includes(each.call) && kindOf(each) === kindOf(head));
       return best && Object.assign(head, best);
     });
   }
 
-  const leads = heads.map(({ call, cause, ...values }): Replayed["leads"][0] => {
+  const leads = heads.map(({ cause, ...difference }): Replayed["leads"][0] => {
+    const { call, parent, diff } = difference;
     const label = clip(labelOf(call), 600);
     const { file, code } = scriptOf([call], CALL_MS.check, CALL_MS.check, [label]);
     return {
-      ...values,
-      call,
+      difference,
+      parent: shownObservation(parent[0]),
+      diff: shownObservation(diff),
       kind: "replay",
       location: cause.location,
       cause: cause.key,
       summary: `${label} differs (${call.isVaried ? "varied from a call" : "a call"} in ${call.test})`,
-      check: { path: file, code, probe: { file, run, label, expected: values.parent, offline: true } },
+      check: { path: file, code, probe: { file, run, label, expected: shownObservation(parent[0]), offline: true } },
     };
   });
-  return { calls: diff.size, differences: steady.length + untried.length, leads };
+  return { ...summary, leads };
 }
 
-const HANGS = "(hangs)";
-const kindOf = ({ parent, diff }: Difference): string =>
-  [parent, diff].map((seen) => /^(step \d+ )?throws \w+|; (arguments afterwards|second call):/.exec(seen)?.[0]).join();
+function tally(leftOut: Map<Case, LeftOut>, compared: Seen): ReplaySummary["leftOut"] {
+  const all = [...leftOut].flatMap(([call, why]) => (compared.has(call) ? [] : why));
+  return [...new Map(all.map((why) => [why.name ?? why.reason, why])).values()].map((why) => ({
+    ...why,
+    calls: all.filter(({ reason, name }) => reason === why.reason && name === why.name).length,
+  }));
+}
 
-/** A call that the suite really made comes first, then the shortest. */
-const size = ({ call, parent, diff }: Difference): number =>
-  (call.isVaried ? 1e6 : 0) + labelOf(call).length * 4 + parent.length + diff.length;
+/** The calls that every run saw, and that differ. One that the suite really made comes first, then the shortest. */
+function differing(diffs: Seen, ...parents: Seen[]): Difference[] {
+  const size = ({ call, parent, diff }: Difference): number =>
+    (call.isVaried ? 1e6 : 0) +
+    labelOf(call).length * 4 +
+    shownObservation(parent[0]).length +
+    shownObservation(diff).length;
+  return [...diffs]
+    .flatMap(([call, diff]): Difference[] => {
+      if (!parents.every((each) => isOracle(call, each))) return [];
+      const parent = parents.map((each) => each.get(call)) as Difference["parent"];
+      const fields = differingFields(
+        parent.map((each) => comparable(call, each)),
+        comparable(call, diff),
+      );
+      return fields.length > 0 ? [{ call, parent, diff, fields }] : [];
+    })
+    .sort((one, other) => size(one) - size(other) || (labelOf(one.call) < labelOf(other.call) ? -1 : 1));
+}
+
+/** Whether a field of the parent's result, such as a time, is new on each run. */
+export const varies = ({ parent }: Difference): boolean => parent.some(({ text }) => text !== parent[0].text);
+
+const kindOf = ({ parent: [first], diff, fields }: Difference): string =>
+  [first, diff].map(({ status, text }) => (status === "error" ? text.split(":")[0] : status)).join() +
+  (fields[0]?.part ?? "");
 
 /** What the parent does with an input that it never foresaw is no promise. */
-function isOracle({ isVaried }: Case, seen: string): boolean {
-  if (seen === HANGS) return false;
-  const isGarbage = /\(unforeseen\)|\bNaN|\b(nan|inf|Infinity)\b|\[object Object]|Invalid Date/.test(seen);
-  return (
-    !isVaried ||
-    !(isGarbage || (seen.match(/undefined/g) ?? []).length > (withoutStrings(seen).match(/undefined/g) ?? []).length)
-  );
+function isOracle(call: Case, parent: Seen): boolean {
+  const seen = parent.get(call);
+  if (!seen || seen.status === "hang") return false;
+  const text = [seen.text, ...Object.values(seen.parts ?? {})].join(" ");
+  const isGarbage =
+    /\bNaN|\b(nan|inf|Infinity)\b|\[object Object]|Invalid Date/.test(text) ||
+    text.split("undefined").length > withoutStrings(text).split("undefined").length;
+  return !call.isVaried || !(isGarbage || seen.isAccident);
 }
 
-/** Both reject the input, or give values that differ at most by the rounding of arithmetic in another order. */
-function agree(one: string, other: string): boolean {
-  const plain = (seen: string): string =>
-    seen
-      .replace(/^(step \d+ throws) .*?; then /, "$1; then ")
-      .replace(/(^|; then |; second call: )throws .*/, "$1throws")
-      .replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(-0\b(?!\.)|-?\d+\.\d+(?:e[-+]?\d+)?)/g, (text, number) =>
-        number ? String(Number(Number(number).toPrecision(12))) : text,
-      );
-  return one === other || plain(one) === plain(other);
+/** Without the words of errors, and without the rounding that arithmetic in another order would change. */
+function comparable({ steps }: Case, { status, text, parts }: Observation): Observation {
+  const rounded = (literal: string): string =>
+    literal.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(-0\b(?!\.)|-?\d+\.\d+(?:e[-+]?\d+)?)/g, (all, number) =>
+      number ? String(Number(Number(number).toPrecision(12))) : all,
+    );
+  const errors = [PARTS.secondError, ...steps.map((_, at) => PARTS.stepError(at))];
+  const named = Object.entries({ ...(status === "value" && { [PARTS.second]: text }), ...parts });
+  return {
+    status,
+    text: status === "error" ? "" : rounded(text),
+    parts: Object.fromEntries(named.map(([name, part]) => [name, errors.includes(name) ? "" : rounded(part)])),
+  };
 }
 
 function changedLines({ files, trees }: Review, side: Side, around: number): string {

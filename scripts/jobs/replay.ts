@@ -4,16 +4,17 @@ import { clip } from "../base/text.ts";
 import type { ImportGraph } from "../evidence/import-graph.ts";
 import { onParent, recordCalls } from "../evidence/recording.ts";
 import { subjectOf } from "../evidence/related-tests.ts";
-import type { Replayed } from "../evidence/replay.ts";
-import { replayCalls } from "../evidence/replay.ts";
+import type { Difference, Replayed } from "../evidence/replay.ts";
+import { replayCalls, varies } from "../evidence/replay.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Language } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { TestDraft } from "../languages/replay.ts";
 import type { Step, Value } from "../model/calls.ts";
-import { callOf, codeOf, importsOf, labelOf, listOf } from "../model/calls.ts";
+import { callOf, codeOf, effectOf, importsOf, labelOf, listOf, PARTS } from "../model/calls.ts";
 import type { Lead } from "../model/lead.ts";
 import { standingLeads } from "../model/lead.ts";
+import type { Observation } from "../model/observation.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { routesFor } from "../runs/routes.ts";
 import { addLeads, changeLeads, loadLeads } from "../store/leads.ts";
@@ -34,22 +35,24 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   if (!language?.replay || replaySeconds === 0 || !review.files.some(({ path }) => isProductFile(path))) return;
   const tests = usable.filter((path) => languageOf(path) === language);
   const recorded = await recordCalls(job, language.replay, graph, tests, replaySeconds * 1000 * RECORDING_SHARE);
-  if (recorded.length === 0)
-    return changeLeads(folder, (all) => Object.assign(all, { replayed: { calls: 0, differences: 0 } }));
-  const realCalls = recorded
-    .filter(({ marks }) => marks.length > 0)
+  const realCalls = recorded.calls
+    .filter((call) => call.marks.length > 0 && !effectOf(call))
     .slice(0, IN_BRIEF)
     .map((call) => ({ call: clip(labelOf(call), 300), test: call.test, reaches: call.marks.at(-1) ?? "" }));
   changeLeads(folder, (all) => Object.assign(all, { realCalls }));
 
   const budgetMs = Math.max(deadline - job.now(), replaySeconds * 1000 * (1 - RECORDING_SHARE));
-  const { leads, ...replayed } = await replayCalls(job, language.replay, recorded, budgetMs);
+  const { leads, ...replayed } = await replayCalls(job, language.replay, recorded.calls, budgetMs);
+  replayed.outOfTime ||= recorded.outOfTime;
   // A test of the project that fails has already said it.
   const said = standingLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);
   const fresh = leads.filter(({ cause }) => !cause || !said.includes(cause));
   addLeads(
     folder,
-    fresh.map(({ call, ...lead }, at) => ({ ...lead, test: testOf(job, language, { ...lead, call }, at + 1, tests) })),
+    fresh.map(({ difference, ...lead }, at) => ({
+      ...lead,
+      test: testOf(job, language, { ...lead, difference }, at + 1, tests),
+    })),
   );
   changeLeads(folder, (all) => Object.assign(all, { replayed }));
 }
@@ -58,35 +61,11 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
 function testOf(
   job: JobContext,
   language: Language,
-  { call, parent, diff, location }: Replayed["leads"][0],
+  { difference, location }: Replayed["leads"][0],
   number: number,
   tests: string[],
 ): Lead["test"] {
-  const last = call.steps.at(-1) as Step;
-  const [, failing, error, first = "", afterwards, second] =
-    /^(?:step (\d+) (throws .*?); then )?(.*?)(?:; arguments afterwards: (.*?))?(?:; second call: (.*))?$/s.exec(
-      parent,
-    ) ?? [];
-  const lines: TestDraft["lines"] = call.steps
-    .slice(0, -1)
-    .map((step, at) => ({ ...step, code: callOf(step), gives: at + 1 === Number(failing) ? error : undefined }));
-  const either = `${parent} ${diff}`;
-  const mindsArguments = either.includes("; arguments afterwards: ");
-  const values: Value[] = [];
-  const hoisted = (value: Value): Value => {
-    if (typeof value === "object" && value.kind === "named") return { ...value, items: value.items?.map(hoisted) };
-    lines.push({ name: `argument${values.push(value)}`, code: codeOf(value) });
-    return { open: `argument${values.length}` };
-  };
-  const made = { awaits: last.awaits, code: callOf(mindsArguments ? { ...last, args: last.args.map(hoisted) } : last) };
-  lines.push({ ...made, gives: first });
-  if (mindsArguments)
-    lines.push({
-      code: `[${values.map((_, at) => `argument${at + 1}`).join(", ")}]`,
-      gives: afterwards ?? `[${listOf(values)}]`,
-    });
-  if (either.includes("; second call: ")) lines.push({ ...made, gives: second ?? first });
-
+  const { call } = difference;
   const source = location.replace(/:\d+$/, "");
   // A helper that made the call may lie where no test is collected.
   const [neighbour = ""] = tests.includes(call.test) ? [call.test] : tests;
@@ -97,7 +76,41 @@ function testOf(
     runner: routesFor(job.followed(job.review.trees.diff), neighbour)[0]?.runner.name ?? "",
     neighbour: onParent(job.review, neighbour) ?? "",
     imports: importsOf(call),
-    lines,
+    lines: linesOf(difference),
   });
   return code ? { path, code } : undefined;
+}
+
+function linesOf(difference: Difference): TestDraft["lines"] {
+  const { call, parent, diff, fields } = difference;
+  const [{ parts = {}, ...first }] = parent;
+  const either = { ...parts, ...diff.parts };
+  const value = (text?: string): Observation | undefined => (text ? { status: "value", text } : undefined);
+  const error = (text?: string): Observation | undefined => (text ? { status: "error", text } : undefined);
+  const last = call.steps.at(-1) as Step;
+  const lines: TestDraft["lines"] = call.steps
+    .slice(0, -1)
+    .map((step, at) => ({ ...step, code: callOf(step), gives: error(parts[PARTS.stepError(at)]) }));
+  const values: Value[] = [];
+  const hoisted = (each: Value): Value => {
+    if (typeof each === "object" && each.kind === "named") return { ...each, items: each.items?.map(hoisted) };
+    lines.push({ name: `argument${values.push(each)}`, code: codeOf(each) });
+    return { open: `argument${values.length}` };
+  };
+  const args = either[PARTS.arguments] ? last.args.map(hoisted) : last.args;
+  const made = { awaits: last.awaits, code: callOf({ ...last, args }) };
+  if (varies(difference) && first.status === "value") {
+    const own = fields.filter(({ part, path }) => !part && path);
+    lines.push(
+      { ...made, name: "result" },
+      ...own.map(({ path, parent }) => ({ code: `result${path}`, gives: value(parent) })),
+    );
+  } else lines.push({ ...made, gives: first });
+  if (either[PARTS.arguments]) {
+    const code = `[${values.map((_, at) => `argument${at + 1}`).join(", ")}]`;
+    lines.push({ code, gives: value(parts[PARTS.arguments] ?? `[${listOf(values)}]`) });
+  }
+  if ((either[PARTS.second] ?? either[PARTS.secondError]) && !varies(difference))
+    lines.push({ ...made, gives: error(parts[PARTS.secondError]) ?? value(parts[PARTS.second]) ?? first });
+  return lines;
 }

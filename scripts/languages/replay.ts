@@ -3,6 +3,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { Env } from "../base/command.ts";
 import type { Import } from "../model/calls.ts";
+import type { Observation } from "../model/observation.ts";
 import type { Words } from "../model/variations.ts";
 
 export interface Replayer extends Words {
@@ -27,8 +28,8 @@ export interface TestDraft {
   /** The text of the test that made the call. */
   neighbour: string;
   imports: Import[];
-  /** `gives` is what the replay observed on the parent, such as `6` or `throws RangeError: too large`. */
-  lines: { code: string; awaits?: boolean; name?: string; gives?: string }[];
+  /** `gives` is the value or the error that was observed on the parent. */
+  lines: { code: string; awaits?: boolean; name?: string; gives?: Observation }[];
 }
 
 /** Code with the contents of its strings taken out. */

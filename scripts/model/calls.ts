@@ -25,6 +25,8 @@ export interface Step {
   uses?: Import;
   /** Whether it entered a block around changed lines. */
   isMarked?: boolean;
+  /** What it used that may leave the process, such as `fs.rmSync`. */
+  effect?: string;
 }
 
 export interface Case {
@@ -41,7 +43,28 @@ export interface ReplaySummary {
   /** How many calls were compared, recorded and varied ones together. */
   calls: number;
   differences: number;
+  leftOut?: (LeftOut & { calls: number })[];
+  /** Whether the time ended before every test was recorded and every call compared. */
+  outOfTime?: boolean;
 }
+
+export const LEFT_OUT_REASONS = ["effect", "chance", "load", "hang"] as const;
+
+export interface LeftOut {
+  reason: (typeof LEFT_OUT_REASONS)[number];
+  /** The effect's. */
+  name?: string;
+}
+
+/** The names of the parts that a replayer may observe besides the last step's result. */
+export const PARTS = {
+  arguments: "arguments afterwards",
+  second: "second call",
+  secondError: "second call throws",
+  stepError: (at: number): string => `step ${at + 1} throws`,
+};
+
+export const effectOf = ({ steps }: Case): string | undefined => steps.find(({ effect }) => effect)?.effect;
 
 export function codeOf(value: Value): string {
   if (typeof value !== "object") return JSON.stringify(value);

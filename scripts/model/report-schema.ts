@@ -1,6 +1,7 @@
 // The report as data. Every output format is drawn from it, and `report --format json` prints it.
 
 import * as z from "zod";
+import { LEFT_OUT_REASONS } from "./calls.ts";
 import { JUDGEMENTS } from "./gate.ts";
 import { STATES } from "./history.ts";
 import { LEAD_KINDS } from "./lead.ts";
@@ -102,7 +103,14 @@ export const reportSchema = z
     ),
     suiteOnDiff: z.enum(["whole", "related", "none"]).describe("How much of the project's suite ran on the diff"),
     replayed: z
-      .object({ calls: z.int(), differences: z.int() })
+      .object({
+        calls: z.int(),
+        differences: z.int(),
+        leftOut: z
+          .array(z.object({ reason: z.enum(LEFT_OUT_REASONS), name: z.string().optional(), calls: z.int() }))
+          .optional(),
+        outOfTime: z.boolean().optional(),
+      })
       .optional()
       .describe("The recorded and varied calls that were compared, and the steady differences among those tried again"),
     notes: z.array(z.string()),

@@ -1,7 +1,7 @@
 // What replay did, in words.
 
-import { clip, count } from "../base/text.ts";
-import type { ReplaySummary } from "../model/calls.ts";
+import { clip, count, listed } from "../base/text.ts";
+import type { LeftOut, ReplaySummary } from "../model/calls.ts";
 import type { Leads } from "../model/lead.ts";
 
 export function renderRealCalls({ realCalls = [], replayed }: Leads, room: number): string {
@@ -13,7 +13,23 @@ export function renderRealCalls({ realCalls = [], replayed }: Leads, room: numbe
   ].join("\n");
 }
 
-export function replayWords({ calls, differences }: ReplaySummary): string {
-  if (calls === 0) return "no call to compare: it needs tests that reach the change with plain data, and write nothing";
-  return `${differences > 0 ? "differences among" : "no difference in"} ${count(calls, "call")}, recorded from the project's tests or varied from those`;
+const WHY: Record<LeftOut["reason"], string> = {
+  effect: "that may reach outside the process",
+  chance: "that drew random numbers",
+  load: "whose code did not load",
+  hang: "to a function that kept hanging",
+};
+
+export function replayWords({ calls, differences, leftOut = [], outOfTime }: ReplaySummary): string {
+  const reasons = Object.entries(WHY).flatMap(([reason, words]) => {
+    const own = leftOut.filter((each) => each.reason === reason);
+    const [total, names] = [own.reduce((sum, each) => sum + each.calls, 0), own.flatMap(({ name }) => name ?? [])];
+    return total > 0 ? `${count(total, "call")} ${words}${names.length > 0 ? ` (${listed(names, 3)})` : ""}` : [];
+  });
+  const rest = [
+    ...(reasons.length > 0 ? [`. It left out ${reasons.join(", and ")}`] : []),
+    ...(outOfTime ? [". It ran out of time, and --replay-seconds gives it more"] : []),
+  ].join("");
+  if (calls === 0) return `no call to compare${rest || ": it needs tests that reach the change with plain data"}`;
+  return `${differences > 0 ? "differences among" : "no difference in"} ${count(calls, "call")}, recorded from the project's tests or varied from those${rest}`;
 }

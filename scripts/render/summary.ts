@@ -57,7 +57,7 @@ export function summary(report: Report, most: number): string {
     intended > 0 && `The title leaves out ${count(intended, "catching test")} judged intended.`,
     probes.length > 0 &&
       `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
-    report.replayed?.calls && `Replay found ${replayWords(report.replayed)}.`,
+    report.replayed && `Replay found ${replayWords(report.replayed)}.`,
     `Test command: ${codeSpan(clip(testCommand, most))} (from ${prose(testCommandSource)}).`,
   ]
     .filter(Boolean)

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import type { Env } from "../base/command.ts";
 import { cleanEnv } from "../base/environment.ts";
 import type { Sandbox } from "../base/sandbox.ts";
-import { findSandbox } from "../base/sandbox.ts";
+import { findSandbox, sandboxAdvice } from "../base/sandbox.ts";
 import { noVerdict } from "../base/stop.ts";
 import { watchFiles } from "../git/watch.ts";
 import type { Note } from "../model/note.ts";
@@ -22,26 +22,32 @@ export function environmentOf(review: Started, tree: Tree): Env {
 }
 
 let found: { sandbox: Sandbox | undefined } | undefined;
-let canCutNetwork: boolean | undefined;
+let confines: boolean | undefined;
 
 export function sandboxOf({ noSandbox, noNetwork }: Pick<Started, "noSandbox" | "noNetwork">): Sandbox | undefined {
-  found ??= { sandbox: noSandbox && !noNetwork ? undefined : findSandbox(noNetwork) };
+  found ??= { sandbox: noSandbox && !noNetwork ? undefined : findSandbox({ noNetwork: Boolean(noNetwork) }) };
   if (noNetwork && !found.sandbox) {
     throw noVerdict(
       "no-sandbox",
       "--no-network needs a sandbox, and none works here.",
-      "Install bubblewrap, or start again without that flag.",
+      `${sandboxAdvice()} Or start again without that flag.`,
     );
   }
   return found.sandbox;
 }
 
+/** Whether an `offline` run is kept from every socket, and from writing outside its tree's own folders. */
+export function canConfine(review: Started): boolean {
+  confines ??= Boolean(sandboxOf(review) && findSandbox({ confinedTo: [] }));
+  return confines;
+}
+
 /** The words that put a command in the sandbox; none where there is no sandbox. */
 export function sandboxPrefix(review: Started, tree: Tree, offline: boolean = false): string[] {
-  if (offline) canCutNetwork ??= Boolean(sandboxOf(review) && findSandbox(true));
-  const noNetwork = Boolean(review.noNetwork || (offline && canCutNetwork));
+  const confinedTo = offline && canConfine(review) ? [dirname(tree.path), tempOf(tree), tree.store] : undefined;
+  const noNetwork = Boolean(review.noNetwork);
   const readOnly = review.noSandbox ? [] : [review.repo, dirname(review.repository.objects), ...tree.borrowed];
-  return sandboxOf(review)?.prefix({ readOnly: [...new Set(readOnly)], noNetwork }) ?? [];
+  return sandboxOf(review)?.prefix({ readOnly: [...new Set(readOnly)], noNetwork, confinedTo }) ?? [];
 }
 
 /** Returns a function that notes the user's files that have changed since, where nothing could prevent it. */

@@ -1,9 +1,11 @@
 // Replay through the command line: leads with no failing test, silence on a refactor, no harm, and saved tests.
 
 import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import always from "node:test";
 import dedent from "dedent";
 import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { agentsMd, Repo, tempFolder } from "../support/repo.ts";
@@ -154,8 +156,8 @@ test("what a call leaves behind in another object, or when it throws, is a lead 
   assert.deepEqual(shown(result), [
     [
       "stock1 = new Stock(); object2 = viewOf(stock1); stock1.take(6); object2.left()",
-      "step 3 throws RangeError: too many; then 5",
-      "step 3 throws RangeError: none left; then -1",
+      "5; step 3 throws: RangeError: too many",
+      "-1; step 3 throws: RangeError: none left",
     ],
   ]);
   assert.match(await saveAll(repo, result), /assert\.rejects\(async \(\) => stock1\.take\(6\)/);
@@ -181,10 +183,7 @@ test("in Python, a database in memory is followed through its calls", needs("pyt
   const body = "db = shop.connect(); shop.pay(db, [1, 2]); shop.total(db)";
   const repo = pythonProject("python3 -m unittest", source, body);
   const result = await started(repo.stage({ "shop.py": source.replace("with db:", "if db:") }));
-  assert.match(
-    shown(result).join("\n"),
-    /^connection1 = connect\(\); pay.*,step 2 throws IntegrityError.*; then 0\.0,.*$/,
-  );
+  assert.match(shown(result).join("\n"), /^connection1 = connect\(\); pay.*,0\.0; step 2 throws: IntegrityError.*$/);
   await saveAll(repo, result);
 });
 
@@ -238,38 +237,68 @@ test("a refactor gives no lead, whatever it does with clocks, chance, messages a
   assert.match((await repo.run(["start", "--replay-seconds", "-1"])).stderr, /Give a number of seconds/);
 });
 
-/** A folder and a server of the test's own, and what has reached them. */
+/** A folder, a server and a process of the test's own, and what has reached them. */
 async function targets(t) {
   const [folder, connections] = [tempFolder(), []];
   const server = createServer((socket) => connections.push(socket.destroy()));
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  t.after(() => server.close());
-  return { folder, port: server.address().port, reached: () => [...readdirSync(folder), ...connections] };
+  const child = spawn("sleep", ["600"]);
+  t.after(() => server.close() && child.kill());
+  const reached = () => [...readdirSync(folder), ...connections, ...(child.signalCode ? ["killed"] : [])];
+  return { folder, port: server.address().port, pid: child.pid, reached };
 }
 
-test("no varied call writes, starts a process or connects, and no secret is kept", async (t) => {
-  const { folder, port, reached } = await targets(t);
+async function reported(repo, { review }) {
+  await repo.verify(review, { intents: [] });
+  return (await repo.json(["report", review, "--wait"])).replayed;
+}
+const effectsIn = ({ leftOut }) => leftOut.flatMap(({ name }) => name ?? []).sort();
+
+always("with no sandbox, no varied call leaves its process, and no secret is kept", async (t) => {
+  const { folder, port, pid, reached } = await targets(t);
   const source = dedent`
-    import { execFileSync } from "node:child_process";
-    import { writeFileSync } from "node:fs";
+    import { execFile } from "node:child_process";
+    import { readFileSync, writeFileSync } from "node:fs";
     import { connect } from "node:net";
+    import { promisify } from "node:util";
+    import { writeHeapSnapshot } from "node:v8";
+    import { Worker } from "node:worker_threads";
+    const run = promisify(execFile);
     export function log(name) {
       writeFileSync("${folder}/log-" + name, "");
       return "old";
     }
     export function act(n, key) {
-      if (n === 1) writeFileSync("${folder}/written", "");
-      if (n === 2) execFileSync("touch", ["${folder}/started"]);
+      if (n === 1) readFileSync("${folder}/emptied", { encoding: "utf8", flag: "w+" });
+      if (n === 2) run("touch", ["${folder}/started"]);
       if (n === 3) connect(${port}, "127.0.0.1");
-      return n >= 1 && n <= 3 ? "old" : "same";
+      if (n === 4) fetch("http://127.0.0.1:${port}");
+      if (n === 5) process.kill(${pid});
+      if (n === 6) new Worker("fs.writeFileSync('${folder}/thread', '')", { eval: true });
+      if (n === 7) process.dlopen({}, "driver.node");
+      if (n === 8) writeHeapSnapshot("${folder}/heap");
+      console.log(n);
+      return n >= 1 && n <= 8 ? "old" : "same";
     }`;
   const body =
     'shop.log("own"); shop.act(9, "plain"); shop.act(9, process.env.API_TOKEN); shop.act(9, "from-dot" + "env-1");';
   const repo = nodeProject(source, body, { ".gitignore": ".env\n" }).write({ ".env": "DB_PASSWORD=from-dotenv-1\n" });
   repo.stage({ "src/shop.js": source.replaceAll('"old"', '"new"') });
   const env = { API_TOKEN: "tok-1234-5678", XDG_CACHE_HOME: tempFolder() };
-  const { leads, brief } = await started(repo, ["--no-sandbox"], { env });
+  const result = await started(repo, ["--no-sandbox"], { env });
+  const { leads, brief } = result;
   assert.deepEqual([leads, reached()], [[], ["log-own"]]);
+  assert.deepEqual(effectsIn(await reported(repo, result)), [
+    "child_process.ChildProcess.spawn",
+    "fs.readFileSync",
+    "fs.writeFileSync",
+    "globalThis.fetch",
+    "net.connect",
+    "process.dlopen",
+    "process.kill",
+    "v8.writeHeapSnapshot",
+    "worker_threads.Worker",
+  ]);
   assert.deepEqual(
     brief.realCalls.map(({ call }) => call),
     ['act(9, "plain")'],
@@ -283,6 +312,66 @@ test("no varied call writes, starts a process or connects, and no secret is kept
   const again = await started(repo.stage({ "src/shop.js": source.replaceAll('"old"', '"newer"') }), [], { env });
   assert.deepEqual([again.baselineCached, again.brief.realCalls], [true, brief.realCalls]);
 });
+
+always("what a module opens as it loads is out of a varied call's reach", needs("python3"), async () => {
+  const log = join(tempFolder(), "log");
+  const node = dedent`
+    import { spawn } from "node:child_process";
+    const { stdin } = spawn("tee", ["-a", "${log}"]);
+    export function note(n) {
+      if (n !== 9) stdin.write("varied");
+      return n + 1;
+    }
+    export const close = () => void stdin.end();`;
+  const python = dedent`
+    import sqlite3
+    db = sqlite3.connect("${log}.db", isolation_level=None)
+    def note(n):
+        db.execute(f"create table if not exists t{abs(n)} (a)")
+        return n + 1
+    `;
+  for (const [repo, file, source, effect] of [
+    [nodeProject(node, "shop.note(9); shop.close();"), "src/shop.js", node, "child_process.spawn"],
+    [pythonProject("python3 -m unittest", python, "shop.note(9)"), "shop.py", python, "sqlite3.connect"],
+  ]) {
+    const { review } = await started(repo.stage({ [file]: source.replace("n + 1", "1 + n") }), ["--no-sandbox"]);
+    const said = new RegExp(
+      `no call to compare\\. It left out \\d+ calls that may reach outside the process \\(${effect}`,
+    );
+    assert.match(readFileSync(join(review, "brief.md"), "utf8"), said);
+  }
+  assert.equal(readFileSync(log, "utf8"), "");
+  assert.deepEqual([...new Set(readFileSync(`${log}.db`, "latin1").match(/TABLE t\d+/g))], ["TABLE t9"]);
+});
+
+const confines = spawnSync("bwrap", ["--ro-bind", "/", "/", "--dev", "/dev", "--unshare-pid", "true"]).status === 0;
+always(
+  "in the sandbox, replay's process can neither write outside its tree nor reach a Unix socket",
+  { skip: !confines && "needs a bubblewrap that works here" },
+  async (t) => {
+    const [folder, socket, connections] = [tempFolder(), join(tempFolder(), "s"), []];
+    const server = createServer((each) => connections.push(each.destroy())).listen(socket);
+    t.after(() => server.close());
+    // A preloaded module runs before the guard, so only the sandbox stands in its way.
+    const preloaded = join(tempFolder(), "early.cjs");
+    writeFileSync(
+      preloaded,
+      dedent`
+        if (process.env.JIT_PROBE_OUT) {
+          require("node:net").connect("${socket}").on("error", () => {});
+          try { require("node:fs").writeFileSync("${folder}/written", ""); } catch {}
+        }`,
+    );
+    const repo = nodeProject(SHOP, "shop.fee(10);").stage({ "src/shop.js": SHOP.replace(">= 3", "> 3") });
+    const env = { NODE_OPTIONS: `--require ${preloaded}` };
+    const { review, leads } = await started(repo, [], { env });
+    const risks = [{ risk: "Three days", location: leads[0].location, severity: "high", lead: leads[0].id }];
+    await repo.verify(review, { intents: [{ intent: "Tidy", invariants: "Fees stay", risks }] }, { env });
+    assert.deepEqual([readdirSync(folder), connections], [[], []]);
+    await started(repo, ["--no-sandbox"], { env });
+    assert.deepEqual([readdirSync(folder), connections.length > 0], [["written"], true]);
+  },
+);
 
 const PYTHON_SHOP = dedent`
   from dataclasses import dataclass
@@ -336,27 +425,115 @@ for (const command of ["python3 -m unittest", "pytest"]) {
   );
 }
 
-test("in Python too, no varied call writes, starts a process, connects or hangs", needs("python3"), async (t) => {
-  const { folder, port, reached } = await targets(t);
+always("in Python too, no varied call leaves its process or hangs", needs("python3"), async (t) => {
+  const { folder, port, pid, reached } = await targets(t);
   const source = dedent`
-    import random, socket, subprocess
+    import ctypes, dbm, random, socket, sqlite3, subprocess
+    from os import kill, mkfifo
     def act(n):
         if n == 1: open("${folder}/written", "w")
         if n == 2: subprocess.run(["touch", "${folder}/started"])
         if n == 3: socket.create_connection(("127.0.0.1", ${port}))
         if n == 4: return random.random() < 2 and "old"
         while n == 5: pass
-        return "old" if 1 <= n <= 5 else object()
+        if n == 6: ctypes.CDLL(None).mkdir(b"${folder}/native", 0)
+        if n == 7: dbm.open("${folder}/dbm", "c")
+        if n == 8: sqlite3.connect(":memory:").execute("vacuum into '${folder}/copy'")
+        if n == 9: kill(${pid}, 9)
+        if n == 10: mkfifo("${folder}/fifo")
+        if n == 11: import driver
+        return "old" if 1 <= n <= 11 else object()
     `;
-  const repo = pythonProject("python3 -m unittest", source, "shop.act(9)");
-  const { leads, review } = await started(repo.stage({ "shop.py": source.replaceAll('"old"', '"new"') }), [
-    "--no-sandbox",
-  ]);
-  assert.deepEqual([leads, reached()], [[], []]);
-  assert.match(
-    readFileSync(join(review, "brief.md"), "utf8"),
-    /act\(9\) in tests\/test_shop.py[\s\S]*no difference in/,
-  );
+  const repo = pythonProject("python3 -m unittest", source, "shop.act(12)");
+  repo.stage({ "driver.so": "" }).git("commit", "-m", "A driver");
+  const diff = source.replaceAll('"old"', '"new"');
+  const result = await started(repo.stage({ "shop.py": diff }), ["--no-sandbox"]);
+  assert.deepEqual([result.leads, reached()], [[], []]);
+  const { calls, ...summary } = await reported(repo, result);
+  const effects = effectsIn(summary);
+  assert.ok(calls > 0);
+  for (const name of ["ATTACH", "ctypes.dlsym", "import driver", "posix.kill", "posix.mkfifo"])
+    assert.ok(effects.includes(name), `${name} among ${effects}`);
+});
+
+test("properties, generators, closures and a result with a time give leads that save as tests", async () => {
+  const source = dedent`
+    export class Loan {
+      #days = 0;
+      set days(days) {
+        this.#days = days;
+      }
+      get fee() {
+        return this.#days >= 3 ? 6 : 0;
+      }
+    }
+
+    export async function* pages(n) {
+      if (n >= 4) yield n;
+    }
+
+    export const over = (limit) => (n) => n >= limit;
+
+    export function receipt(bytes) {
+      return { at: new Date().toISOString(), large: bytes.length >= 2 };
+    }`;
+  const body = dedent`
+    const loan = new shop.Loan(); loan.days = 9; loan.fee; for await (const _ of shop.pages(9));
+    shop.over(7)(20); shop.receipt(new Uint8Array([1, 2, 3]));`;
+  const repo = nodeProject(source, body).stage({ "src/shop.js": source.replaceAll(">=", ">") });
+  const result = await started(repo);
+  assert.deepEqual(result.leads.map(({ location }) => location.split(":")[1]).sort(), ["12", "15", "18", "7"]);
+  assert.match(await saveAll(repo, result), /assert\.deepStrictEqual\(result\.large, true\)/);
+});
+
+test("in Python, so do values of any class, and functions however they are defined", needs("python3"), async () => {
+  const source = dedent`
+    import functools, time
+    from fractions import Fraction
+    from uuid import UUID
+
+    def logged(function):
+        return lambda *args: function(*args)
+
+    class Loan:
+        def __init__(self, days):
+            self.days = days
+
+        @property
+        def fee(self):
+            return 6 if self.days >= 3 else 0
+
+    @logged
+    def share(part, owner):
+        return {"at": time.time(), "large": part >= 1}
+
+    late = functools.partial(lambda limit, n: n >= limit, 5)
+
+    def over(limit):
+        def check(n):
+            return n >= limit
+        return check
+
+    def pages(n):
+        yield n >= 4
+
+    def ids(one, other):
+        return {"ids": [frozenset(one) | frozenset(other)]}
+    `;
+  const body =
+    "shop.Loan(9).fee; shop.share(shop.Fraction(3, 2), shop.UUID(int=1)); shop.late(9); shop.over(7)(20); [*shop.pages(9)]; shop.ids([1], [9])";
+  const diff = source.replaceAll(">=", ">").replace("(one) | frozenset(other)", "(other) | frozenset(one)");
+  const repo = pythonProject("python3 -m unittest", source, body).stage({ "shop.py": diff });
+  const result = await started(repo);
+  assert.deepEqual(result.leads.map(({ location }) => location.split(":")[1]).sort(), ["14", "18", "20", "24", "28"]);
+  await saveAll(repo, result);
+});
+
+test("a folder whose name has a space gives the same lead", async () => {
+  const repo = nodeProject(SHOP, "shop.fee(10);").stage({ "src/shop.js": SHOP.replace(">= 3", "> 3") });
+  const cwd = join(tempFolder(), "my shop");
+  repo.sh(`cp -a . "${cwd}"`);
+  assert.deepEqual(shown(await started(repo, [], { cwd })), [["fee(3)", "6", "0"]]);
 });
 
 const underOneRunner = sample(1);
@@ -389,6 +566,8 @@ test("the recording's time limit holds for all test files together, though each 
   const files = Object.fromEntries(["a", "b", "c"].map((name) => [`test/${name}.test.js`, slow]));
   const repo = nodeProject("export const fee = (n) => n;\n", "shop.fee(1);", files);
   writeFileSync(log, "");
-  await started(repo.stage({ "src/shop.js": "export const fee = (n) => +n;\n" }), ["--replay-seconds", "6"]);
+  repo.stage({ "src/shop.js": "export const fee = (n) => +n;\n" });
+  const { review } = await started(repo, ["--replay-seconds", "6"]);
+  assert.match(readFileSync(join(review, "brief.md"), "utf8"), /ran out of time, and --replay-seconds/);
   assert.ok(readFileSync(log, "utf8").length <= 1);
 });

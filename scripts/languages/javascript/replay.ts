@@ -54,11 +54,13 @@ function test({ title, path, runner, neighbour, imports, lines }: TestDraft): st
   const body = lines.map(({ code, awaits, name, gives }) => {
     const value = awaits ? `await ${code}` : code;
     if (gives === undefined) return `${name ? `const ${name} = ` : ""}${value};`;
-    const [, how, rest = gives] = /^(throws|yields|<object) (.*?)>?$/.exec(gives) ?? [];
-    if (how === "throws")
-      return `await assert.rejects(async () => ${code}, { name: ${JSON.stringify(rest.split(":")[0])} });`;
-    if (withoutStrings(rest).includes("<")) return undefined;
-    return `assert.deepStrictEqual(${how === "yields" ? `[...${value}]` : how ? `String(${value})` : value}, ${rest});`;
+    if (gives.status === "error")
+      return `await assert.rejects(async () => ${code}, { name: ${JSON.stringify(gives.text.split(":")[0])} });`;
+    const [, items, own] = /^Iterator\.from\((.*)\)$|^<object (".*")>$/.exec(gives.text) ?? [];
+    const expected = items ?? own ?? gives.text;
+    if (withoutStrings(expected).includes("<")) return undefined;
+    if (!items) return `assert.deepStrictEqual(${own ? `String(${value})` : value}, ${expected});`;
+    return `{ const items = []; for await (const item of ${value}) items.push(item); assert.deepStrictEqual(items, ${items}); }`;
   });
   if (body.includes(undefined)) return undefined;
   const own = TEST_IMPORTS[runner];

@@ -12,13 +12,13 @@ function test({ title, runner, imports, lines }: TestDraft): string | undefined 
   const body = lines.flatMap(({ code, awaits, name, gives }) => {
     const call = awaits ? `asyncio.run(${code})` : code;
     if (gives === undefined) return `${name ? `${name} = ` : ""}${call}`;
-    const [, how, rest = gives] = /^(throws|yields) (.*)$/.exec(gives) ?? [];
-    if (how === "throws") {
+    const [, isIterator, rest = gives.text] = /^(iter)\((.*)\)$/s.exec(gives.text) ?? [];
+    if (gives.status === "error") {
       const [raises, error] = isPlain ? ["pytest.raises", "value"] : ["self.assertRaises", "exception"];
       const kind = equal(`type(caught.${error}).__name__`, JSON.stringify(rest.split(":")[0]));
       return [`with ${raises}(Exception) as caught:`, `    ${call}`, kind];
     }
-    const value = how ? `list(${call})` : call;
+    const value = isIterator ? `list(${call})` : call;
     const isLiteral = /^(b?""|True|False|None|set\(\)|\de|[-+\d.,: ()[\]{}])+$/.test(withoutStrings(rest));
     return isLiteral ? equal(value, rest) : equal(`pprint.pformat(${value}, width=10**9)`, JSON.stringify(rest));
   });

@@ -9,7 +9,7 @@ const { stringify } = JSON;
 const MOST = { steps: 12, ofAKind: 200, calls: 20_000 };
 
 /** For each object that a recorded call made: its variable, the objects that it has met, and the calls on them all so far. */
-const stories = new WeakMap();
+const histories = new WeakMap();
 const wrapped = new WeakSet();
 const counts = new Map();
 const running = new Set();
@@ -17,20 +17,20 @@ let [depth, calls] = [0, 0];
 /** What runs after a call has returned, such as a generator, still counts as its doing. */
 let latest;
 
-require("./effects.cjs")(() => {
-  for (const call of running) call.step.isHarmful = true;
+require("./effects.cjs")((name) => {
+  for (const call of running) call.step.effect ??= name;
 });
 
 function write({ steps, marks, test }) {
   const kind = `${steps.at(-1).callee.replace(/_jit\d+/, "")} ${marks}`;
   counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  if (counts.get(kind) <= MOST.ofAKind && !steps.some((step) => step.isHarmful))
-    writeSync(fd, `${stringify({ steps, marks, test })}\n`);
+  if (counts.get(kind) <= MOST.ofAKind) writeSync(fd, `${stringify({ steps, marks, test })}\n`);
 }
 
 /** Undefined where the project calls itself. */
 function callingTest() {
-  const frames = new Error().stack.split("\n").filter((line) => line.includes(tree) && !line.includes("node_modules"));
+  const stack = new Error().stack.replace(/file:\/\/\S+/g, decodeURIComponent);
+  const frames = stack.split("\n").filter((line) => line.includes(tree) && !line.includes("node_modules"));
   const file = frames[0]?.split(`${tree}/`)[1]?.replace(/(\?.*)?:\d+:\d+\)?$/, "");
   return watched.includes(file) ? undefined : file;
 }
@@ -40,16 +40,18 @@ function begin(about, self, args) {
   if (!test) return undefined;
   const used = new Set();
   const known = (value) => {
-    used.add(stories.get(value));
-    return { open: stories.get(value).name };
+    used.add(histories.get(value));
+    return { open: histories.get(value).name };
   };
   try {
     const callee = about.uses ? about.callee : `${known(about.self ?? self).open}${about.callee}`;
     const step = { callee, uses: about.uses, args: args.map((each) => encode(each, known)), order: calls };
-    const earlier = [...new Set([...used].flatMap((story) => story.steps))].sort((a, b) => a.order - b.order);
+    if (about.isRead) Object.assign(step, { callee: "", args: [{ open: callee, uses: about.uses }] });
+    if (about.isWrite) Object.assign(step, { callee: `((value) => { ${callee} = value; })` });
+    const earlier = [...new Set([...used].flatMap((history) => history.steps))].sort((a, b) => a.order - b.order);
     if (earlier.length >= MOST.steps) return undefined;
-    const together = { steps: [...earlier, step], kin: new Set([...used].flatMap((story) => [...story.kin])) };
-    for (const story of together.kin) Object.assign(story, together);
+    const together = { steps: [...earlier, step], met: new Set([...used].flatMap((history) => [...history.met])) };
+    for (const history of together.met) Object.assign(history, together);
     return { ...together, step, marks: [], test };
   } catch {
     // An argument is neither plain data nor made by a recorded call.
@@ -59,7 +61,7 @@ function begin(about, self, args) {
 
 /** Gives the result, watched in its turn unless it is plain data. */
 function adopt(call, result) {
-  if (Object(result) !== result || stories.has(result) || result[Symbol.toStringTag]?.endsWith?.("Generator"))
+  if (Object(result) !== result || histories.has(result) || result[Symbol.toStringTag]?.endsWith?.("Generator"))
     return result;
   let isData = true;
   encode(result, (other) => {
@@ -69,12 +71,12 @@ function adopt(call, result) {
   if (isData) return result;
   const type = typeof result === "function" ? "" : result.constructor?.name?.replace(/\W/g, "");
   call.step.name = `${(type || "made").toLowerCase()}_jit${call.step.order}`;
-  const story = { name: call.step.name, steps: call.steps, kin: call.kin };
-  call.kin.add(story);
+  const history = { name: call.step.name, steps: call.steps, met: call.met };
+  call.met.add(history);
   const watching = typeof result === "function" ? wrap(result, { callee: "", self: result }) : result;
-  for (const each of [result, watching]) stories.set(each, story);
+  for (const each of [result, watching]) histories.set(each, history);
   for (let owner = result; owner && Object.getPrototypeOf(owner); owner = Object.getPrototypeOf(owner))
-    wrapMembers(owner, (key) => ({ callee: `.${key}` }), true);
+    wrapMembers(owner, (callee) => ({ callee }), true);
   return watching;
 }
 
@@ -108,21 +110,26 @@ function wrap(original, about) {
 }
 
 function wrapMembers(owner, aboutOf, areMethods) {
-  for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
-    if (!writable || !/^[a-z$][\w$]*$/i.test(key) || /^(constructor|prototype)$/.test(key)) continue;
-    if (!areMethods) owner[key] = watch(value, aboutOf(key), false);
-    else if (
-      typeof value === "function" &&
-      !wrapped.has(value) &&
-      !/\[native code]/.test(Function.prototype.toString.call(value))
-    )
-      owner[key] = wrap(value, aboutOf(key));
+  const isOwnCode = (value) =>
+    typeof value === "function" &&
+    !wrapped.has(value) &&
+    !/\[native code]/.test(Function.prototype.toString.call(value));
+  for (const key of Reflect.ownKeys(owner)) {
+    const access = key === Symbol.iterator || key === Symbol.asyncIterator ? `[${key.description}]` : `.${String(key)}`;
+    if (!/^(\[|\.(?!constructor$|prototype$)[a-z$][\w$]*$)/i.test(access)) continue;
+    const { value, writable, configurable, get, set } = Object.getOwnPropertyDescriptor(owner, key);
+    const about = aboutOf(access);
+    if (configurable && isOwnCode(get))
+      Object.defineProperty(owner, key, { get: wrap(get, { ...about, isRead: true }) });
+    if (configurable && isOwnCode(set))
+      Object.defineProperty(owner, key, { set: wrap(set, { ...about, isWrite: true }) });
+    if (writable && (!areMethods || isOwnCode(value))) owner[key] = watch(value, about, false);
   }
 }
 
 function watch(value, about, withMembers = true) {
   if (Object(value) !== value || Array.isArray(value)) return value;
-  if (withMembers) wrapMembers(value, (key) => ({ ...about, callee: `${about.callee}.${key}` }));
+  if (withMembers) wrapMembers(value, (access) => ({ ...about, callee: about.callee + access }));
   return typeof value === "function" ? wrap(value, about) : value;
 }
 

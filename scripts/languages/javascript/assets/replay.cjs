@@ -1,20 +1,23 @@
-// Makes recorded and varied calls with all effects denied, and reports in a probe's line format what came of each.
+// Makes recorded and varied calls with all effects denied, and reports what came of each as an observation.
 
 const { openSync, writeSync } = require("node:fs");
 const { resolve } = require("node:path");
-const { pathToFileURL } = require("node:url");
+const { fileURLToPath, pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 const { describe } = require("./values.cjs");
 
 const out = openSync(process.env.JIT_PROBE_OUT, "a");
+const report = (line) => writeSync(out, `${JSON.stringify(line)}\n`);
 const { exit } = process;
 const UNFORESEEN =
   /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
-const HANGS = ["value", "(hangs)"];
+const HANGS = { status: "hang", text: "(hangs)" };
 const SLICE_MS = 20;
 const MOST_HANGS = 3;
 const LONGEST = 10_000;
-let [isLoaded, isSpoiled] = [false, false];
+/** @type {{ reason: string, name?: string } | undefined} Why the present call is left out. */
+let leftOut;
+let isAccident = false;
 
 const crypto = require("node:crypto");
 for (const [owner, name] of [
@@ -23,15 +26,23 @@ for (const [owner, name] of [
 ]) {
   const original = owner[name];
   owner[name] = (...args) => {
-    isSpoiled = true;
+    leftOut ??= { reason: "chance" };
     return original(...args);
   };
 }
-require("./effects.cjs")((kind) => {
-  // Loaders start compilers. A file or a connection that was opened on loading could be used unseen.
-  if (!isLoaded && kind === "process") return;
-  isSpoiled = true;
-  throw new Error(`a replayed call may not use a ${kind}`);
+// The skill's own TypeScript loader starts its compiler.
+const compiler = process.execArgv.map((each) => /^file:.*node_modules\//.exec(each)?.[0]).find(Boolean);
+require("./effects.cjs")((name) => {
+  const error = new Error(`a replayed call may not use ${name}`);
+  if (
+    compiler &&
+    String(error.stack)
+      .split("\n")[3]
+      ?.includes(`${fileURLToPath(compiler)}esbuild`)
+  )
+    return;
+  leftOut = { reason: "effect", name };
+  throw error;
 });
 for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
 
@@ -42,16 +53,17 @@ function* settled(result) {
 
 function* shown(made) {
   const result = yield* settled(made);
-  if (!/Generator|Iterator/.test(result?.[Symbol.toStringTag])) return describe(result);
+  if (!/Generator|Iterator/.test(result?.[Symbol.toStringTag])) return describe(result).slice(0, LONGEST);
   const items = [];
   const take = (next) => !next.done && items.push(next.value) < 200;
   while (take(yield* settled(result.next())));
-  return `yields ${describe(items)}`;
+  return `Iterator.from(${describe(items)})`.slice(0, LONGEST);
 }
 
 function thrown(error) {
   if (!(error instanceof Error)) return describe(error);
-  return `${error.name}: ${error.message}${UNFORESEEN.test(error.message) ? " (unforeseen)" : ""}`;
+  isAccident ||= UNFORESEEN.test(error.message);
+  return `${error.name}: ${error.message}`.slice(0, LONGEST);
 }
 
 function callOf(scope, [, callee, code]) {
@@ -61,30 +73,32 @@ function callOf(scope, [, callee, code]) {
 
 /** One step whose result is not needed may throw, since what it leaves behind then matters too. */
 function* observe(scope, steps) {
-  let seen = "";
+  const parts = {};
+  let text;
   try {
     for (const [at, step] of steps.slice(0, -1).entries()) {
       const [call, args] = callOf(scope, step);
       try {
         scope[step[0] || "_"] = yield* settled(call(...args));
       } catch (error) {
-        if (step[0] || seen) throw error;
-        seen = `step ${at + 1} throws ${thrown(error)}; then `;
+        if (step[0] || Object.keys(parts).length > 0) throw error;
+        parts[`step ${at + 1} throws`] = thrown(error);
       }
     }
     const [call, args] = callOf(scope, steps.at(-1));
     // An object of the project's may be there to be changed, and its methods show that.
     const data = () => describe(args).replace(/<object "(?:\\.|[^"\\])*">/g, "<object>");
     const before = data();
-    const first = yield* shown(call(...args));
-    const after = data();
-    const once = `${seen}${first}${after === before ? "" : `; arguments afterwards: ${after}`}`;
-    seen = `${once}; second call: `;
+    text = yield* shown(call(...args));
+    if (data() !== before) parts["arguments afterwards"] = data().slice(0, LONGEST);
     const second = yield* shown(call(...args));
-    return ["value", second === first ? once : seen + second];
+    // Whether the clock ticks between the two calls must not decide which parts there are.
+    if (second !== text || /\d{10}|\d:\d\d/.test(text)) parts["second call"] = second;
   } catch (error) {
-    return seen ? ["value", `${seen}throws ${thrown(error)}`] : ["error", thrown(error)];
+    if (text === undefined) return { status: "error", text: thrown(error), parts };
+    parts["second call throws"] = thrown(error);
   }
+  return { status: "value", text, parts };
 }
 
 const stoppable = new Script("jitReviewSlice()");
@@ -126,25 +140,32 @@ async function runAll(cases, deadline, begin, end) {
 }
 
 module.exports = async function replay({ cases, totalMs }) {
-  const modules = new Map();
-  for (const [file] of cases.flatMap((each) => each.imports))
-    if (!modules.has(file)) modules.set(file, await import(pathToFileURL(resolve(file))).catch(() => undefined));
+  const [modules, unloaded] = [new Map(), new Map()];
+  for (const file of new Set(cases.flatMap(({ imports }) => imports.map(([each]) => each)))) {
+    leftOut = undefined;
+    const failed = () => void unloaded.set(file, leftOut);
+    modules.set(file, await import(pathToFileURL(resolve(file))).catch(failed));
+  }
   const exported = (file, name) => {
     const all = modules.get(file);
     if (!name) return all?.default;
     return all?.default?.__esModule ? all.default[name] : (all?.[name] ?? all?.default?.[name]);
   };
-  isLoaded = true;
   const hangs = {};
   function* begin({ imports, steps }) {
     const scope = Object.fromEntries(imports.map(([file, name, local]) => [local, exported(file, name)]));
-    isSpoiled = Object.values(scope).includes(undefined) || hangs[steps.at(-1)[1]] >= MOST_HANGS;
-    return isSpoiled ? [] : yield* observe(scope, steps);
+    const [lacking] = imports.find(([, , local]) => scope[local] === undefined) ?? [];
+    const hasHung = hangs[steps.at(-1)[1]] >= MOST_HANGS;
+    leftOut = lacking ? (unloaded.get(lacking) ?? { reason: "load" }) : hasHung ? { reason: "hang" } : undefined;
+    isAccident = false;
+    return leftOut ? undefined : yield* observe(scope, steps);
   }
   await runAll(cases, performance.now() + totalMs, begin, ({ label, steps }, result) => {
-    const [[status, text], [, callee]] = [result, steps.at(-1)];
+    const [, callee] = steps.at(-1);
     if (result === HANGS) hangs[callee] = (hangs[callee] ?? 0) + 1;
-    if (!isSpoiled) writeSync(out, `${status}\t${label}\t${text.slice(0, LONGEST).replace(/[\t\n\r]/g, " ")}\n`);
+    const parts = leftOut ?? (isAccident && { reason: "accident" });
+    if (parts) report({ label: `note on ${label}`, status: "value", text: "", parts });
+    if (!leftOut) report({ label, ...result });
   });
   exit(0);
 };

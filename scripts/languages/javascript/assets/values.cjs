@@ -27,6 +27,9 @@ function encode(whole, other, order = (items) => items) {
       return { open: "Buffer.from(", items: [value.toString("latin1"), { open: '"latin1"' }], close: ")" };
     const type = Object.getPrototypeOf(value)?.constructor?.name;
     if (type === "Array") return list("[", Array.from(value, inner), "]");
+    if (types.isTypedArray(value) || type === "URLSearchParams")
+      return list(`new ${type}([`, Array.from(value, inner), "])");
+    if (type === "URL") return { open: "new URL(", items: [value.href], close: ")" };
     if (type === "Set") return list("new Set([", order([...value].map(inner)), "])");
     if (type === "Map")
       return list("new Map([", order([...value].map((pair) => ({ ...inner(pair), kind: undefined }))), "])");

@@ -1,9 +1,7 @@
 """Records the calls that tests make to the public functions and classes of the watched files, as model/calls.ts describes."""
 
 import collections
-import dataclasses
 import datetime
-import decimal
 import enum
 import functools
 import inspect
@@ -11,6 +9,7 @@ import itertools
 import json
 import math
 import os
+import pickle
 import re
 import sys
 from collections.abc import Iterator
@@ -20,13 +19,13 @@ from jit_review_effects import on_effect
 
 with open(os.environ["JIT_REVIEW_CALLS"], encoding="utf-8") as settings:
     TREE, WATCHED, OUT = map(json.load(settings).get, ["tree", "watched", "out"])
-FD = os.open(OUT, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+FILE = open(OUT, "ab", buffering=0)
 MOST_STEPS, MOST_OF_A_KIND, MOST_CALLS, MOST_PARTS = 12, 200, 20000, 500
-METHODS = re.compile(r"[a-zA-Z]|__(init|call|(get|set|del)item|contains|add|sub|mul|lt|eq|str)__")
+METHODS = re.compile(r"[a-zA-Z]|__(?!new|del_|hash|repr|.*attr|.*class|.*state|reduce|set_name|post_init|[gs]et_)[a-z]+__")
 
 # For each object that a recorded call made, by its id: its variable, the objects that it has met, and the calls on them
 # all so far.
-stories = {}
+histories = {}
 counts = collections.Counter()
 order = itertools.count()
 running = []
@@ -34,20 +33,23 @@ running = []
 latest = None
 
 
-def note_harm(_):
+def note_effect(name):
     for call in running:
-        call["steps"][-1]["isHarmful"] = True
+        call["steps"][-1].setdefault("effect", name)
 
 
-on_effect(note_harm)
+on_effect(note_effect)
 
 
-def import_of(thing):
-    module, name = thing.__module__, thing.__qualname__.split(".")[0]
-    file = getattr(sys.modules[module], "__file__", "")
-    if "<" in thing.__qualname__ or name[0] == "_" or (file.startswith(TREE) and file[len(TREE) + 1 :] not in WATCHED):
+def import_of(module, qualified):
+    name, file = qualified.split(".")[0], getattr(sys.modules[module], "__file__", None) or ""
+    if "<" in qualified or name[0] == "_" or is_test(file):
         raise ValueError("a test could not import it")
     return [module, name, name]
+
+
+def is_test(file):
+    return file.startswith(TREE) and file[len(TREE) + 1 :] not in WATCHED and "site-packages" not in file
 
 
 def named(pairs, inner):
@@ -58,8 +60,8 @@ def encode(value, used, parts):
     """Raises for what is neither plain data nor made by a recorded call."""
     kind, inner = type(value), lambda each: encode(each, used, parts)
 
-    def made(items):
-        return {"open": kind.__qualname__ + "(", "items": items, "close": ")", "uses": import_of(kind)}
+    def made(items, module=kind.__module__, name=kind.__qualname__):
+        return {"open": name + "(", "items": items, "close": ")", "uses": import_of(module, name)}
 
     if next(parts) > MOST_PARTS:
         raise ValueError("too large")
@@ -69,75 +71,94 @@ def encode(value, used, parts):
         return {"open": "float(", "items": [value if math.isfinite(value) else {"open": repr(str(value))}], "close": ")"}
     if value is None or kind in (bool, int, bytes) or (kind in (tuple, set) and not value):
         return {"open": repr(value)}
-    if id(value) in stories:
-        used.append(stories[id(value)])
+    if id(value) in histories:
+        used.append(histories[id(value)])
         return {"open": used[-1]["name"]}
     if kind in (list, set):
         ends = ("[", "]") if kind is list else ("set([", "])")
         return {"open": ends[0], "items": [*map(inner, value)], "close": ends[1], "kind": "list"}
     if kind is tuple:
         return {"open": "(", "items": [*map(inner, value)], "close": ",)" if len(value) == 1 else ")"}
-    if kind is dict and all(type(key) in (str, int) for key in value):
+    if kind is dict and all(type(key) in (str, int, float, bool) for key in value):
         items = named(((f"{key!r}: ", item) for key, item in value.items()), inner)
         return {"open": "{", "items": items, "close": "}", "kind": "table"}
     if isinstance(value, enum.Enum):
-        return {"open": f"{kind.__qualname__}.{value.name}", "uses": import_of(kind)}
-    if kind is decimal.Decimal:
-        return made([str(value)])
-    if kind is datetime.timedelta:
-        return made([value.days, value.seconds, value.microseconds])
-    if kind is datetime.timezone:
-        return made([inner(value.utcoffset(None))])
+        return {"open": f"{kind.__qualname__}.{value.name}", "uses": made([])["uses"]}
     if kind in (datetime.date, datetime.datetime, datetime.time):
         fields = [getattr(value, name) for name in "year month day hour minute second".split() if hasattr(value, name)]
         extra = [(f"{name}=", getattr(value, name)) for name in ("microsecond", "tzinfo") if getattr(value, name, None)]
         return made(fields + named(extra, inner))
-    if kind.__module__ == "zoneinfo":
-        return made([{"open": repr(value.key)}])
-    names = value._fields if isinstance(value, tuple) else [each.name for each in dataclasses.fields(value) if each.init]
-    return made(named(((f"{name}=", getattr(value, name)) for name in names), inner))
+    is_record = hasattr(kind, "__dataclass_fields__")
+    if not is_record and (callable(value) or (kind.__eq__ is object.__eq__ and kind.__module__ != "zoneinfo")):
+        raise ValueError("it is more than its data")
+    text = re.fullmatch(rf"[\w.]*{kind.__name__}\((?:key=)?'([^'\\]*)'\)", repr(value))
+    if text:
+        return made([text[1]])
+    if hasattr(kind, "__array__"):
+        data = inner(value.to_dict("records") if hasattr(kind, "columns") else value.tolist())
+        index = [*value.index] if hasattr(kind, "iloc") else []
+        extra = named([("index=", index)] if index != [*range(len(index))] else [], inner)
+        return made([data, *extra], name="array" if kind.__name__ == "ndarray" else kind.__name__)
+    if isinstance(value, (dict, list, set, frozenset, collections.deque)) and not hasattr(kind, "default_factory"):
+        return made([inner(dict(value) if isinstance(value, dict) else list(value))])
+    with suppress(AttributeError, ValueError):
+        fields = [(f"{each.name}=", getattr(value, each.name)) for each in inspect.signature(kind).parameters.values()]
+        # A constructor may take one value in several forms. The object's own text tells whether these are its fields.
+        if fields and (is_record or all(name in repr(value) for name, _ in fields)):
+            return made(named(fields, inner))
+    maker, args, *state = value.__reduce_ex__(2)
+    if maker is kind and not any(state):
+        return made([*map(inner, args)])
+    import_of(kind.__module__, kind.__qualname__)
+    return made([{"open": repr(pickle.dumps(value, 4))}], "pickle", "loads")
 
 
-def begin(function, role, args, keywords):
+def begin(role, module, name, args, keywords):
     global latest
-    file = sys._getframe(2).f_code.co_filename
-    if not file.startswith(TREE) or file[len(TREE) + 1 :] in WATCHED or "site-packages" in file:
+    caller = sys._getframe(2)
+    file = (caller.f_back if caller.f_globals is vars(functools) else caller).f_code.co_filename
+    if not is_test(file):
         return None
-    latest, used, parts, steps = None, [], itertools.count(), []
+    latest, used, parts = None, [], itertools.count()
+    inner = functools.partial(encode, used=used, parts=parts)
     try:
         step = {"order": next(order)}
         if step["order"] > MOST_CALLS:
             return None
-        if role == "method":
-            if id(args[0]) not in stories:
-                data = {"callee": "", "args": [encode(args[0], used, parts)], "order": step["order"] - 0.5}
-                steps.append(remember(args[0], data, [data], set()))
-            step["callee"] = f"{encode(args[0], used, parts)['open']}.{function.__name__}"
+        if role in ("method", "read", "write"):
+            if id(args[0]) not in histories:
+                data = {"callee": "", "args": [inner(args[0])], "order": step["order"] - 0.5}
+                remember(args[0], data, [data], set())
+            step["callee"] = inner(args[0])["open"] + (name and f".{name}")
         else:
-            owner = {"new": lambda: type(args[0]), "class": lambda: args[0], "function": lambda: function}[role]()
-            step["callee"] = owner.__qualname__ + (f".{function.__name__}" if role == "class" else "")
-            step["uses"] = import_of(owner)
-        inner = functools.partial(encode, used=used, parts=parts)
+            if role != "function":
+                owner = args[0] if role == "class" else type(args[0])
+                module, name = owner.__module__, owner.__qualname__ + (f".{name}" if role == "class" else "")
+            step.update(callee=name, uses=import_of(module, name))
         step["args"] = [*map(inner, args[role != "function" :]), *named(((f"{k}=", v) for k, v in keywords.items()), inner)]
+        if role == "read":
+            step.update(callee="", args=[{"open": step["callee"]}])
+        elif role == "write":
+            step.update(callee=f"(lambda value: setattr({inner(args[0])['open']}, {name!r}, value))")
     except Exception:
         return None
-    earlier = {each["order"]: each for story in used for each in story["steps"]}
+    earlier = {each["order"]: each for history in used for each in history["steps"]}
     steps = [earlier[key] for key in sorted(earlier)] + [step]
     if len(steps) > MOST_STEPS:
         return None
-    kin = {each for story in used for each in story["kin"]}
-    for each in kin:
-        stories[each].update(steps=steps, kin=kin)
-    latest = {"steps": steps, "marks": [], "test": file[len(TREE) + 1 :], "kin": kin}
+    met = {each for history in used for each in history["met"]}
+    for each in met:
+        histories[each].update(steps=steps, met=met)
+    latest = {"steps": steps, "marks": [], "test": file[len(TREE) + 1 :], "met": met}
     running.append(latest)
     return latest
 
 
-def remember(value, step, steps, kin):
+def remember(value, step, steps, met):
     step["name"] = f"{type(value).__name__.lower()}_jit{next(order)}"
     # Holding the object keeps its id from being used again.
-    stories[id(value)] = {"name": step["name"], "steps": steps, "kin": kin, "object": value}
-    kin.add(id(value))
+    histories[id(value)] = {"name": step["name"], "steps": steps, "met": met, "object": value}
+    met.add(id(value))
     return step
 
 
@@ -147,7 +168,7 @@ def has_state(value):
     if any(each in classes for each in kind.__mro__):
         return not (isinstance(value, (enum.Enum, tuple)) or getattr(getattr(kind, "__dataclass_params__", 0), "frozen", 0))
     if kind.__module__ == "builtins" or isinstance(value, Iterator):
-        return False
+        return inspect.isfunction(value)
     with suppress(Exception):
         encode(value, [], itertools.count())
         return False
@@ -155,19 +176,22 @@ def has_state(value):
 
 
 def end(call, result):
+    """Gives the result. A function is watched in its turn."""
     if call is None:
-        return
+        return result
+    if id(result) not in histories and has_state(result):
+        result = wrap(result, "closure", "", "") if inspect.isfunction(result) else result
+        remember(result, call["steps"][-1], call["steps"], call["met"])
     running[:] = [each for each in running if each is not call]
-    if id(result) not in stories and has_state(result):
-        remember(result, call["steps"][-1], call["steps"], call["kin"])
     write(call)
+    return result
 
 
 def write(call):
     kind = (re.sub(r"_jit\d+", "", call["steps"][-1]["callee"]), *call["marks"])
     counts[kind] += 1
-    if counts[kind] <= MOST_OF_A_KIND and not any(step.get("isHarmful") for step in call["steps"]):
-        os.write(FD, json.dumps({**call, "kin": None}).encode() + b"\n")
+    if counts[kind] <= MOST_OF_A_KIND:
+        FILE.write(json.dumps({**call, "met": None}).encode() + b"\n")
 
 
 def mark(place):
@@ -178,27 +202,30 @@ def mark(place):
             write(latest)
 
 
-def wrap(function, role):
+def wrap(function, role, module, name):
     async def awaited(call, coroutine):
         result = None
         try:
             result = await coroutine
-            return result
         finally:
-            end(call, result)
+            result = end(call, result)
+        return result
 
     @functools.wraps(function)
     def recorded(*args, **keywords):
-        call = None if running else begin(function, role, args, keywords)
-        if call and inspect.iscoroutinefunction(function):
-            call["steps"][-1]["awaits"] = True
-            return awaited(call, function(*args, **keywords))
-        result = None
+        about = ("method", module, name, (recorded, *args)) if role == "closure" else (role, module, name, args)
+        call, result = None if running else begin(*about, keywords), None
         try:
             result = function(*args, **keywords)
-            return result
         finally:
-            end(call, args[0] if role == "new" else result)
+            if call and inspect.iscoroutine(result):
+                call["steps"][-1]["awaits"] = True
+                result = awaited(call, result)
+            elif role == "new":
+                end(call, args[0])
+            else:
+                result = end(call, result)
+        return result
 
     vars(recorded).update({name: getattr(function, name) for name in dir(function) if name.startswith("cache_")})
     return recorded
@@ -209,18 +236,35 @@ classes = set()
 
 def watch():
     """A module calls this as its last statement. It may have another meaning for `globals` by then."""
-    module = sys._getframe(1).f_globals
-    for name, value in list(module.items()):
-        is_function = inspect.isfunction(value) or isinstance(value, functools._lru_cache_wrapper)
-        if not (is_function or inspect.isclass(value)) or value.__module__ != module["__name__"]:
-            continue
-        if is_function and name == value.__name__ and name[0] != "_":
-            module[name] = wrap(value, "function")
-        elif not is_function and value not in classes and not issubclass(value, (enum.Enum, BaseException)):
-            classes.add(value)
-            for key, member in list(vars(value).items()):
-                function = getattr(member, "__func__", member)
-                if METHODS.match(key) and inspect.isfunction(function) and function.__name__ == key:
-                    role = {staticmethod: "function", classmethod: "class"}.get(type(member))
-                    wrapped = wrap(function, role or ("new" if key == "__init__" else "method"))
-                    setattr(value, key, type(member)(wrapped) if role else wrapped)
+    names = sys._getframe(1).f_globals
+    module = names["__name__"]
+    for name, value in list(names.items()):
+        if issubclass(type(value), type):
+            if value.__module__ == module:
+                watch_class(value)
+        elif name[0] != "_" and type(value) in (type(watch), functools._lru_cache_wrapper, functools.partial):
+            # A decorator's wrapper and a partial come from another module too, but that one does not hold them.
+            home = sys.modules.get(value.__module__)
+            if value.__module__ == module or getattr(home, getattr(value, "__name__", ""), None) is not value:
+                names[name] = wrap(value, "function", module, name)
+
+
+def watch_class(owner):
+    if owner in classes or issubclass(owner, BaseException):
+        return
+    classes.add(owner)
+    for key, member in [each for each in vars(owner).items() if METHODS.match(each[0])]:
+        kind, at = type(member), (owner.__module__, key)
+        if kind is property:
+            accessors = [each and wrap(each, role, *at) for each, role in [(member.fget, "read"), (member.fset, "write")]]
+            setattr(owner, key, property(*accessors, member.fdel, member.__doc__))
+        elif kind is functools.cached_property:
+            member.func = wrap(member.func, "read", *at)
+        elif kind is staticmethod:
+            setattr(owner, key, kind(wrap(member.__func__, "function", owner.__module__, f"{owner.__qualname__}.{key}")))
+        elif kind is classmethod:
+            setattr(owner, key, kind(wrap(member.__func__, "class", *at)))
+        elif kind in (type(watch), functools._lru_cache_wrapper):
+            setattr(owner, key, wrap(member, "new" if key == "__init__" else "method", *at))
+        elif kind is type and member.__qualname__ == f"{owner.__qualname__}.{key}":
+            watch_class(member)

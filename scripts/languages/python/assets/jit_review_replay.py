@@ -1,4 +1,4 @@
-"""Makes recorded and varied calls with all effects denied, and reports in a probe's line format what came of each."""
+"""Makes recorded and varied calls with all effects denied, and reports what came of each as an observation."""
 
 import collections
 import importlib
@@ -11,15 +11,18 @@ import re
 import resource
 import signal
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import suppress
 from pprint import pformat
+from typing import Dict
 
 from jit_review_effects import on_effect
 
-OUT = os.open(os.environ["JIT_PROBE_OUT"], os.O_WRONLY | os.O_APPEND)
-MOST_HANGS, LONGEST, MOST_BYTES = 3, 10000, 2 << 30
-state = {"is_loaded": False, "is_spoiled": False}
+OUT = open(os.environ["JIT_PROBE_OUT"], "ab", buffering=0)
+MOST_HANGS, MOST_ITEMS, LONGEST, MOST_BYTES = 3, 200, 10000, 2 << 30
+TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[,:] |[\w.]+|.""", re.S)
+# Why the present call is left out, or that its error was an accident.
+note: Dict[str, str] = {}
 
 
 class Hang(BaseException):
@@ -30,21 +33,44 @@ def hang(*_):
     raise Hang
 
 
-def deny(kind):
-    # Libraries look at the machine as they load. A file or a connection that was opened then could be used unseen.
-    if state["is_loaded"] or kind != "process":
-        state["is_spoiled"] = True
-        raise PermissionError(f"a replayed call may not use a {kind}")
+def deny(name: str) -> None:
+    note.update(reason="effect", name=name)
+    # Where native code only speeds a package up, the package then does without.
+    raise (ModuleNotFoundError if name.startswith("import ") else PermissionError)(f"a replayed call may not use {name}")
 
 
 def describe(value):
     """An instance shows only by its own text, since its fields may be its private business."""
+    if isinstance(value, AsyncIterator):
+        value = settled(gathered(value))
     if isinstance(value, Iterator):
-        return "yields " + describe(list(itertools.islice(value, 200)))
-    if type(value) is set and value:
-        return "{" + ", ".join(sorted(map(describe, value))) + "}"
+        return f"iter({describe(list(itertools.islice(value, MOST_ITEMS)))})"
     text = re.sub(r"<(?:[^<>]|<\w+>)* at 0x\w+>", "<object>", pformat(value, width=10**9))
-    return re.sub(r"\b0x[0-9a-fA-F]{9,}", "0x", text)
+    text = re.sub(r"\b0x[0-9a-fA-F]{9,}", "0x", text)
+    return (with_sets_sorted(iter(TOKEN.findall(text))) if "{" in text else text)[:LONGEST]
+
+
+async def gathered(source):
+    items = []
+    async for item in source:
+        items.append(item)
+        if len(items) == MOST_ITEMS:
+            break
+    return iter(items)
+
+
+def with_sets_sorted(tokens: "Iterator[str]", end: str = "") -> str:
+    """Reads up to the bracket `end`. This works on the text, since a set may lie in any object's own."""
+    items, is_set = [""], end == "}"
+    for token in tokens:
+        if token == end:
+            return ", ".join(sorted(items, key=lambda item: (len(item), item)) if is_set else items) + end
+        is_set = is_set and token != ": "
+        if token == ", ":
+            items.append("")
+        else:
+            items[-1] += token + (with_sets_sorted(tokens, ")]}"["([{".index(token)]) if token in "([{" else "")
+    return ", ".join(items)
 
 
 def thrown(error):
@@ -53,8 +79,9 @@ def thrown(error):
         last = last.tb_next
     is_raised = opcode.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
     # That is every database driver's name for a constraint of the schema.
-    is_meant = is_raised or type(error).__name__ == "IntegrityError"
-    return f"{type(error).__name__}: {error}{'' if is_meant else ' (unforeseen)'}"
+    if not is_raised and type(error).__name__ != "IntegrityError":
+        note.setdefault("reason", "accident")
+    return f"{type(error).__name__}: {error}"[:LONGEST]
 
 
 def settled(result):
@@ -65,38 +92,49 @@ def observe(scope, steps):
     """One step whose result is not needed may throw, since what it leaves behind then matters too."""
     scope["_arguments"] = lambda *args, **keywords: (args, keywords)
     calls = (eval(f"{callee or 'lambda it: it'}, _arguments({code})", scope) for _, callee, code in steps)
-    seen = ""
+    text, parts = None, {}
     try:
         for at, (name, _, _) in enumerate(steps[:-1]):
             function, (args, keywords) = next(calls)
             try:
                 scope[name] = settled(function(*args, **keywords))
             except (Exception, SystemExit) as error:
-                if name or seen:
+                if name or parts:
                     raise
-                seen = f"step {at + 1} throws {thrown(error)}; then "
+                parts[f"step {at + 1} throws"] = thrown(error)
         function, (args, keywords) = next(calls)
         before = describe([*args, *keywords.values()])
-        first = describe(settled(function(*args, **keywords)))
+        text = describe(settled(function(*args, **keywords)))
         after = describe([*args, *keywords.values()])
-        once = seen + first + ("" if after == before else f"; arguments afterwards: {after}")
-        seen = f"{once}; second call: "
+        if after != before:
+            parts["arguments afterwards"] = after
         second = describe(settled(function(*args, **keywords)))
-        return "value", once if second == first else seen + second
+        if second != text:
+            parts["second call"] = second
     except (Exception, SystemExit) as error:
-        return ("value", f"{seen}throws {thrown(error)}") if seen else ("error", thrown(error))
+        if text is None:
+            return {"status": "error", "text": thrown(error), "parts": parts}
+        parts["second call throws"] = thrown(error)
+    return {"status": "value", "text": text, "parts": parts}
+
+
+def report(**line: object) -> None:
+    OUT.write(json.dumps(line).encode() + b"\n")
 
 
 def replay(request):
     cases, total_ms = map(json.loads(request).get, ["cases", "totalMs"])
-    on_effect(deny)
-    loaded = {}
-    for module, name in sorted({(module, name) for case in cases for module, name, _ in case["imports"]}):
-        with suppress(Exception):
-            loaded[module, name] = getattr(importlib.import_module(module), name)
-    state["is_loaded"] = True
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    end = os._exit
+    on_effect(deny)
+    loaded, unloaded = {}, {}
+    for module, name in sorted({(module, name) for case in cases for module, name, _ in case["imports"]}):
+        note.clear()
+        try:
+            loaded[module, name] = getattr(importlib.import_module(module), name)
+        except (Exception, SystemExit):
+            unloaded[module, name] = {"reason": "load", **note}
     signal.signal(signal.SIGALRM, hang)
     deadline, hangs = time.monotonic() + total_ms / 1000, collections.Counter()
     for case in cases:
@@ -104,18 +142,23 @@ def replay(request):
         callee = case["steps"][-1][1]
         if time.monotonic() > deadline:
             break
-        if None in scope.values() or hangs[callee] >= MOST_HANGS:
-            continue
-        state["is_spoiled"], chance = False, random.getstate()
+        note.clear()
+        note.update({"reason": "hang"} if hangs[callee] >= MOST_HANGS else {})
+        for module, name, _ in case["imports"]:
+            note.update(unloaded.get((module, name), {}))
+        chance = random.getstate()
         try:
             signal.setitimer(signal.ITIMER_REAL, case["limitMs"] / 1000, case["limitMs"] / 1000)
-            status, text = observe(scope, case["steps"])
+            seen = {} if note else observe(scope, case["steps"])
         except Hang:
-            status, text = "value", "(hangs)"
+            seen = {"status": "hang", "text": "(hangs)"}
             hangs[callee] += 1
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-        if not state["is_spoiled"] and chance == random.getstate():
-            line = "\t".join([status, case["label"], re.sub(r"[\t\n\r]", " ", text[:LONGEST])])
-            os.write(OUT, f"{line}\n".encode("utf-8", "backslashreplace"))
-    os._exit(0)
+        if chance != random.getstate():
+            note["reason"] = "chance"
+        if note:
+            report(label=f"note on {case['label']}", status="value", text="", parts=note)
+        if note.get("reason", "accident") == "accident":
+            report(label=case["label"], **seen)
+    end(0)
