@@ -1,6 +1,8 @@
 // Lists and reads the files of a commit, with no checkout.
 
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { entryAt } from "../base/disk.ts";
 import { git, gitList } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 
@@ -11,15 +13,19 @@ export function listFiles(privateRepo: PrivateRepository, commit: string): Promi
   return gitList(privateRepo.path, ["ls-tree", "-r", "-z", "--name-only", commit], privateRepo.own());
 }
 
-/** Each file's object id, by its path. For many files, git finds ids far sooner than paths. */
+/** Each file's object id, by its path, without those that a sparse checkout leaves out. For many files, git finds ids far sooner than paths. */
 export async function listIds(privateRepo: PrivateRepository, commit: string): Promise<Map<string, string>> {
   const entries = await gitList(privateRepo.path, ["ls-tree", "-r", "-z", commit], privateRepo.own());
-  return new Map(
+  const ids = new Map(
     entries.map((entry) => {
       const tab = entry.indexOf("\t");
       return [entry.slice(tab + 1), entry.slice(entry.lastIndexOf(" ", tab) + 1, tab)];
     }),
   );
+  const { root, sparse } = privateRepo.repository;
+  for (const entry of sparse && entryAt(sparse) ? await gitList(root, ["ls-files", "-z", "-t"]) : [])
+    if (entry[0] === "S" && !entryAt(join(root, entry.slice(2)))) ids.delete(entry.slice(2));
+  return ids;
 }
 
 /** The text of each source, given as an id or as `COMMIT:PATH`, or undefined for one that is absent or too large. */

@@ -21,9 +21,9 @@ export interface Likeness {
 }
 
 const SETTINGS =
-  "^(core\\.(autocrlf|eol|symlinks)|filter\\..*\\.(smudge|process)|remote\\..*\\.(url|fetch)|branch\\..*|user\\.(name|email))$";
+  "^(core\\.(autocrlf|eol|symlinks|sparsecheckout(cone)?)|filter\\..*\\.(smudge|process)|remote\\..*\\.(url|fetch)|branch\\..*|user\\.(name|email))$";
 /** A file that is put back has a new inode and change time, and must still count as unchanged. */
-const OURS = ["core.checkStat=minimal", "core.trustctime=false", "core.sparseCheckout=false", "gc.auto=0"];
+const OURS = ["core.checkStat=minimal", "core.trustctime=false", "gc.auto=0"];
 
 export async function readLikeness({ root }: Repository): Promise<Likeness> {
   const [refs, all, untracked] = await Promise.all([
@@ -44,7 +44,7 @@ export function writeGitFolder(
   head: string,
   branch?: string,
 ): void {
-  const { shallow, objectFormat, objects } = privateRepo.repository;
+  const { shallow, sparse, objectFormat, objects } = privateRepo.repository;
   const write = (name: string, lines: string[]): void =>
     writeFile(join(tree, ".git", name), lines.map((line) => `${line}\n`).join(""));
   const refs = likeness.refs.map((line) => line.split(" "));
@@ -61,6 +61,7 @@ export function writeGitFolder(
   write("info/attributes", ["* -filter"]);
   write("info/exclude", [readText(join(dirname(objects), "info/exclude")) ?? ""]);
   if (existsSync(shallow)) copy(shallow, join(tree, ".git/shallow"));
+  if (sparse && existsSync(sparse)) copy(sparse, join(tree, ".git/info/sparse-checkout"));
   const format =
     objectFormat === "sha1" ? [] : ["core.repositoryFormatVersion=1", `extensions.objectFormat=${objectFormat}`];
   const mode = `core.fileMode=${process.platform !== "win32"}`;

@@ -25,7 +25,7 @@ const NAMED = /^(?:pr:#?|(https?:\/\/[^/]+\/[^/]+\/[^/]+)\/pull\/)(\d+)(?:[/?#].
 const FIELDS = "title,body,url,baseRefName,headRefOid,mergeCommit";
 const LIMIT_MS = { gh: 20_000, fetch: 80_000 };
 /** How the user's git reaches a remote. */
-const TRANSPORT = /^GIT_(SSH.*|ASKPASS|SSL_.*|PROXY_.*)$/;
+export const TRANSPORT: RegExp = /^GIT_(SSH.*|ASKPASS|SSL_.*|PROXY_.*)$/;
 
 export const namesPullRequest = (asked: string): boolean => NAMED.test(asked);
 

@@ -8,7 +8,7 @@ import type { Repository } from "../model/review.ts";
 import { git, gitLine, gitList } from "./git.ts";
 
 export async function openRepository(cwd: string): Promise<Repository> {
-  const paths = ["objects", "index", "shallow"].flatMap((name) => ["--git-path", name]);
+  const paths = ["objects", "index", "shallow", "info/sparse-checkout"].flatMap((name) => ["--git-path", name]);
   const asked = ["--path-format=absolute", "--show-toplevel", "--git-dir", ...paths, "--show-object-format"];
   const answer = await git(cwd, ["rev-parse", ...asked]).catch((error: unknown) => {
     if (!(error instanceof Stop && /not a git repository|must be run in a work tree/.test(error.message))) throw error;
@@ -18,9 +18,10 @@ export async function openRepository(cwd: string): Promise<Repository> {
       "Run this from inside the repository to review.",
     );
   });
-  const [top = "", gitFolder = "", objects = "", index = "", shallow = "", objectFormat = ""] = answer.split("\n");
+  const [top = "", gitFolder = "", objects = "", index = "", shallow = "", sparse, objectFormat = ""] =
+    answer.split("\n");
   const root = realpathSync(top);
-  return { root, objects, index: hookIndex(root, gitFolder) ?? index, shallow, objectFormat };
+  return { root, objects, index: hookIndex(root, gitFolder) ?? index, shallow, sparse, objectFormat };
 }
 
 /** Stops when a review's repository has been moved or removed since it started. */

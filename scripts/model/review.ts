@@ -14,6 +14,8 @@ export interface Repository {
   index: string;
   /** The file that lists a shallow clone's boundary. It may not exist. */
   shallow: string;
+  /** The file that lists what a sparse checkout holds. It may not exist. */
+  sparse?: string;
   objectFormat: string;
 }
 

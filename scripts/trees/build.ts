@@ -5,10 +5,13 @@ import type { Env } from "../base/command.ts";
 import { attempt, entriesOf, entryAt } from "../base/disk.ts";
 import { cleanEnv } from "../base/environment.ts";
 import { makeFolder, remove } from "../base/files.ts";
+import { badInput } from "../base/stop.ts";
+import { listed } from "../base/text.ts";
 import { allOrThrow } from "../base/together.ts";
 import { readLikeness, writeGitFolder } from "../git/likeness.ts";
 import { PrivateRepository } from "../git/private-repository.ts";
 import { listIgnored } from "../git/repository.ts";
+import { isProductFile } from "../languages/file-roles.ts";
 import type { Dependencies, NewTree } from "../languages/lending.ts";
 import type { Side } from "../model/change.ts";
 import type { Scope, Started, Tree } from "../model/review.ts";
@@ -51,6 +54,7 @@ export async function buildTrees(
     makeFolder(store);
     writeGitFolder(privateRepo, likeness, path, review.heads?.[side] ?? commit, review.branch);
     const { tracked, ...checkout } = await checkOut(privateRepo, commit, path, likeness, time);
+    if (commit === review.commits.diff) requireChanged(review, path);
     for (const each of empty) attempt(() => makeFolder(join(path, each)));
     const newTree: NewTree = {
       repo,
@@ -86,6 +90,18 @@ export async function buildTrees(
 export function removeTree({ path, store }: Pick<Tree, "path" | "store">): void {
   returnPackages(store);
   for (const each of [dirname(path), store]) remove(each);
+}
+
+/** A sparse checkout may leave out the very code that is under review. */
+function requireChanged({ files }: Started, tree: string): void {
+  const paths = files.flatMap(({ path, status }) => (status !== "deleted" && isProductFile(path) ? path : []));
+  const absent = paths.filter((path) => !entryAt(join(tree, path)));
+  if (absent.length === 0) return;
+  throw badInput(
+    "outside-sparse-checkout",
+    `The diff changes ${listed(absent)}, which your sparse checkout leaves out.`,
+    "Add those folders with git sparse-checkout add, or review the rest with --path.",
+  );
 }
 
 /** What `--env` sets for one side. */

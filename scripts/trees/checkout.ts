@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { entryAt } from "../base/disk.ts";
 import { copy, makeFolder, setAllModified } from "../base/files.ts";
 import { hash } from "../base/hash.ts";
 import { listFiles } from "../git/contents.ts";
@@ -28,6 +29,7 @@ export async function checkOut(
   likeness: Likeness,
   time: Date,
 ): Promise<Checkout> {
+  const isSparse = likeness.settings.includes("core.sparsecheckout=true");
   const checkout: Checkout = { tracked: [], ignored: [], notes: [] };
 
   const fill = async (revision: string, prefix: string): Promise<void> => {
@@ -35,13 +37,15 @@ export async function checkOut(
     makeFolder(folder);
     const GIT_DIR = join(tree, ".git");
     const GIT_INDEX_FILE = join(GIT_DIR, prefix ? `index-${hash(prefix)}` : "index");
-    const [paths] = await Promise.all([
+    const [all] = await Promise.all([
       listFiles(privateRepo, revision),
       git(folder, ["read-tree", "--reset", "-u", "--no-recurse-submodules", revision], {
         env: { GIT_DIR, GIT_INDEX_FILE, GIT_WORK_TREE: folder },
+        config: prefix ? ["core.sparseCheckout=false"] : [],
       }),
     ]);
-    const submodules = paths.includes(".gitmodules")
+    const paths = isSparse ? all.filter((path) => entryAt(join(folder, path))) : all;
+    const submodules = all.includes(".gitmodules")
       ? await listSubmodules(privateRepo, revision)
       : new Map<string, string>();
     // A submodule's files keep a time of their own, since the tree's git cannot restore them.

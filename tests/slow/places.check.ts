@@ -39,17 +39,34 @@ test("a review works in a linked worktree, and leaves the user's own worktrees a
   await catches(repo, { cwd: linked, watch: [repo.dir, linked] });
 });
 
-test("a review works in a shallow clone and in a sparse one, with a split index", async () => {
-  const repo = new Repo({ ...SHOP, "lib/rate.js": "export {};\n" })
-    .commit({ "a.txt": "a" })
-    .commit({ "src/price.js": `import "../lib/rate.js";\n${PARENT}` });
+test("a review works in a shallow, sparse clone with a split index, and runs no test outside the sparse set", async () => {
+  const repo = new Repo({
+    ...SHOP,
+    "other/fails.test.js": 'import "../src/price.js";\nthrow new Error("ran");\n',
+  }).commit({ "a.txt": "a" });
   const clone = join(tempFolder(), "clone");
   repo.git("clone", "-q", "--depth=1", `file://${repo.dir}`, clone);
   repo.git("-C", clone, "sparse-checkout", "set", "src", "test");
   repo.git("-C", clone, "update-index", "--split-index");
-  writeFiles(clone, { "src/price.js": `import "../lib/rate.js";\n${DIFF}` });
+  writeFiles(clone, { "src/price.js": DIFF });
   assert.deepEqual((await repo.json(["start", "--dry-run"], { cwd: clone })).files, ["src/price.js"]);
   await catches(repo, { cwd: clone, watch: [clone] });
+});
+
+test("a commit of a blobless clone is reviewed with nothing fetched into it, unless it lies outside the sparse set", async () => {
+  const repo = new Repo({ ...SHOP, "other/rate.js": "1" })
+    .commit({ "src/price.js": DIFF })
+    .commit({ "other/rate.js": "2" });
+  repo.git("config", "uploadpack.allowFilter", "true");
+  const cwd = join(tempFolder(), "clone");
+  repo.git("clone", "-q", "--sparse", "--filter=blob:none", `file://${repo.dir}`, cwd);
+  repo.git("-C", cwd, "sparse-checkout", "set", "src", "test");
+  const before = fingerprint(cwd);
+  const { review } = await repo.json(["start", "HEAD~1", "--wait"], { cwd });
+  const { verdicts } = await repo.verify(review, plan([CATCH]), { args: ["--no-mutants"] });
+  assert.deepEqual(verdicts, { threshold: "catching" });
+  assert.equal((await repo.json(["start", "HEAD", "--wait"], { cwd, code: 2 })).error.code, "outside-sparse-checkout");
+  assert.deepEqual(fingerprint(cwd), before);
 });
 
 test("under commit -a, a pre-commit hook reviews what is being committed, and the commit is whole", () => {

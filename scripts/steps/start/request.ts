@@ -12,6 +12,7 @@ import { readImportGraph } from "../../evidence/import-graph.ts";
 import { suggestCommands } from "../../evidence/suggestions.ts";
 import { readChanges } from "../../git/diff.ts";
 import { hiddenEdits } from "../../git/hidden-edits.ts";
+import { fetchMissing } from "../../git/partial-clone.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { namesPullRequest } from "../../git/pull-request.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
@@ -66,6 +67,7 @@ export async function resolveRequest(
   if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox())
     refuseUnsandboxed(asked);
   const target = await resolveTarget(privateRepo, asked, paths, options.base);
+  await fetchMissing(privateRepo, target);
   const [{ files, outside }, notes] = await Promise.all([
     readChanges(privateRepo, target, paths),
     notesOn(privateRepo, target),
