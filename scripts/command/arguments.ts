@@ -11,7 +11,7 @@ export interface OptionRules {
   drop?: readonly string[];
   /** Options that are dropped with their value. */
   dropValued?: readonly string[];
-  /** Those of the dropped options that pick tests by name. They stay for the project's own tests. */
+  /** Those of the dropped options that pick tests. They stay for the project's own tests. */
   filters?: readonly string[];
   /** Tells the value of an option that no list names from a path. Without it, such a word is a path. */
   isValue?(word: string): boolean;
@@ -21,16 +21,20 @@ export interface Sifted {
   options: string[];
   /** Paths, globs and other words that belong to no option. */
   positionals: string[];
+  /** Both, in their declared order. */
+  words: string[];
 }
 
 export function sift(args: readonly string[], rules: OptionRules, isOwn: boolean = false): Sifted {
   const options: string[] = [];
   const positionals: string[] = [];
+  const words: string[] = [];
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? "";
     if (word === "--") continue;
     if (!word.startsWith("-")) {
       positionals.push(word);
+      words.push(word);
       continue;
     }
     const [name = ""] = word.split("=", 1);
@@ -46,10 +50,10 @@ export function sift(args: readonly string[], rules: OptionRules, isOwn: boolean
     else if (named(rules.dropValued)) values = Math.min(free, 1);
     else if (free > 0 && rules.isValue?.(following[0] ?? "")) values = 1;
     const isKept = (isOwn && named(rules.filters)) || !(named(rules.drop) || named(rules.dropValued));
-    if (isKept) options.push(word, ...following.slice(0, values));
+    if (isKept) for (const list of [options, words]) list.push(word, ...following.slice(0, values));
     at += values;
   }
-  return { options, positionals };
+  return { options, positionals, words };
 }
 
 /** Every value given to an option, as `--name value` or `--name=value`. */

@@ -42,7 +42,7 @@ export function oldTests(review: Review, followed: Followed, related: string[]):
   const fromParent = review.changed.filter(isTestFile);
   const paths = edited.map((file) => file.oldPath ?? file.path);
   const own = inSuite(followed, paths.filter(holdsTests));
-  if (followed.routes.length === 0)
+  if (followed.routes.length === 0 || (own.length === 0 && paths.some(holdsTests)))
     return [
       {
         kind: "old-test",

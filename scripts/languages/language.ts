@@ -69,6 +69,8 @@ export interface Imports {
 }
 
 export interface Builds {
+  /** Whether a build may make a copy of this test file for the runner to read. */
+  compiles(file: string): boolean;
   /** The builds that remake these ignored outputs, dependencies first, and the outputs that none remakes. */
   forOutputs(tree: string, outputs: string[]): { builds: Build[]; orphans: string[] };
   /** Whether other parts of the project import this output, so that it is built before the suite is even tried. */

@@ -34,25 +34,22 @@ export interface Request {
   invocation: Invocation;
   /** Test files already in the tree, by path from its root with forward slashes. Only these may run. */
   files: string[];
-  /** They are the project's, so a test that the command's name filters leave out must not run. */
+  /** They are the project's, so only those of their tests may run that the declared command would run. */
   isOwn?: boolean;
   /** Source files to measure line coverage for, where that needs no further install. */
   cover?: string[];
   /** Asks a runner that `isolates` to do so even where that costs time. A file that it cannot keep apart is left out. */
   apart?: boolean;
-  /** Allows a cheaper way to run, in which a test may fail for that reason alone. */
-  shortcut?: boolean;
 }
 
 /** What a caller may ask of a run besides its files. */
-export type RunOptions = Pick<Request, "isOwn" | "cover" | "apart" | "shortcut">;
+export type RunOptions = Pick<Request, "isOwn" | "cover" | "apart">;
 
 export interface RunResults {
   /** By the request's paths. Leave out a file that a neighbour may have spoiled: it is then run again apart. */
   outcomes: Map<string, Outcome>;
   exit: Exit;
   coverage?: Coverage;
-  tookShortcut?: boolean;
 }
 
 export interface Runner {
@@ -67,6 +64,11 @@ export interface Runner {
   isWatchWord?(word: string, argv: string[]): boolean;
   /** Whether it watches unless `CI` says that nobody is at the terminal. */
   watchesByDefault?(argv: string[]): boolean;
+  /**
+   * Whether `run` may be given this file of the project, by its absolute path. Either the command is known to select the
+   * file, or `run` keeps the command's whole selection and only takes tests away from it. When in doubt, false.
+   */
+  selects(invocation: Invocation, path: string, tree: string): boolean;
   run(request: Request): Promise<RunResults>;
   /** The failing tests named in the output of the declared command. */
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];

@@ -22,7 +22,8 @@ import {
 import type { Run } from "./in-tree.ts";
 import { installs } from "./purpose.ts";
 import { followDeclared, prepares, runnerOf } from "./routes.ts";
-import { inSuite } from "./selection.ts";
+import { runTests } from "./run-files.ts";
+import { selects } from "./selection.ts";
 
 const RAN_NONE = "the project has tests, but the command skipped them all or found none";
 
@@ -70,7 +71,8 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
     const passed = testsPassed(followed, exit);
     const succeeded = !exit.timedOut && (exit.code === 0 || foundNoTests(followed, exit));
     const isEmpty = succeeded && passed === 0;
-    const ranNone = isEmpty && routes.some((route) => inSuite(followed, testFilesOf(followed, route)).length > 0);
+    const ranNone =
+      isEmpty && routes.some((route) => testFilesOf(followed, route).some((file) => selects(tree, route, file)));
     if (isEmpty && !ranNone) notes.push({ code: "no-tests-yet" });
     const settled = status ?? (succeeded && !ranNone ? "green" : "red");
     const measured = exit === first && Object.keys(coverage).length > 0;
@@ -93,8 +95,7 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
   const files = [...new Set(failed.flatMap(({ file }) => file ?? []))];
   const [only] = routes;
   if (!built && only && routes.length === 1 && failed.length > 0 && failed.every(({ file }) => file)) {
-    await runSteps(context, only.builds);
-    const { outcomes } = await only.runner.run({ context, invocation: only.invocation, files });
+    const { outcomes } = await runTests(context, followed, files, { isOwn: true });
     const statuses = files.map((file) => outcomes.get(file)?.status);
     // A pass of the failures alone says nothing of the steps and tests that they kept from running.
     const last = steps.at(-1);

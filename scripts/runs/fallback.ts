@@ -20,6 +20,9 @@ const BROKEN = ")]} this file is broken on purpose {[(\n";
 /** A script that looks for test files is a harness, which a test cannot stand in for. */
 const FINDS_TESTS = /readdir|listdir|scandir|glob|\bfind |Dir\[|\*\.\w+/i;
 
+/** Taking away the value of such an option would let more tests run. */
+const LEAVES_OUT = /^-([xi]$|.*(exclude|ignore|skip|omit))/i;
+
 interface Way {
   /** Whether it runs the project's own tests too. */
   isWhole?: boolean;
@@ -43,7 +46,8 @@ function waysToRun(context: RunContext, followed: Followed, file: string, holdin
   const { argv, scope } = last;
   const builds = steps.slice(0, steps.indexOf(last)).filter(prepares);
   const isOwnTest = (word: string, at: number): boolean => {
-    if (at === 0 || extname(word) !== extname(file)) return false;
+    if (at === 0 || LEAVES_OUT.test(argv[at - 1] ?? "") || word[0] === "-" || extname(word) !== extname(file))
+      return false;
     const text = readText(resolve(scope.cwd, word));
     return text === undefined ? word.includes("*") : !FINDS_TESTS.test(text);
   };

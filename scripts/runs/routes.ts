@@ -1,6 +1,7 @@
 // Finds the runners in the declared command, the builds before each, and the runner that a test file belongs to.
 
 import { join, resolve } from "node:path";
+import { globSync } from "tinyglobby";
 import { isInside } from "../base/authority.ts";
 import type { Env } from "../base/command.ts";
 import { followCommand, standsAlone } from "../command/follow/index.ts";
@@ -16,6 +17,8 @@ export interface Route {
   runner: Runner;
   invocation: Invocation;
   builds: Step[];
+  /** Whether all of its arguments are known without running anything. */
+  isKnown: boolean;
 }
 
 export interface Followed {
@@ -33,6 +36,17 @@ export function runnerOf({ argv, scope }: Step): Runner | undefined {
 
 export function prepares(step: Step): boolean {
   return !runnerOf(step) && !onlyChecks(step) && !installs(step);
+}
+
+/** To a shell, `**` without quotes is `*`. Only a glob that matches nothing reaches the runner as it is. */
+function asShellReads({ argv, shell, scope: { cwd } }: Step): string[] {
+  return argv.map((word) => {
+    const shallow = word.replaceAll("**", "*");
+    const isExpanded = shallow !== word && word[0] !== "-" && shell.split(/\s+/).includes(word);
+    return isExpanded && globSync(shallow, { cwd, onlyFiles: false, expandDirectories: false }).length > 0
+      ? shallow
+      : word;
+  });
 }
 
 /** What every command gets on top of the tree's environment. */
@@ -63,8 +77,9 @@ export function followDeclared(tree: string, declared: Declared, base: Env): Fol
     const runner = runnerOf(step);
     if (runner && [...builds, step].every(standsAlone) && !builds.some(({ shell }) => shell.includes(UNKNOWN))) {
       const { prefix, cwd, env } = step.scope;
-      const argv = step.argv.filter((word) => !(word.startsWith("-") && word.includes(UNKNOWN)));
-      routes.push({ runner, invocation: { prefix, argv, cwd, env }, builds: [...added, ...builds] });
+      const argv = asShellReads(step).filter((word) => !(word.startsWith("-") && word.includes(UNKNOWN)));
+      const isKnown = !step.argv.some((word) => word.includes(UNKNOWN));
+      routes.push({ runner, invocation: { prefix, argv, cwd, env }, builds: [...added, ...builds], isKnown });
     } else if (prepares(step)) builds.push(step);
   }
   return { tree, declared, steps, routes, added };

@@ -12,6 +12,7 @@ import { buildFailure, runSteps } from "./builds.ts";
 import { runUnknown } from "./fallback.ts";
 import type { Followed } from "./routes.ts";
 import { prepares, type Route, routesFor } from "./routes.ts";
+import { selects } from "./selection.ts";
 
 /** An empty list means that the fallback is used. */
 export function runnerNames({ routes }: Followed): string[] {
@@ -49,6 +50,7 @@ export async function runTests(
   const [first = ""] = files;
   const [route, ...others] = routesFor(followed, first);
   if (!route) {
+    if (options.isOwn) return { ...notSelected(files), notes: [] };
     const failed = await runSteps(context, followed.added);
     if (failed) return { ...afterFailedBuild(failed, files), notes: [] };
     const { outcome, exit, isWhole } = await runUnknown(context, followed, first);
@@ -74,7 +76,11 @@ async function runRoute(context: RunContext, route: Route, files: string[], opti
   if (failed) return afterFailedBuild(failed, files);
   const { runner, invocation } = route;
   const run = async (paths: string[]): Promise<RunResults> => {
-    const results = await runner.run({ context, invocation, files: paths, ...options });
+    const left = options.isOwn ? paths.filter((path) => !selects(tree, route, path)) : [];
+    const taken = paths.filter((path) => !left.includes(path));
+    const results =
+      taken.length > 0 ? await runner.run({ context, invocation, files: taken, ...options }) : notSelected([]);
+    for (const [path, outcome] of notSelected(left).outcomes) results.outcomes.set(path, outcome);
     const pairs = files.map((file, at) => [file, results.outcomes.get(paths[at] ?? file)] as const);
     return { ...results, outcomes: new Map(pairs.flatMap(([file, outcome]) => (outcome ? [[file, outcome]] : []))) };
   };
@@ -87,6 +93,15 @@ async function runRoute(context: RunContext, route: Route, files: string[], opti
     (file, at) => copies[at] && paths[at] === file && results.outcomes.get(file)?.status === "absent",
   );
   return missed ? run(copies.map((copy) => copy?.path ?? "")) : results;
+}
+
+function notSelected(files: string[]): RunResults {
+  const outcome: Outcome = {
+    status: "absent",
+    reason: "It was not run, since the test command is not known to select it.",
+  };
+  const exit = { code: 0, timedOut: false, output: "", log: "", ms: 0 };
+  return { outcomes: new Map(files.map((file) => [file, outcome])), exit };
 }
 
 function afterFailedBuild(exit: Exit, files: string[]): RunResults {

@@ -20,8 +20,8 @@ export function contextOver(tree, { env = {}, limitMs = 60_000 } = {}) {
 
 export const follow = (tree, declared, env = cleanEnv()) => followDeclared(tree, declared, env);
 
-export async function runTests(context, declared, files) {
-  const results = await runFiles(context, follow(context.tree, declared, context.env), files);
+export async function runTests(context, declared, files, options = {}) {
+  const results = await runFiles(context, follow(context.tree, declared, context.env), files, options);
   return { ...results, notes: wordNotes(results.notes) };
 }
 

@@ -49,5 +49,6 @@ export const builds: Builds = {
     return { builds: steps, orphans: outputs.filter((path) => !ours.includes(path)) };
   },
   isImported: () => false,
+  compiles: () => false,
   compiledCopy: () => undefined,
 };

@@ -80,6 +80,8 @@ export const ctest: Runner = {
   claims: (argv) => asCtest(argv) !== undefined,
   accepts: (path) => /\.(c|cc|cpp|cxx)$/.test(path),
   isolates: true,
+  // Its filters pick programs and their arguments, and nothing tells which source file those stand for.
+  selects: () => false,
   async run(request) {
     const { context, invocation, files } = request;
     const all = (outcome: Outcome): Map<string, Outcome> => new Map(files.map((file) => [file, outcome]));

@@ -2,8 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { globSync } from "tinyglobby";
+import type { Exit } from "../../base/command.ts";
+import { writeFile } from "../../base/files.ts";
 import { readText } from "../../base/read.ts";
-import { names, programName, sift } from "../../command/arguments.ts";
+import { names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { NO_TESTS } from "../../formats/failure.ts";
 import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
 import { passedIn } from "../../formats/summary.ts";
@@ -47,29 +50,84 @@ export function goErrors(build: string, tree: string, folder: string): CompileEr
   }));
 }
 
+const LEFT_OUT: Outcome = {
+  status: "absent",
+  reason: "It was not run, since the test command leaves its package out.",
+};
+
+/** Asks Go for the folders of the packages that the declared command tests. */
+function listPackages(
+  { context, invocation }: Request,
+  go: string,
+  options: string[],
+  patterns: string[],
+): Promise<Exit> {
+  const { prefix, argv, cwd, env } = invocation;
+  const named = [...patterns, ...valuesOf(argv, "--packages").flatMap(names)];
+  const takesAll = programName(argv[0]) === "gotestsum" && !argv.includes("--") && named.length === 0;
+  const flags = valuesOf(options, "-tags").map((tags) => `-tags=${tags}`);
+  return context.exec({
+    argv: [...prefix, go, "list", "-e", "-find", "-f={{.Dir}}", ...flags, ...(takesAll ? ["./..."] : named)],
+    cwd: resolve(cwd, ...valuesOf(argv, "-C")),
+    env,
+    role: "support",
+  });
+}
+
+/** Skips the tests of the package's other files too. A `-run` of ours would take the place of the declared one. */
+function skipping({ context, invocation }: Request, options: string[], others: string[], ours: string[]): string {
+  const preset = names(invocation.env.GOFLAGS ?? context.env.GOFLAGS ?? "");
+  const tests = others.flatMap((path) => testNamesIn(readText(path) ?? "")).filter((name) => !ours.includes(name));
+  const declared = valuesOf([...preset, ...options], "-skip", "--skip").slice(-1);
+  return `-skip=${[...declared.filter(Boolean), `^(${tests.join("|")})$`].join("|")}`;
+}
+
 async function runPackage(request: Request, folder: string, files: string[]): Promise<RunResults> {
   const { context, invocation, cover = [] } = request;
   const { go = "go", args = [] } = goTest(invocation.argv) ?? {};
   const split = args.includes("-args") ? args.indexOf("-args") : args.length;
-  const { options } = sift(
-    args.slice(0, split).map((word) => word.replace(/^--(?=\w)/, "-")),
+  const { options, positionals } = sift(
+    args.slice(0, split).map((word) => word.replace(/^--?(test\.)?(?=\w)/, "-")),
     {
       valued: KEPT_VALUED,
       drop: DROPPED,
       dropValued: DROPPED_VALUED,
-      filters: ["-skip"],
+      filters: ["-run", "-skip", "-list", "-c", "-n"],
       isValue: (word) => !word.startsWith(".") && !word.includes("/") && word !== "all",
     },
     request.isOwn,
   );
   const declared = new Map(files.map((file) => [file, testNamesIn(readText(join(context.tree, file)) ?? "")]));
+  const ours = [...declared.values()].flat();
+  const paths = files.map((file) => join(context.tree, file));
+  const others = globSync("*_test.go", { cwd: folder, absolute: true }).filter((path) => !paths.includes(path));
+  const setsUp = others.some((path) => /^func TestMain\(/m.test(readText(path) ?? ""));
+  const listing = request.isOwn || setsUp ? await listPackages(request, go, options, positionals) : undefined;
+  const isLeftOut = listing && !listing.output.split("\n").includes(folder);
+  if (isLeftOut && request.isOwn) return { outcomes: new Map(files.map((file) => [file, LEFT_OUT])), exit: listing };
+  const narrowing = request.isOwn ? [skipping(request, options, others, ours)] : [`-run=^(${ours.join("|")})$`];
+  if (isLeftOut) {
+    // The TestMain of a package that the command leaves out must not run either.
+    const overlay = join(context.scratch(), "overlay.json");
+    writeFile(overlay, JSON.stringify({ Replace: Object.fromEntries(others.map((path) => [path, ""])) }));
+    narrowing.push(`-overlay=${overlay}`);
+  }
   const sources = importNames(context.tree, cover);
   const profile = join(context.scratch(), "cover.out");
   const packages = [...new Set([...sources.keys()].map(posix.dirname))];
   const measuring = packages.length > 0 ? [`-coverprofile=${profile}`, `-coverpkg=${packages.join(",")}`] : [];
-  const only = `-run=^(${[...declared.values()].flat().join("|")})$`;
   const exit = await context.exec({
-    argv: [...invocation.prefix, go, "test", ".", ...OURS, only, ...measuring, ...options, ...args.slice(split)],
+    argv: [
+      ...invocation.prefix,
+      go,
+      "test",
+      ".",
+      ...OURS,
+      ...measuring,
+      ...options,
+      ...narrowing,
+      ...args.slice(split),
+    ],
     cwd: folder,
     env: invocation.env,
   });
@@ -106,6 +164,7 @@ export const goRunner: Runner = {
   name: "go test",
   claims: (argv) => goTest(argv) !== undefined,
   accepts: (path) => path.endsWith(".go"),
+  selects: () => true,
   run: (request) => runByUnit(request, String, (folder, files) => runPackage(request, folder, files)),
   failures(output) {
     const { build, output: printed, tests } = parseGoRun(output);

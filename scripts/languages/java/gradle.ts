@@ -14,6 +14,7 @@ const RULES = {
   drop: names(`-q --quiet -i --info -d --debug -t --continuous --continue --daemon --no-daemon --watch-fs --no-watch-fs --scan --no-scan --fail-fast --rerun
     --rerun-tasks --configuration-cache --no-configuration-cache --refresh-dependencies --debug-jvm`),
   dropValued: names("--tests --console --warning-mode"),
+  filters: ["--tests"],
 };
 const TESTING_TASK = /^(check|build|test|test[A-Z]\w*Test|\w+Tests?)$/;
 /** Kotlin's compiler would leave a daemon of its own. */
@@ -43,9 +44,12 @@ async function runProject(request: Request, files: string[]): Promise<RunResults
     classes: [...classes.values()].flat(),
     tasks: tasksOf(invocation.argv),
     reports: folder,
+    isOwn: request.isOwn,
   });
   const script = shipped("scripts/languages/java/narrow.gradle");
-  const argv = [program, ...sift(args, RULES).options, ...OURS, "--init-script", script, "jitReviewTests"];
+  const { options, words } = sift(args, RULES, request.isOwn);
+  const tasks = request.isOwn ? [...words, "--continue"] : [...options, "jitReviewTests"];
+  const argv = [program, ...OURS, "--init-script", script, ...tasks];
   const lacks = /offline mode|Plugin \[id: .* was not found/;
   const exit = await withDaemon(context, (flags) =>
     offlineFirst(request, [...argv, ...flags], { JIT_REVIEW_REQUEST }, lacks),
@@ -60,6 +64,7 @@ export const gradle: Runner = {
   name: "gradle",
   claims: runsTests,
   accepts: (path) => JVM_SOURCE.test(path),
+  selects: () => true,
   run(request) {
     const projectOf = (folder: string): string => nearestWith(request.context.tree, folder, "src") ?? "";
     return runByUnit(request, projectOf, (_, files) => runProject(request, files));

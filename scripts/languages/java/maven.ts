@@ -1,7 +1,8 @@
 // Maven's Surefire, through `mvn` or a wrapper. Each module is one call, which also builds the modules it needs.
 
 import { dirname, join, resolve } from "node:path";
-import { remove } from "../../base/files.ts";
+import { globSync } from "tinyglobby";
+import { remove, writeFile } from "../../base/files.ts";
 import { names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { passedIn } from "../../formats/summary.ts";
 import type { Request, Runner, RunResults } from "../runner.ts";
@@ -12,6 +13,9 @@ const RULES = {
   valued: names("-f --file -P --activate-profiles -s --settings -gs --global-settings -t --toolchains -gt -D --define"),
   drop: names(`-q --quiet -X --debug -ff --fail-fast -fn --fail-never -am --also-make -amd --also-make-dependents -U
     --update-snapshots -B --batch-mode -T* -Dtest -Dgroups -Dit.test -Dsurefire.includes* -Dparallel -DforkCount`),
+  filters: names(
+    "-Dtest -Dgroups -Dsurefire.includes* -pl --projects -rf --resume-from -am --also-make -amd --also-make-dependents",
+  ),
   dropValued: names("-pl --projects -rf --resume-from -T --threads -l --log-file"),
 };
 const TESTING_GOAL = /^(test|package|integration-test|verify|install|surefire:test)$/;
@@ -28,6 +32,15 @@ function runsTests(argv: string[]): boolean {
   return sift(argv.slice(1), RULES).positionals.some((goal) => TESTING_GOAL.test(goal));
 }
 
+/** A file that excludes every other test class. It adds to the POM's rules, whereas `-Dtest` would take their place. */
+function allOthers({ context }: Request, selected: string[]): string {
+  const sources = globSync("**/src/test/**/*.{java,kt,groovy}", { cwd: context.tree });
+  const others = [...classesByFile(context.tree, sources).values()].flat().filter((name) => !selected.includes(name));
+  const path = join(context.scratch(), "excludes");
+  writeFile(path, ["**/*$*", ...others.map((name) => `${name.replaceAll(".", "/")}.java`)].join("\n"));
+  return path;
+}
+
 async function runModule(request: Request, module: string, files: string[]): Promise<RunResults> {
   const { context, invocation } = request;
   const [program = "mvn", ...args] = invocation.argv;
@@ -40,10 +53,11 @@ async function runModule(request: Request, module: string, files: string[]): Pro
   const argv = [
     program,
     "--batch-mode",
-    ...sift(args, RULES).options,
-    ...(place ? ["--projects", place, "--also-make"] : []),
+    ...(request.isOwn ? [`-Dsurefire.excludesFile=${allOthers(request, selected)}`] : []),
+    ...sift(args, RULES, request.isOwn).options,
+    ...(place && !request.isOwn ? ["--projects", place, "--also-make"] : []),
     ...[...PROPERTIES, ...CHECKS.map((check) => `${check}.skip=true`)].map((property) => `-D${property}`),
-    `-Dtest=${selected.flatMap((name) => [name, `${name}$*`]).join(",")}`,
+    ...(request.isOwn ? [] : [`-Dtest=${selected.flatMap((name) => [name, `${name}$*`]).join(",")}`]),
     "test",
   ];
   const exit = await offlineFirst(request, argv, {}, /in offline mode/);
@@ -58,6 +72,7 @@ export const maven: Runner = {
   name: "maven",
   claims: runsTests,
   accepts: (path) => JVM_SOURCE.test(path),
+  selects: () => true,
   run(request) {
     const moduleOf = (folder: string): string =>
       nearestWith(request.context.tree, folder, "pom.xml") ?? request.invocation.cwd;

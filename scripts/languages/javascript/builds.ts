@@ -44,8 +44,10 @@ function forOutputs(tree: string, outputs: string[]): { builds: Build[]; orphans
 
 const READS_TYPESCRIPT = /\b(tsx|ts-node|swc|esbuild|babel|jiti|strip-types|transform-types)\b|\.[cm]?ts\b/;
 
+const compiles = (file: string): boolean => /\.[cm]?tsx?$/.test(file);
+
 const compiledCopy: Builds["compiledCopy"] = (tree, runner, invocation, file) => {
-  if (!/\.[cm]?tsx?$/.test(file)) return undefined;
+  if (!compiles(file)) return undefined;
   const name = basename(file).replace(/\.([cm]?)tsx?$/, ".$1js");
   const options = { cwd: invocation.cwd, dot: true, absolute: true, ignore: ["**/node_modules/**", "**/.git/**"] };
   const copies = globSync(`**/${escapePath(name)}`, options).map((path) => fromRoot(tree, path));
@@ -62,4 +64,4 @@ const compiledCopy: Builds["compiledCopy"] = (tree, runner, invocation, file) =>
   };
 };
 
-export const builds: Builds = { forOutputs, isImported, compiledCopy };
+export const builds: Builds = { forOutputs, isImported, compiles, compiledCopy };

@@ -1,10 +1,11 @@
 // PHPUnit. Each file gets a process, and its JUnit report is read, which every version writes alike.
 
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit } from "../../base/command.ts";
 import { readText } from "../../base/read.ts";
-import { firstPositional, names, programName, sift } from "../../command/arguments.ts";
+import { escapeRegExp } from "../../base/text.ts";
+import { firstPositional, names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { NO_TESTS, oneLine, sidesOf } from "../../formats/failure.ts";
 import { type JunitProblem, readJunit } from "../../formats/junit.ts";
 import { failedWith, interrupted, neverRan } from "../../formats/outcomes.ts";
@@ -19,7 +20,7 @@ const RULES = {
   drop: names("--stop-on-* --testdox --teamcity --colors --coverage-text --path-coverage --no-logging"),
   dropValued: names(`--filter --testsuite --exclude-testsuite --group --covers --uses --test-suffix --coverage-* --log-*
     --testdox-* --repeat --printer --order-by --random-order-seed --columns --cache-directory --cache-result-file`),
-  filters: names("--filter --group"),
+  filters: names("--testsuite --exclude-testsuite --group --covers --uses --test-suffix"),
 };
 
 /** Where the program ends, which may stand behind `php` and its options, or 0 in another command. */
@@ -66,20 +67,34 @@ function outcomeIn(report: string, exit: Exit): Outcome {
   return began ? interrupted(exit, "error", `exit code ${exit.code}`) : neverRan(exit);
 }
 
+/** Narrows the declared selection to a file's class. A path would take the place of the test suites. */
+function classFilter(path: string, argv: string[]): string {
+  const namespace = /^(?:<\?php\s+)?namespace\s+([\w\\]+)/m.exec(readText(path) ?? "")?.[1];
+  const name = [namespace, basename(path, ".php")].filter(Boolean).join("\\");
+  return `/^(?=${escapeRegExp(name)}::).*(${valuesOf(argv, "--filter").at(-1) ?? ""})/i`;
+}
+
 export const phpunit: Runner = {
   name: "phpunit",
   claims: (argv) => programLength(argv) > 0,
   accepts: (path) => path.endsWith(".php"),
   isolates: true,
+  // It takes one filter, and only plain words can be joined with ours.
+  selects: ({ argv }) => valuesOf(argv, "--filter").every((filter) => /^[\w|:]+$/.test(filter)),
   run(request) {
     const { argv } = request.invocation;
     const program = argv.slice(0, programLength(argv));
-    const { options } = sift(argv.slice(program.length), RULES, request.isOwn);
+    const { options, words } = sift(argv.slice(program.length), RULES, request.isOwn);
     return runEachFile(request, (file, folder) => {
       const report = join(folder, "junit.xml");
       const ours = ["--no-coverage", "--do-not-cache-result", "--colors=never", "--log-junit", report];
+      const path = join(request.context.tree, file);
       return {
-        argv: [...program, ...options, ...ours, join(request.context.tree, file)],
+        argv: [
+          ...program,
+          ...ours,
+          ...(request.isOwn ? ["--filter", classFilter(path, argv), ...words] : [...options, path]),
+        ],
         read: (exit) => outcomeIn(report, exit),
       };
     });

@@ -4,6 +4,7 @@ import { programName, sift, valuesOf } from "../../command/arguments.ts";
 import type { Runner } from "../runner.ts";
 import { afterModule, isPython, runRecorded } from "./events.ts";
 import { observeLines } from "./lines.ts";
+import { maySelect } from "./selection.ts";
 import { unittest, unittestFailures } from "./unittest.ts";
 
 /** Where the word `test` ends, or 0 in another command. */
@@ -19,13 +20,13 @@ export const django: Runner = {
   claims: (argv) => afterTest(argv) > 0,
   accepts: (path) => path.endsWith(".py"),
   isolates: true,
+  selects: maySelect,
   async run(request) {
     const { context, invocation } = request;
     const start = invocation.argv.slice(0, afterTest(invocation.argv));
     const args = invocation.argv.slice(start.length);
-    // Labels are kept, since our runner ignores them, and so no option's value has to be told from one.
-    const { options } = sift(args, { dropValued: ["--testrunner"], isValue: () => true });
-    const argv = [...start, "--testrunner=jit_review_django.Runner", ...options];
+    const { words } = sift(args, { dropValued: ["--testrunner"] });
+    const argv = [...start, "--testrunner=jit_review_django.Runner", ...words];
     const env = {
       ...invocation.env,
       JIT_REVIEW_DJANGO_RUNNER: valuesOf(args, "--testrunner").at(-1) ?? "",

@@ -8,6 +8,7 @@ import type { Runner } from "../runner.ts";
 import { fromRoot } from "../units.ts";
 import { afterModule, runRecorded } from "./events.ts";
 import { observeLines } from "./lines.ts";
+import { maySelect } from "./selection.ts";
 
 const NO_TESTS_COLLECTED = 5;
 
@@ -20,6 +21,7 @@ export const pytest: Runner = {
   claims: (argv) => programLength(argv) > 0,
   accepts: (path) => path.endsWith(".py"),
   isolates: true,
+  selects: maySelect,
   run(request) {
     const { argv } = request.invocation;
     return runRecorded(request, argv.toSpliced(programLength(argv), 0, "-p", "jit_review_pytest"));

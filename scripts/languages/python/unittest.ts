@@ -8,6 +8,7 @@ import type { Runner } from "../runner.ts";
 import { fileInTree } from "../units.ts";
 import { ASSETS, afterModule, runRecorded } from "./events.ts";
 import { observeLines } from "./lines.ts";
+import { maySelect } from "./selection.ts";
 
 /** Reads the sections that unittest prints for failures. The outermost frame in a file of the test's module names the file. */
 export const unittestFailures: Runner["failures"] = (output, { cwd }, tree) => {
@@ -29,6 +30,7 @@ export const unittest: Runner = {
   claims: (argv) => afterModule(argv, "unittest") > 0,
   accepts: (path) => path.endsWith(".py"),
   isolates: true,
+  selects: maySelect,
   run(request) {
     const { argv } = request.invocation;
     const end = afterModule(argv, "unittest");

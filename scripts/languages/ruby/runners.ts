@@ -12,6 +12,7 @@ import { runWitnessed } from "./witness.ts";
 const shared = {
   accepts: (path: string): boolean => path.endsWith(".rb"),
   isolates: true,
+  selects: () => true,
   failures,
   passed: passedIn(/^(?<total>\d+) (?:examples?|runs), (?<rest>.*)/gm),
 };
@@ -24,6 +25,9 @@ function uses(framework: RegExp, cwd: string, ...texts: string[]): boolean {
   return [...texts, ...read].some((text) => framework.test(text));
 }
 
+/** The preload takes the tests of other files away from what the command selects. */
+const runAsDeclared: Runner["run"] = (request) => runWitnessed(request, () => ({ argv: request.invocation.argv }));
+
 const MINITEST = /minitest|rails\/test_help/i;
 const RSPEC = /rspec/i;
 
@@ -31,7 +35,7 @@ const RSPEC_RULES = {
   valued: names("-I -r --require -O --options --order --seed --default-path -t --tag"),
   drop: names("--fail-fast --only-failures -n --next-failure --bisect --dry-run -X --drb --profile -p"),
   dropValued: names("-f --format -o --out -e --example -E --example-matches -P --pattern --exclude-pattern"),
-  filters: names("-e --example -E --example-matches"),
+  filters: names("-e --example -E --example-matches -P --pattern --exclude-pattern"),
 };
 
 export const rspec: Runner = {
@@ -40,8 +44,8 @@ export const rspec: Runner = {
   claims: ([program]) => programName(program) === "rspec",
   run(request) {
     const [program = "rspec", ...args] = request.invocation.argv;
-    const { options } = sift(args, RSPEC_RULES, request.isOwn);
-    return runWitnessed(request, (path) => ({ argv: [program, ...options, path] }));
+    const { options, words } = sift(args, RSPEC_RULES, request.isOwn);
+    return runWitnessed(request, (path) => ({ argv: [program, ...(request.isOwn ? words : [...options, path])] }));
   },
 };
 
@@ -68,9 +72,16 @@ export const minitest: Runner = {
   },
   run(request) {
     const [program = "ruby", ...args] = request.invocation.argv;
+    if (request.isOwn) return runAsDeclared(request);
     const { options } = interpreter(args);
     return runWitnessed(request, (path) => ({ argv: [program, ...options, "-rminitest/autorun", path] }));
   },
+};
+
+const RAILS_RULES = {
+  valued: names("-e --environment -s --seed"),
+  drop: names("-f --fail-fast"),
+  dropValued: names("-n --name -i --include --exclude"),
 };
 
 export const rails: Runner = {
@@ -79,16 +90,10 @@ export const rails: Runner = {
   claims: ([program, ...args]) =>
     programName(program) === "rails" && args.some((word) => /^(t|test(:(?!prepare)\w+)?)$/.test(word)),
   run(request) {
+    if (request.isOwn) return runAsDeclared(request);
     const { argv, cwd } = request.invocation;
     const [program = "rails"] = argv;
-    const filters = names("-n --name -i --include --exclude");
-    const rules = {
-      valued: names("-e --environment -s --seed"),
-      drop: names("-f --fail-fast"),
-      dropValued: filters,
-      filters,
-    };
-    const { options } = sift(argv.slice(1), rules, request.isOwn);
+    const { options } = sift(argv.slice(1), RAILS_RULES);
     // Tasks before the tests, such as `db:test:prepare`, need rake's way of naming a file.
     const tasks = argv.slice(
       1,
@@ -118,8 +123,8 @@ export const rake: Runner = {
   },
   run(request) {
     const { argv, cwd } = request.invocation;
-    const selection = request.isOwn ? /^(TEST|SPEC)=/ : /^(TEST\w*|SPEC\w*|N|X|A)=/;
-    const kept = argv.filter((word) => !selection.test(word));
+    if (request.isOwn) return runAsDeclared(request);
+    const kept = argv.filter((word) => !/^(TEST\w*|SPEC\w*|N|X|A)=/.test(word));
     const hasSpecs = uses(RSPEC, cwd);
     return runWitnessed(request, (path) => ({
       argv: kept,

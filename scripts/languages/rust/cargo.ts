@@ -1,6 +1,7 @@
 // `cargo test`, which also stands in for `cargo nextest run`. Each generated file is an integration test of a crate.
 
 import { basename, dirname, join, resolve } from "node:path";
+import { globSync } from "tinyglobby";
 import { parseJson, readText } from "../../base/read.ts";
 import { firstPositional, names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
@@ -14,6 +15,8 @@ const GLOBAL_VALUED = names("--config -Z --color");
 const KEPT_VALUED = names("--features -F --profile --target --config -Z --jobs -j");
 const KEPT_FLAGS =
   /^(--(all-features|no-default-features|release|locked|frozen|offline|ignore-rust-version)|-r|-[FZ].+)$/;
+const PACKAGES = names("-p --package --exclude --manifest-path");
+const TARGETS = /^--(lib|doc|bins?|examples?|bench(es)?|test)(=|$)/;
 
 interface Message {
   reason?: string;
@@ -34,8 +37,47 @@ function cargoTest(argv: string[]): { cargo: string[]; args: string[]; nextest: 
   return args.includes("--no-run") ? undefined : { cargo, args, nextest };
 }
 
+/** Whether the command's targets include the file's. Cargo itself applies the declared packages and filters. */
+function selects({ argv, cwd }: Invocation, path: string, tree: string): boolean {
+  const { args = [], nextest } = cargoTest(argv) ?? {};
+  const crate = nearestWith(tree, dirname(path), "Cargo.toml") ?? cwd;
+  if (valuesOf(args, "--test").includes(targetOf(crate, path) ?? "") && !nextest) return true;
+  const settings = [join(crate, "Cargo.toml"), join(cwd, ".config/nextest.toml")]
+    .map((each) => readText(each))
+    .join("\n");
+  if (/^\[\[test\]\][^[]*^test *= *false|^default-filter/m.test(settings)) return false;
+  if (nextest && args.some((word) => /^(-E|--filter|--run-ignored)/.test(word))) return false;
+  return args.some((word) => /^--(tests|all-targets)$/.test(word)) || !args.some((word) => TARGETS.test(word));
+}
+
+/** The declared command with no targets, and the arguments for the test programs. */
+function ownCommand({ argv }: Invocation, general: string[]): { start: string[]; filters: string[] } {
+  const { args = [] } = cargoTest(argv) ?? {};
+  const valued = [
+    ...KEPT_VALUED,
+    ...PACKAGES,
+    ...names("--test --bin --example --bench --color --message-format --target-dir -P --retries --test-threads"),
+  ];
+  const after = argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
+  const rules = {
+    valued: ["--skip", "-Z"],
+    drop: names("--nocapture --no-capture --show-output -q --quiet"),
+    dropValued: names("--test-threads --format --color"),
+  };
+  const packages = PACKAGES.flatMap((name) => valuesOf(args, name).flatMap((value) => [name, value]));
+  return {
+    start: [...general, ...packages, ...args.filter((word) => /^(--workspace|--all|-p.+)$/.test(word))],
+    filters: [...sift(args, { valued }).positionals, ...sift(after, rules).words],
+  };
+}
+
 /** Cargo has many ways to select tests and few to configure a build, so the latter are listed. */
-function commandFor({ argv, cwd }: Invocation, crate: string): string[] {
+function commandFor(
+  { context, invocation, isOwn }: Request,
+  crate: string,
+  targets: string[],
+): { start: string[]; filters: string[] } {
+  const { argv, cwd } = invocation;
   const { cargo = ["cargo"], args = [], nextest } = cargoTest(argv) ?? {};
   const valued = KEPT_VALUED.flatMap((name) => {
     if (nextest && (name === "-j" || name === "--jobs")) return [];
@@ -43,12 +85,20 @@ function commandFor({ argv, cwd }: Invocation, crate: string): string[] {
     return values.flatMap((value) => [name, value]);
   });
   const flags = sift(args, {}).options.filter((word) => KEPT_FLAGS.test(word));
+  if (isOwn) return ownCommand(invocation, [...cargo, "test", ...valued, ...flags]);
   // Features are unified over the selected packages. The declared selection is also the one already built.
   const root = readText(resolve(cwd, valuesOf(args, "--manifest-path")[0] ?? "Cargo.toml")) ?? "";
   const selectsAll =
     /^\[workspace\]/m.test(root) && !/^\[package\]/m.test(root) && valuesOf(args, "-p", "--package").length === 0;
-  const workspace = selectsAll || args.includes("--workspace") || args.includes("--all") ? ["--workspace"] : [];
-  return [...cargo, "test", "--manifest-path", join(crate, "Cargo.toml"), ...workspace, ...valued, ...flags];
+  // Under `--workspace`, another crate's target of the same name would run too.
+  const namesakes = globSync(
+    targets.map((name) => `**/tests/${name}{,/main}.rs`),
+    { cwd: context.tree, ignore: ["**/target/**"] },
+  );
+  const isWhole =
+    (selectsAll || args.includes("--workspace") || args.includes("--all")) && namesakes.length <= targets.length;
+  const place = ["--manifest-path", join(crate, "Cargo.toml"), ...(isWhole ? ["--workspace"] : [])];
+  return { start: [...cargo, "test", ...place, ...valued, ...flags], filters: [] };
 }
 
 /** The target that Cargo finds for a file by its place, or undefined. */
@@ -81,11 +131,11 @@ async function runCrate(request: Request, crate: string, requested: string[]): P
   const files = requested.filter((file) => targetOf(crate, join(context.tree, file)));
   for (const file of requested) if (!files.includes(file)) outcomes.set(file, { status: "absent", reason: misplaced });
   if (files.length === 0) return { outcomes, exit: { code: 0, timedOut: false, output: "", log: "", ms: 0 } };
-  const targets = files.map((file) => `--test=${targetOf(crate, join(context.tree, file))}`);
+  const targets = files.map((file) => targetOf(crate, join(context.tree, file)) ?? "");
   const ours = names("--no-fail-fast --message-format=json --color=never -- --test-threads=1");
-  if (request.isOwn) ours.push(...valuesOf(invocation.argv, "--skip").flatMap((name) => ["--skip", name]));
+  const { start, filters } = commandFor(request, crate, targets);
   const exit = await context.exec({
-    argv: [...invocation.prefix, ...commandFor(invocation, crate), ...targets, ...ours],
+    argv: [...invocation.prefix, ...start, ...targets.map((name) => `--test=${name}`), ...ours, ...filters],
     cwd: invocation.cwd,
     env: { ...invocation.env, RUST_BACKTRACE: "0", RUST_TEST_NOCAPTURE: undefined, CARGO_TERM_QUIET: "false" },
   });
@@ -118,6 +168,7 @@ export const cargo: Runner = {
   name: "cargo test",
   claims: (argv) => cargoTest(argv) !== undefined,
   accepts: (path) => path.endsWith(".rs"),
+  selects,
   run(request) {
     const crateOf = (folder: string): string =>
       nearestWith(request.context.tree, folder, "Cargo.toml") ?? dirname(folder);

@@ -16,6 +16,7 @@ import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { pathsSelect } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
 import { isJavaScript, localPath } from "./common.ts";
 import { observeV8 } from "./v8-coverage.ts";
@@ -68,12 +69,15 @@ export const ava: Runner = {
   accepts: isJavaScript,
   isWatchWord: (word) => word === "-w",
   isolates: true,
+  selects: ({ argv, cwd }, path) => pathsSelect(sift(argv.slice(1), RULES).positionals, cwd, path, /./),
   async run(request) {
     const [program = "ava", ...args] = request.invocation.argv;
     const { options } = sift(args, RULES, request.isOwn);
     const observer = await observeV8(request);
+    // A glob only narrows ava's own choice of files, whereas a plain path may add to it.
+    const named = (path: string): string => (request.isOwn ? path.replace(/.$/, "[$&]") : path);
     const results = await runEachFile(request, (file) => ({
-      argv: [program, localPath(request, file), ...options, "--tap", "--no-fail-fast"],
+      argv: [program, named(localPath(request, file)), ...options, "--tap", "--no-fail-fast"],
       // In CI ava writes no snapshot, but shares the files out among a job's machines.
       env: { ...observer?.env, AVA_FORCE_CI: "ci", CI_NODE_INDEX: "0", CI_NODE_TOTAL: "1" },
       read,

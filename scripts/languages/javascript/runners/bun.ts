@@ -9,8 +9,9 @@ import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { filtersSelect } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath } from "./common.ts";
+import { isConfigured, isJavaScript, localPath } from "./common.ts";
 
 const RULES = {
   valued: names(
@@ -20,7 +21,7 @@ const RULES = {
     "--bail --watch --hot -u --update-snapshots --coverage --only --only-failures --dots --changed --parallel",
   ),
   dropValued: names("-t --test-name-pattern --reporter* --coverage-* --rerun-each --retry --shard"),
-  filters: names("-t --test-name-pattern"),
+  filters: names("-t --test-name-pattern --only"),
 };
 
 /** Older reports hold no message, so the output is read for it. */
@@ -54,6 +55,13 @@ export const bun: Runner = {
   name: "bun",
   claims: ([program, verb]) => programName(program) === "bun" && verb === "test",
   accepts: isJavaScript,
+  selects({ argv, cwd }, path, tree) {
+    const picksFiles =
+      argv.some((word) => /^(-c|--config|--path-ignore)/.test(word)) ||
+      isConfigured(tree, cwd, ["bunfig.toml"], /^\s*(test\.)?(root|pathIgnorePatterns)\b/m);
+    const filters = sift(argv.slice(2), RULES).positionals;
+    return !picksFiles && /[._](test|spec)\.\w+$/.test(path) && filtersSelect(filters, cwd, path, "text");
+  },
   run(request) {
     const [program = "bun", , ...args] = request.invocation.argv;
     const { options } = sift(args, RULES, request.isOwn);

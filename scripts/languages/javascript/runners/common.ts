@@ -5,7 +5,8 @@ import { join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../../base/authority.ts";
 import type { Env } from "../../../base/command.ts";
 import { shipped } from "../../../base/home.ts";
-import { readJson } from "../../../base/read.ts";
+import { readJson, readText } from "../../../base/read.ts";
+import { type OptionRules, sift } from "../../../command/arguments.ts";
 import { upwards } from "../../../command/follow/step.ts";
 import type { Invocation, Request } from "../../runner.ts";
 
@@ -43,6 +44,19 @@ function preloading({ context, invocation }: Omit<Request, "files">, name: strin
 /** Whether a word after an unknown option is its value: anything that does not look like a path or a glob. */
 export function isPlainValue(cwd: string): (word: string) => boolean {
   return (word) => !/[/*\uFFFD]/.test(word) && !isJavaScript(word) && !existsSync(resolve(cwd, word));
+}
+
+/** The words that pick files. One after an unknown option may be its value, and so counts only where no other does. */
+export function fileFilters(args: string[], rules: OptionRules, cwd: string): string[] {
+  const sure = sift(args, { ...rules, isValue: isPlainValue(cwd) }).positionals;
+  return sure.length > 0
+    ? sure
+    : sift(args, { ...rules, isValue: (word) => /^(\d+%?|true|false)$/.test(word) }).positionals;
+}
+
+/** Whether one of these files, in the runner's folder or above it, has such a setting. */
+export function isConfigured(tree: string, cwd: string, files: string[], setting: RegExp): boolean {
+  return upwards(tree, cwd).some((folder) => files.some((name) => setting.test(readText(resolve(folder, name)) ?? "")));
 }
 
 /** The environment that gives a runner more arguments when the declared command starts it. */

@@ -3,14 +3,15 @@
 import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
-import { names, programName, sift } from "../../../command/arguments.ts";
+import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf, sidesOf } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { pathsSelect } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, treePath } from "./common.ts";
+import { isConfigured, isJavaScript, localPath, treePath } from "./common.ts";
 
 const RULES = {
   valued: names("-c --config --import-map --lock --seed --location --cert --ext --preload --require --conditions"),
@@ -47,6 +48,13 @@ export const deno: Runner = {
   claims: ([program, verb]) => programName(program) === "deno" && verb === "test",
   accepts: isJavaScript,
   isolates: true,
+  selects({ argv, cwd }, path, tree) {
+    const words = sift(argv.slice(2, [...argv, "--"].indexOf("--")), RULES).positionals;
+    // A path on the command line takes the place of `include`.
+    const configs = ["deno.json", "deno.jsonc", ...valuesOf(argv, "-c", "--config")];
+    if (words.length === 0 && isConfigured(tree, cwd, configs, /"test"\s*:\s*\{[^}]*"include"/)) return false;
+    return pathsSelect(words, cwd, path, /([/._]test|__tests__\/.*)\.\w+$/);
+  },
   run(request) {
     const [program = "deno", , ...args] = request.invocation.argv;
     const dashes = [...args, "--"].indexOf("--");

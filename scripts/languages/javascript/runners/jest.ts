@@ -1,13 +1,14 @@
 // jest, also behind react-scripts, craco and vue-cli-service.
 
 import { dirname, join } from "node:path";
-import { names, programName, sift } from "../../../command/arguments.ts";
+import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { outcomesByFile } from "../../../formats/events.ts";
 import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
 import { passedIn } from "../../../formats/summary.ts";
+import { filtersSelect, namesFile } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
-import { asset, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
+import { asset, fileFilters, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
 
 const WRAPPED = /^((react-scripts|react-app-rewired|craco) test|vue-cli-service test:unit)$/;
 
@@ -23,7 +24,7 @@ const RULES = {
   dropValued:
     names(`-b --bail -t --testNamePattern --testPathPattern* --shard -w --maxWorkers --max-workers --outputFile
     --reporters --changedSince --coverage* --collectCoverageFrom --testResultsProcessor --cacheDirectory --filter`),
-  filters: names("-t --testNamePattern"),
+  filters: names("-t --testNamePattern --filter"),
 };
 
 function coverageFlags(request: Omit<Request, "files">, folder: string): string[] {
@@ -32,8 +33,8 @@ function coverageFlags(request: Omit<Request, "files">, folder: string): string[
     .map((file) => `--collectCoverageFrom=${localPath(request, file)}`);
   if (files.length === 0) return [];
   const output = ["--coverageReporters=lcovonly", `--coverageDirectory=${folder}`, "--coverageThreshold={}"];
-  // V8 leaves the code as it is, but about doubles the time of a small test file.
-  return ["--coverage", `--coverageProvider=${request.shortcut ? "babel" : "v8"}`, ...output, ...files];
+  // Unlike Babel, V8 leaves the code as it is, so measuring cannot change an outcome.
+  return ["--coverage", "--coverageProvider=v8", ...output, ...files];
 }
 
 /** One cache for each tree, which goes when the review does. Its entries are keyed by content. */
@@ -45,6 +46,14 @@ export const jest: Runner = {
   accepts: isJavaScript,
   isolates: true,
   watchesByDefault: ([program = ""]) => /-scripts$|craco/.test(program),
+  selects({ argv, cwd }, path) {
+    const args = argv.slice(programName(argv[0]) === "jest" ? 1 : 2);
+    const patterns = [...fileFilters(args, RULES, cwd), ...valuesOf(args, "--testPathPattern", "--testPathPatterns")];
+    if (args.includes("--runTestsByPath")) return patterns.some((word) => namesFile(word, cwd, path));
+    return (
+      !args.some((word) => /^(-[of]$|--test-path-pattern)/.test(word)) && filtersSelect(patterns, cwd, path, "pattern")
+    );
+  },
   async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
@@ -67,8 +76,7 @@ export const jest: Runner = {
       env: { ...env, JIT_REVIEW_EVENTS: events },
     });
     const outcomes = outcomesByFile(events, request, notCollected("jest"));
-    const tookShortcut = request.shortcut && measuring.length > 0;
-    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
+    return { outcomes, exit, coverage: readLcov(folder, request) };
   },
   failures(output, invocation, tree) {
     const sections = output.split(/^ ?(?=(?:FAIL|PASS) )/m).filter((section) => section.startsWith("FAIL "));

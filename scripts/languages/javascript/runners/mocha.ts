@@ -14,7 +14,7 @@ const RULES = {
     --node-option --import --loader -p --project --compilers`),
   drop: names("-b --bail -w --watch -i --invert --parallel --exit --no-exit --fail-zero --forbid-pending --recursive"),
   dropValued: names(`-R --reporter -O --reporter-option* -g --grep -f --fgrep --retries -j --jobs --watch-* --spec`),
-  filters: names("-g --grep -f --fgrep -i --invert"),
+  filters: names("-g --grep -f --fgrep -i --invert --spec --recursive"),
 };
 
 /** Files among the specs that prepare the other tests, and so must still load. */
@@ -26,6 +26,7 @@ export const mocha: Runner = {
   claims: ([program]) => /^(_|ts-)?mocha$/.test(programName(program)),
   accepts: isJavaScript,
   isWatchWord: (word) => word === "-w",
+  selects: () => true,
   async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
@@ -45,7 +46,7 @@ export const mocha: Runner = {
     const events = join(context.scratch(), "events");
     const observer = await observeV8(request);
     const exit = await context.exec({
-      argv: [...prefix, program, ...options, ...ours, ...setUp, ...paths],
+      argv: [...prefix, program, ...options, ...ours, ...(request.isOwn ? positionals : [...setUp, ...paths])],
       cwd,
       env: {
         ...env,

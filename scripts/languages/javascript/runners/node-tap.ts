@@ -1,7 +1,7 @@
 // node-tap.
 
 import { join } from "node:path";
-import { readText } from "../../../base/read.ts";
+import { readJson, readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { type Event, interruption, readEvents } from "../../../formats/events.ts";
 import { failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from "../../../formats/failure.ts";
@@ -9,9 +9,18 @@ import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, show, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { namesFile, pathsSelect } from "../../path-arguments.ts";
 import type { Request, Runner, RunResults } from "../../runner.ts";
-import { installedMajor, isJavaScript, isPlainValue, localPath, witnessing } from "./common.ts";
-import { nodeCommand, runsScriptUsing } from "./node.ts";
+import {
+  fileFilters,
+  installedMajor,
+  isConfigured,
+  isJavaScript,
+  isPlainValue,
+  localPath,
+  witnessing,
+} from "./common.ts";
+import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
 
 const RULES = {
   valued: names("--node-arg --test-arg --test-env --before --after --rcfile --tsconfig --plugin -t --timeout"),
@@ -19,8 +28,10 @@ const RULES = {
     --no-check-coverage --allow-* --disable-coverage --show-full-coverage -J --jobs-auto --fail-skip --fail-todo`),
   dropValued: names(`-R --reporter* -g --grep -j --jobs -o --output-* -s --save -M --coverage-map --coverage-report
     --branches --functions --lines --statements`),
-  filters: names("-g --grep -i --invert"),
+  filters: names("-g --grep -i --invert -O --only"),
 };
+const PICKS_FILES = /\b(files|include|exclude|extends|test-regex|test-ignore)"?:/;
+const FOUND = /^(?!.*\/(fixtures?|dist)\/).*((^|\/)(tests?|__tests?__)\/.*|[./](tests?|spec))\.([cm]?[jt]s|[jt]sx)$/;
 
 function thrownBy({ name, diag }: Point): Thrown {
   const stack = String(diag.stack ?? "");
@@ -97,6 +108,20 @@ export const nodeTap: Runner = {
   claims: (argv, cwd) => (programName(argv[0]) === "tap" && argv[1] !== "report") || runsScriptUsing(argv, cwd, "tap"),
   accepts: isJavaScript,
   isolates: true,
+  selects(invocation, path, tree) {
+    const { argv, cwd } = invocation;
+    if (programName(argv[0]) !== "tap") return selectsScript(invocation, path, tree);
+    const words = fileFilters(
+      argv.slice(1).filter((word) => word !== "run"),
+      RULES,
+      cwd,
+    );
+    const picksFiles =
+      argv.some((word) => /^(-[ns]$|--(files|include|exclude|save|rcfile|test-(regex|ignore)))/.test(word)) ||
+      isConfigured(tree, cwd, [".taprc"], PICKS_FILES) ||
+      PICKS_FILES.test(JSON.stringify(readJson<{ tap?: unknown }>(join(cwd, "package.json"))?.tap ?? ""));
+    return picksFiles ? words.some((word) => namesFile(word, cwd, path)) : pathsSelect(words, cwd, path, FOUND);
+  },
   run: (request) => (programName(request.invocation.argv[0]) === "tap" ? runWithTap(request) : runAsScripts(request)),
   failures: (output) => tapFailures(output),
   passed: passedIn(/^# \{ total: \d+(?:, pass: (?<passed>\d+))?/gm),

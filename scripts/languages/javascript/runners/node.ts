@@ -1,6 +1,6 @@
 // node:test. Each file runs as `node FILE`, which is faster than `node --test` and needs no pipe between processes.
 
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { globSync } from "tinyglobby";
 import type { Env, Exit } from "../../../base/command.ts";
@@ -13,6 +13,7 @@ import { tapFailures } from "../../../formats/tap.ts";
 import { mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage, Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { namesFile, pathsSelect } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
 import { asset, installedMajor, isJavaScript, localPath, treePath, witnessing } from "./common.ts";
 import { observeV8, readV8Coverage } from "./v8-coverage.ts";
@@ -26,7 +27,7 @@ const RULES = {
   dropValued: names(`--test-reporter --test-reporter-destination --test-name-pattern --test-skip-pattern --test-shard
     --test-concurrency --test-coverage-* --test-isolation --experimental-test-isolation --test-rerun-failures
     --watch-path --tsconfig`),
-  filters: names("--test-name-pattern --test-skip-pattern"),
+  filters: names("--test-name-pattern --test-skip-pattern --test-only"),
 };
 
 /** Whether the words run scripts with Node, and one of those scripts imports the module. */
@@ -51,6 +52,14 @@ export function nodeCommand(request: Request): { argv: string[]; env: Env } {
   return { argv: [...start, ...options.filter((word) => word !== "--no-cache")], env };
 }
 
+/** Without `--test`, Node runs one script, and the other words are its arguments. */
+export const selectsScript: Runner["selects"] = ({ argv, cwd }, path) => {
+  const [script = ""] = sift(argv.slice(1), RULES).positionals;
+  return [script, `${script}.js`, `${script}/index.js`].some((each) => resolve(cwd, each) === path);
+};
+
+const FOUND = /((^|\/)test\/.*|\/test(-[^/]*)?|[._-]test)\.[cm]?[jt]s$/;
+
 function read(path: string, exit: Exit): Outcome {
   const events = readEvents(path);
   const finished = finishedOutcome(events);
@@ -68,6 +77,15 @@ export const nodeTest: Runner = {
     (/^(node|tsx)$/.test(programName(argv[0])) && argv.includes("--test")) || runsScriptUsing(argv, cwd, "node:test"),
   accepts: isJavaScript,
   isolates: true,
+  selects(invocation, path, tree) {
+    const { argv, cwd } = invocation;
+    if (!argv.includes("--test")) return selectsScript(invocation, path, tree);
+    const words = sift(argv.slice(1), RULES).positionals;
+    // Only later versions look for TypeScript by themselves.
+    if (path.endsWith("ts") && !("typescript" in process.features))
+      return words.some((word) => namesFile(word, cwd, path));
+    return pathsSelect(words, cwd, path, FOUND);
+  },
   async run(request) {
     const { argv, env } = nodeCommand(request);
     const { context, cover = [] } = request;

@@ -2,16 +2,17 @@
 
 import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
-import { programName, valuesOf } from "../../../command/arguments.ts";
+import { programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { interruption, readEvents } from "../../../formats/events.ts";
 import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
 import { passedInTap } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
+import { namesFile } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
 import { isJavaScript, localPath, witnessing } from "./common.ts";
-import { nodeCommand, runsScriptUsing } from "./node.ts";
+import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
 import { observeV8 } from "./v8-coverage.ts";
 
 const isTape = (program: string | undefined): boolean => /^(tape|tape-es|ts-tape)$/.test(programName(program));
@@ -48,6 +49,14 @@ export const tape: Runner = {
   claims: (argv, cwd) => isTape(argv[0]) || runsScriptUsing(argv, cwd, "tape"),
   accepts: isJavaScript,
   isolates: true,
+  selects(invocation, path, tree) {
+    const [program, ...args] = invocation.argv;
+    if (!isTape(program)) return selectsScript(invocation, path, tree);
+    const globs = sift(args, { valued: ["-r", "--require"] }).positionals;
+    return (
+      !args.some((word) => /^(-i|--ignore)/.test(word)) && globs.some((word) => namesFile(word, invocation.cwd, path))
+    );
+  },
   async run(request) {
     const declared = request.invocation.argv;
     const required = valuesOf(declared, "-r", "--require").flatMap((name) => ["--require", name]);

@@ -14,6 +14,7 @@ import { isJavaScript, witnessing } from "./common.ts";
 import { observeV8 } from "./v8-coverage.ts";
 
 const RULES = { valued: names("-r --require -i --ignore -C --cwd"), drop: names("-b --bail") };
+const FOUND = /((^|\/)(__)?tests?(__)?\/.*|\.(tests?|spec)|^tests?)\.([mc]js|[jt]sx?)$/;
 const FAILURE = /^ {3}FAIL .*?"(.*)"\n([\s\S]*?)(?=^ {3}FAIL |^ {2}Total: |(?![\s\S]))/gm;
 const SUMMARY = /^ {2}Total: +(\d+)\n {2}Passed: +(\d+)\n {2}Skipped: +(\d+)$/m;
 
@@ -55,6 +56,8 @@ export const uvu: Runner = {
   claims: (argv) => programName(argv[0]) === "uvu",
   accepts: isJavaScript,
   isolates: true,
+  selects: ({ argv, cwd }, path) =>
+    sift(argv.slice(1), RULES).positionals.length > 0 || FOUND.test(relative(cwd, path)),
   async run(request) {
     const { context, invocation } = request;
     const [program = "", ...args] = invocation.argv;

@@ -1,15 +1,26 @@
 // vitest.
 
-import { join } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { escapePath, globSync } from "tinyglobby";
 import { writeFile } from "../../../base/files.ts";
-import { names, programName, sift } from "../../../command/arguments.ts";
+import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { outcomesByFile } from "../../../formats/events.ts";
 import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
 import { passedIn } from "../../../formats/summary.ts";
+import { filtersSelect } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
-import { asset, installedMajor, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
+import {
+  asset,
+  fileFilters,
+  installedMajor,
+  isJavaScript,
+  isPlainValue,
+  localPath,
+  treePath,
+  withArguments,
+} from "./common.ts";
 
 const VERB = /^(run|watch|dev|related)$/;
 
@@ -46,6 +57,22 @@ function reporterIn(folder: string): string {
   return path;
 }
 
+/** To vitest a path is a filter, which `live/a.test.js` passes as well as `a.test.js`. These are such other files. */
+function lookalikes({ context: { tree }, invocation: { cwd }, files }: Request): string[] {
+  const paths = files.map((file) => join(tree, file));
+  const patterns = paths.map((path) => `**/*${escapePath(basename(path))}*`);
+  const options = { cwd, absolute: true, dot: true, caseSensitiveMatch: false, ignore: ["**/{node_modules,.git}/**"] };
+  const passes = (other: string, path: string): boolean =>
+    other.toLowerCase().includes(
+      relative(other, path)
+        .replace(/^(\.\.\/)+/, "")
+        .toLowerCase(),
+    );
+  return globSync(patterns, options).filter(
+    (other) => isJavaScript(other) && !paths.includes(other) && paths.some((path) => passes(other, path)),
+  );
+}
+
 export const vitest: Runner = {
   name: "vitest",
   claims: ([program, verb]) => programName(program) === "vitest" && !/^(bench|list|typecheck)$/.test(verb ?? ""),
@@ -53,6 +80,15 @@ export const vitest: Runner = {
   isWatchWord: (word, [, verb]) => word === "-w" || (word === verb && /^(watch|dev)$/.test(word)),
   watchesByDefault: (argv) => !argv.some((word) => /^(--)?run$/.test(word)),
   isolates: true,
+  selects({ argv: [, ...args], cwd }, path) {
+    const filters = fileFilters(
+      args.filter((word) => !VERB.test(word)),
+      RULES,
+      cwd,
+    );
+    const root = resolve(cwd, ...valuesOf(args, "-r", "--root"), ...valuesOf(args, "--dir"));
+    return !args.includes("related") && filtersSelect(filters, root, path, "text");
+  },
   async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
@@ -60,10 +96,7 @@ export const vitest: Runner = {
     const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
     // Before version 1 it refuses most of our options, and variables set its threads.
     const isOld = installedMajor(request, "vitest") === 0;
-    // A context for each file in place of a process: a quarter of the time, but built-in classes differ between files.
-    const tookShortcut = request.shortcut && !isOld && !request.cover && files.length > 1;
-    const dropValued = [...RULES.dropValued, ...(tookShortcut ? ["--pool"] : [])];
-    const { options } = sift(args, { ...RULES, dropValued, isValue }, request.isOwn);
+    const { options } = sift(args, { ...RULES, isValue }, request.isOwn);
     const events = join(context.scratch(), "events");
     const folder = context.scratch();
     const measuring = coverageFlags(request, folder);
@@ -72,7 +105,7 @@ export const vitest: Runner = {
       ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
       ...(request.isOwn ? [] : ["--testNamePattern=."]),
       ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
-      ...(tookShortcut ? ["--pool=vmForks"] : []),
+      ...lookalikes(request).map((path) => `--exclude=${escapePath(path)}`),
       `--reporter=${reporterIn(context.scratch())}`,
     ];
     const exit = await context.exec({
@@ -82,7 +115,7 @@ export const vitest: Runner = {
       env: { ...env, ...(isOld && ONE_THREAD), CI: "true", JIT_REVIEW_EVENTS: events },
     });
     const outcomes = outcomesByFile(events, request, notCollected("vitest"));
-    return { outcomes, exit, coverage: readLcov(folder, request), tookShortcut };
+    return { outcomes, exit, coverage: readLcov(folder, request) };
   },
   failures: (output, invocation, tree) =>
     [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.db import connections
 from django.test.utils import get_runner
 from jit_review_events import FILES, REQUEST, can_fork, describe, end_process, fork_for, record, record_failure
-from jit_review_unittest import Recorder, load
+from jit_review_unittest import Recorder, load, narrowed
 
 Base = get_runner(settings, os.environ["JIT_REVIEW_DJANGO_RUNNER"] or None)
 SIDE = hashlib.sha256(os.environ["JIT_REVIEW_DJANGO_TREE"].encode()).hexdigest()[:10]
@@ -55,9 +55,10 @@ class Runner(Base):
             del FILES[1:]
         self.forks = len(FILES) != 1
 
-    def run_tests(self, *args, **options):
+    def run_tests(self, test_labels, *args, **options):
+        self.labels = test_labels
         try:
-            return super().run_tests(*args, **options)
+            return super().run_tests(test_labels, *args, **options)
         except Exception as error:
             # A migration or a system check has failed. After a file has run, its own result stands.
             for file in [] if hasattr(self, "began") else FILES:
@@ -69,7 +70,10 @@ class Runner(Base):
         record("loading", file)
         suite = unittest.TestSuite()
         try:
-            suite = super().build_suite([import_file(file).__name__])
+            if REQUEST.get("isOwn"):
+                suite = narrowed(file, super().build_suite(self.labels))
+            else:
+                suite = super().build_suite([import_file(file).__name__])
         except unittest.SkipTest:
             record("skipped", file)
         except BaseException as error:

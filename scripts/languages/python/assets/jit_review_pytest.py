@@ -1,19 +1,15 @@
 """A pytest plugin that runs only the requested files, one test after another, and records their results.
 
 It changes options after pytest has parsed them, so those from `addopts` and from other plugins are covered too.
-PYTEST_DONT_REWRITE, since it has no assertion and rewriting would cost every call some time.
 """
 
 import collections
-import gc
-import inspect
-import sys
+import os
 
 import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
 
 OVERRIDES = {
-    "pyargs": False,
     "maxfail": 0,
     "continue_on_collection_errors": True,
     "lf": False,
@@ -30,32 +26,11 @@ OVERRIDES = {
     "testmon": False,
     "splits": None,
     "group": None,
-    # Listing the plugins' versions reads the metadata of each.
-    "no_header": True,
     # At this level pytest does not shorten the values in an assertion.
     "verbose": 2,
 }
 
 remaining = collections.Counter()
-
-
-def keep_rewritten_modules(bytecode):
-    """pytest compiles tests and plugins itself, in a private function whose first result is only for its own `.pyc`."""
-    from _pytest.assertion import rewrite
-
-    plain = rewrite._rewrite_test
-
-    def rewrite_test(path, config):
-        if not sys.dont_write_bytecode:
-            return plain(path, config)
-        settings = (str(path), pytest.__version__, config.getini("enable_assertion_pass_hook"))
-        return None, bytecode.compiled(path.read_bytes(), settings, lambda: plain(path, config)[1])
-
-    rewrite._rewrite_test = rewrite_test
-
-
-if "jit_review_bytecode" in sys.modules and pytest.__version__.startswith(("8.", "9.")):
-    keep_rewritten_modules(sys.modules["jit_review_bytecode"])
 
 
 def path_of(node):
@@ -64,13 +39,7 @@ def path_of(node):
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config):
-    # pytest has loaded itself and the installed plugins by now, but no conftest.py. Those objects live to the end, so
-    # the collector can be spared from going through them.
-    if hasattr(gc, "freeze"):
-        gc.freeze()
     if REQUEST.get("apart") and len(FILES) > 1:
-        # The first traceback makes an index of all modules. Made here, it serves every file.
-        inspect.getmodule(inspect.currentframe())
         keep_files_apart()
     # pytest-cov starts here, and brings its threshold with it.
     early_config.known_args_namespace.cov_source = []
@@ -83,12 +52,29 @@ def pytest_cmdline_main(config):
         if hasattr(config.option, name):
             setattr(config.option, name, value)
     if not REQUEST.get("isOwn"):
-        config.option.keyword, config.option.deselect = "", None
+        config.args[:] = FILES
+        config.option.pyargs, config.option.keyword, config.option.deselect = False, "", None
         # `-m "not slow"` keeps tests out; `-m unit` picks some, as a path does.
         if not config.option.markexpr.lstrip().startswith("not "):
             config.option.markexpr = ""
-    config.args[:] = FILES
     yield
+
+
+def files_in(path):
+    """The requested files at or below a path."""
+    return [file for file in FILES if (file + os.sep).startswith(path + os.sep)]
+
+
+# For the project's own tests, pytest selects as it was told to, and these two hooks only take away.
+if int(pytest.__version__.split(".")[0]) >= 7:
+
+    def pytest_ignore_collect(collection_path):
+        return None if files_in(str(collection_path)) or collection_path.name == "__init__.py" else True
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if path_of(item) in FILES]
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -96,8 +82,7 @@ def pytest_make_collect_report(collector):
     path = path_of(collector)
     record("loading", path)
     report = (yield).get_result()
-    files = [file for file in FILES if (file + "/").replace("\\", "/").startswith(path.replace("\\", "/") + "/")]
-    for file in files:
+    for file in files_in(path):
         if report.failed:
             text = report.longreprtext
             errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]

@@ -47,7 +47,7 @@ def declared(arguments):
     parser.add_argument("-s", "--start-directory")
     parser.add_argument("-t", "--top-level-directory")
     parser.add_argument("-p", "--pattern")
-    parser.add_argument("-k", action="append", type=lambda text: text if "*" in text else f"*{text}*")
+    parser.add_argument("-k")
     parser.add_argument("--durations")
     return parser.parse_known_args(arguments)
 
@@ -74,10 +74,38 @@ def load(file, top):
     return module
 
 
-def run(file, top, loader):
+def tests_of(file, suite):
+    """Those of a suite's tests that the file defines."""
+    if isinstance(suite, unittest.TestSuite):
+        return [test for each in suite for test in tests_of(file, each)]
+    defined = getattr(sys.modules.get(type(suite).__module__), "__file__", None)
+    return [suite] if defined and os.path.realpath(defined) == file else []
+
+
+def narrowed(file, suite):
+    """The file's share of what the declared command selected. Where that could not import the file, this raises."""
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            narrowed(file, test)
+        elif type(test).__name__ == "_FailedTest" and file.endswith(os.sep + test._testMethodName.replace(".", os.sep) + ".py"):
+            raise test._exception
+    return unittest.TestSuite(tests_of(file, suite))
+
+
+class Selection(unittest.TestProgram):
+    """Loads the tests that the declared arguments select, and runs none."""
+
+    def runTests(self):
+        pass
+
+
+def run(file, top):
     record("loading", file)
     try:
-        suite = loader.loadTestsFromModule(load(file, top))
+        if REQUEST.get("isOwn"):
+            suite = narrowed(file, Selection(module=None, argv=sys.argv).test)
+        else:
+            suite = unittest.TestLoader().loadTestsFromModule(load(file, top))
     except unittest.SkipTest:
         record("skipped", file)
     except BaseException as error:
@@ -92,16 +120,13 @@ def run(file, top, loader):
 def main():
     options, rest = declared(sys.argv[1:])
     top = top_level(options, rest)
-    loader = unittest.TestLoader()
-    if REQUEST.get("isOwn"):
-        loader.testNamePatterns = options.k
     sys.path[:1] = [top, os.getcwd()]
     if not sys.warnoptions:
         warnings.simplefilter("default")
     if REQUEST.get("apart") and len(FILES) > 1:
         keep_files_apart()
     for file in FILES:
-        run(file, top, loader)
+        run(file, top)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 module JitReview
   EVENTS = ENV["JIT_REVIEW_EVENTS"]
   FILE = ENV["JIT_REVIEW_FILE"]
-  # The project's own tests keep the filters of its command.
+  # The project's own tests are only ever taken away from what its command selects.
   OWN = ENV["JIT_REVIEW_OWN"]
   CHECKS = /\b(rubocop|standard|\w*lint|reek|yard\w*|rdoc|steep|sorbet|typecheck|brakeman|audit|coveralls)\b/
   # Tests may stub `File.open`, or fork.
@@ -71,7 +71,7 @@ module JitReview
 
   module SpecConfiguration
     def files_to_run
-      [FILE]
+      OWN ? super.select { |path| File.identical?(path, FILE) } : [FILE]
     end
   end
 
@@ -127,14 +127,14 @@ module JitReview
 
   module MinitestTask
     def test_globs
-      [FILE]
+      OWN ? super : [FILE]
     end
   end
 
   # Linters are left out, and so is the other framework's task where a project has both.
   module RakeTask
     def execute(*)
-      own, other = ENV["SPEC"] ? %w[spec test] : %w[test spec]
+      own, other = (OWN ? FILE.end_with?("_spec.rb") : ENV["SPEC"]) ? %w[spec test] : %w[test spec]
       super unless name.match?(CHECKS) || (name == other && Rake::Task.task_defined?(own) && !@actions.empty?)
     end
   end
