@@ -18,7 +18,10 @@ const downOnly = ROWS.slice(1).flatMap((row, above) =>
   row.map((folder) => ({
     name: "imports-point-down",
     from: { path: inScripts([folder]) },
-    to: { path: inScripts(ROWS.slice(0, above + 2).flat()), pathNot: inScripts([folder]) },
+    to: {
+      path: inScripts(ROWS.slice(0, above + 2).flat()),
+      pathNot: inScripts([folder, "languages/tool-names\\.ts$"]),
+    },
   })),
 );
 

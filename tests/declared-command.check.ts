@@ -64,6 +64,12 @@ for (const [sentence, text, expected] of [
   ["watchers never count", `${DEV}- Test: \`jest --watch\`\n- Test: \`jest -u\`\n- Test: \`jest <file>\`\n`, null],
   ["a command described as watching is not taken", `${DEV}- \`npm test\` - watch mode\n`, ["npm test"]],
   ["a single pass beats a watcher", DEV + fence("npm test # watch", "npm run test:run # once"), "npm run test:run"],
+  [
+    "a plain test beside test:e2e is no doubt",
+    DEV + fence("npm test # unit and integration", "npm run test:e2e"),
+    "npm test",
+  ],
+  ["test:e2e does not win by its label", "- `npm test`: with coverage\n- Tests: `npm run test:e2e`\n", "npm test"],
   ["variants lose", DEV + fence("npm run test:e2e", "npm test -- a.js", "npm run test:cov", "npm test"), "npm test"],
   ["an end-to-end suite alone is only offered", DEV + fence("npx playwright test"), ["npx playwright test"]],
   ["a lone selection under Development Commands is taken", DEV + fence("pytest tests/core"), "pytest tests/core"],

@@ -2,6 +2,7 @@
 
 import { badInput, Stop } from "../base/stop.ts";
 import { oneLine, shellLine } from "../base/text.ts";
+import { EXAMPLE_COMMAND } from "../languages/tool-names.ts";
 import { type Candidate, candidatesOf, findDeclaredCommand, findIfReadable } from "./declared-command.ts";
 
 const NONE = "JIT-review requires a declared test or check command in AGENTS.md Development Commands. Aborting.";
@@ -39,7 +40,7 @@ function noCommand(suggestions: Suggestion[]): Stop {
     first &&
       `The project's files suggest:\n${listed}Ask the user whether that is right. On a yes, run start again with ${shellLine(["--test-command", first.command])}\n`,
     `${first ? "To settle it for good, add" : "Add"} these lines to AGENTS.md, with the project's own command:\n`,
-    `## Development Commands\n\n- Test: \`${first?.command ?? "npm test"}\``,
+    `## Development Commands\n\n- Test: \`${first?.command ?? EXAMPLE_COMMAND}\``,
     !first && "\nOr, if the user gives the command, pass it with --test-command.",
   ];
   return new Stop("noCommand", {

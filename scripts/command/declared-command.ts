@@ -5,15 +5,7 @@ import { posix } from "node:path";
 import { Stop } from "../base/stop.ts";
 import { isProse } from "../model/file-kinds.ts";
 import { instructionsIn, type SourcedMention } from "./instructions/files.ts";
-import {
-  asBuild,
-  asTests,
-  isCommandSection,
-  type Purpose,
-  STANDINGS,
-  type Weighed,
-  weigh,
-} from "./instructions/standing.ts";
+import { asBuild, asTests, isCommandSection, type Purpose, RANKS, type Weighed, weigh } from "./instructions/rank.ts";
 
 export interface Candidate {
   command: string;
@@ -76,7 +68,7 @@ function declaredIn(root: string, cwd: string, purpose: Purpose): Declaration {
       const weighed = weigh(mention, purpose);
       return weighed ? [{ ...mention, ...weighed }] : [];
     });
-    const best = bestOf(entries);
+    const best = bestOf(withoutEndToEnd(entries));
     if (best.length > 1) return several(best.map(candidate));
     if (best[0]) return { found: "one", candidate: candidate(best[0]) };
     doubtful.push(...entries);
@@ -84,19 +76,28 @@ function declaredIn(root: string, cwd: string, purpose: Purpose): Declaration {
   return several(doubtful.map(candidate));
 }
 
+/** Where `test:e2e` stands beside a plain `test`, the latter is the everyday suite, whatever the text calls either. */
+function withoutEndToEnd(entries: Entry[]): Entry[] {
+  const isVariant = (entry: Entry, plain: Entry): boolean =>
+    plain.isPlain && entry.key.startsWith(plain.key) && /^[:_-]e2e\b/.test(entry.key.slice(plain.key.length));
+  const rest = entries.filter((entry) => !entries.some((plain) => isVariant(entry, plain)));
+  if (rest.some(({ rank }) => rank !== "doubtful")) return rest;
+  return rest.map((plain) => (entries.some((entry) => isVariant(entry, plain)) ? { ...plain, rank: "plain" } : plain));
+}
+
 /** The distinct commands that share the best claim in one file. */
 function bestOf(entries: Entry[]): Entry[] {
-  const clear = entries.filter((entry) => entry.standing !== "doubtful");
-  const tests = preferring(clear, (entry) => entry.standing !== "check" && entry.standing !== "subset");
+  const clear = entries.filter((entry) => entry.rank !== "doubtful");
+  const tests = preferring(clear, (entry) => entry.rank !== "check" && entry.rank !== "subset");
   const placed = preferring(tests, (entry) => entry.headings.some(isCommandSection));
   const declared = preferring(placed, (entry) => entry.declared);
-  const top = STANDINGS.find((standing) => declared.some((entry) => entry.standing === standing));
-  const best = declared.filter((entry) => entry.standing === top);
+  const top = RANKS.find((rank) => declared.some((entry) => entry.rank === rank));
+  const best = declared.filter((entry) => entry.rank === top);
   const lines = new Set(best.map((entry) => entry.source));
   // A command that the text labels as the tests' is a rival even when another looks plainer, as is one offered alongside.
   const rivals = placed.filter((entry) => {
-    if (entry.standing === "labelled") return !entry.partial;
-    return entry.standing === top && lines.has(entry.source);
+    if (entry.rank === "labelled") return !entry.partial;
+    return entry.rank === top && lines.has(entry.source);
   });
   return distinct([...best, ...rivals], (entry) => entry.key);
 }

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { parseJson, readText } from "../base/read.ts";
 
 import type { Outcome } from "../model/outcome.ts";
-import { type Case, endedEarly, failed, outcomeOf, type Thrown } from "./failure.ts";
+import { endedEarly, failed, outcomeOf, type TestResult, type Thrown } from "./failure.ts";
 
 export type Event = { /** Absolute, where one process runs several files. */ file?: string } & (
-  | ({ event: "case"; echo?: boolean } & Case)
+  | ({ event: "case"; echo?: boolean } & TestResult)
   | { event: "crash"; error: Thrown }
   | { event: "exit"; code: number; stack?: string }
   | { event: "start" | "end" | "finished" }
@@ -22,7 +22,7 @@ export function readEvents(path: string): Event[] {
 }
 
 /** The cases among the events, with those that only echo another failure last. */
-export function casesIn(events: Event[]): Case[] {
+export function casesIn(events: Event[]): TestResult[] {
   const cases = events.filter((each) => each.event === "case");
   return [...cases.filter(({ echo }) => !echo), ...cases.filter(({ echo }) => echo)];
 }

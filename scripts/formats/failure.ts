@@ -16,7 +16,7 @@ export interface Thrown {
   kind?: Failure["kind"];
 }
 
-export type Case = { status: "passed" | "skipped" } | { status: "failed"; error: Thrown; name?: string };
+export type TestResult = { status: "passed" | "skipped" } | { status: "failed"; error: Thrown; name?: string };
 
 const MAX_MESSAGE = 1000;
 const MAX_CASES = 50;
@@ -90,7 +90,7 @@ export function endedEarly(code: number | null | undefined, stack?: string): Out
 }
 
 /** The outcome of a file that ran to its end. */
-export function outcomeOf(cases: Case[]): Outcome {
+export function outcomeOf(cases: TestResult[]): Outcome {
   const failures = cases.filter((each) => each.status === "failed");
   const names = failures.flatMap(({ name }) => name ?? []).slice(0, MAX_CASES);
   if (failures[0])

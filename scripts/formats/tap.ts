@@ -3,11 +3,11 @@
 import { inspect } from "node:util";
 import { Parser, type Result } from "tap-parser";
 import type { SuiteFailure } from "../model/outcome.ts";
-import type { Case, Thrown } from "./failure.ts";
+import type { TestResult, Thrown } from "./failure.ts";
 
 export interface Point {
   name: string;
-  status: Case["status"];
+  status: TestResult["status"];
   diag: Record<string, unknown>;
   /** It sums up a subtest, whose own points come before it. */
   closes: boolean;
@@ -44,8 +44,8 @@ export function show(value: unknown): string {
 }
 
 /** The cases among the points. A subtest's closing point counts only when it says more than its own points. */
-export function casesOf(points: Point[], thrownBy: (point: Point) => Thrown): Case[] {
-  return points.flatMap((point): Case[] => {
+export function casesOf(points: Point[], thrownBy: (point: Point) => Thrown): TestResult[] {
+  return points.flatMap((point): TestResult[] => {
     if (point.status === "failed") return [{ status: "failed", error: thrownBy(point) }];
     return point.closes && point.status === "passed" ? [] : [{ status: point.status }];
   });

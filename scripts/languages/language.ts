@@ -3,7 +3,7 @@
 import type { Parser, SyntaxNode } from "@lezer/common";
 import type { Env } from "../base/command.ts";
 import type { Suggestion } from "../command/choose-command.ts";
-import type { CommandWrapper, Step } from "../command/follow/step.ts";
+import type { CommandWrapper, ShellStep } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
 import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
@@ -115,7 +115,7 @@ export interface ProbeSource {
   code: string;
   tree: string;
   /** What the test command comes to in that tree, its runners first. */
-  steps: Step[];
+  steps: ShellStep[];
   /** Where the test command runs. */
   cwd: string;
   /** The command that runs the script; `{}` stands for its path. */

@@ -3,8 +3,9 @@
 import type { Exit } from "../base/command.ts";
 import { attempt } from "../base/disk.ts";
 import { programName } from "../command/arguments.ts";
-import { type Step, scriptsAround } from "../command/follow/step.ts";
+import { type ShellStep, scriptsAround } from "../command/follow/step.ts";
 import { partsOf } from "../languages/list.ts";
+import { BUILDS } from "../languages/tool-names.ts";
 import type { Note } from "../model/note.ts";
 import { noteOn } from "../model/note.ts";
 import type { Coverage } from "../model/outcome.ts";
@@ -36,7 +37,8 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
   const { tree, declared, steps, routes } = followed;
   const notes: Note[] = [];
   const builds: Build[] = [];
-  const stepsOf = (some: Build[]): Step[] => followDeclared(tree, { ...declared, builds: some }, context.env).added;
+  const stepsOf = (some: Build[]): ShellStep[] =>
+    followDeclared(tree, { ...declared, builds: some }, context.env).added;
   const addBuilds = async (outputs: string[]): Promise<boolean> => {
     if (outputs.length === 0) return false;
     const found = declared.build ? { builds: [declared.build], orphans: [] } : buildsFor(tree, outputs);
@@ -52,8 +54,7 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
     if (builds.length > 0) await runSteps(context, stepsOf(builds));
   };
   const ownBuild = steps.some(
-    (step) =>
-      prepares(step) && /\b(build|compile|tsc)\b/.test([programName(step.argv[0]), ...scriptsAround(step)].join(" ")),
+    (step) => prepares(step) && BUILDS.test([programName(step.argv[0]), ...scriptsAround(step)].join(" ")),
   );
   const imported = ownBuild ? [] : declared.outputs.filter((output) => isImported(tree, output));
   await addBuilds(imported);

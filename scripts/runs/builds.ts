@@ -4,14 +4,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Exit } from "../base/command.ts";
 import { commandOf } from "../command/follow/index.ts";
-import type { Step } from "../command/follow/step.ts";
+import type { ShellStep } from "../command/follow/step.ts";
 import { partsOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Failure } from "../model/outcome.ts";
 import type { Build, Declared } from "../model/review.ts";
 
 /** Runs the steps in order, and returns the exit of the first that fails. */
-export async function runSteps(context: RunContext, steps: Step[]): Promise<Exit | undefined> {
+export async function runSteps(context: RunContext, steps: ShellStep[]): Promise<Exit | undefined> {
   for (const step of steps) {
     const exit = await context.exec(commandOf(step));
     if (exit.timedOut || (exit.code !== 0 && !step.optional)) return exit;

@@ -5,17 +5,18 @@ import { globSync } from "tinyglobby";
 import type { Env, Exit } from "../base/command.ts";
 import { quote } from "../base/text.ts";
 import { commandOf, standsAlone } from "../command/follow/index.ts";
-import type { Step } from "../command/follow/step.ts";
+import type { ShellStep } from "../command/follow/step.ts";
 import { sum } from "../formats/summary.ts";
 import { holdsTests } from "../languages/file-roles.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { CHATTER, FOREIGN_FOLDERS } from "../languages/tool-names.ts";
 import { fromRoot } from "../languages/units.ts";
 import type { SuiteFailure } from "../model/outcome.ts";
 import { installs } from "./purpose.ts";
 import type { Followed, Route } from "./routes.ts";
 import { commonEnv, runnerOf } from "./routes.ts";
 
-function isWatchWord(word: string, step: Step): boolean {
+function isWatchWord(word: string, step: ShellStep): boolean {
   const runner = runnerOf(step);
   return (
     runner !== undefined &&
@@ -23,7 +24,7 @@ function isWatchWord(word: string, step: Step): boolean {
   );
 }
 
-const watches = (step: Step): boolean => step.argv.some((word) => isWatchWord(word, step));
+const watches = (step: ShellStep): boolean => step.argv.some((word) => isWatchWord(word, step));
 
 /** Whether the command would install something or never end, so that its other steps are run one by one. */
 export function needsTaming({ steps }: Followed): boolean {
@@ -58,7 +59,7 @@ export function failuresIn({ routes, tree }: Followed, exit: Exit): SuiteFailure
 export function whatFailed(followed: Followed, exit: Exit): string[] {
   if (exit.timedOut) return [`timed out after ${Math.round(exit.ms / 1000)} s`];
   const names = [...new Set(failuresIn(followed, exit).map(({ name }) => name))];
-  const lines = exit.output.split("\n").filter((line) => line.trim() && !/^(npm |>|\s+at )/.test(line));
+  const lines = exit.output.split("\n").filter((line) => line.trim() && !CHATTER.test(line) && !/^\s+at /.test(line));
   const line = lines.findLast((each) => /error|fail|not found/i.test(each)) ?? lines.at(-1);
   return names.length > 0 ? names : [(line?.trim() ?? `exit code ${exit.code}`).slice(0, 300)];
 }
@@ -73,7 +74,7 @@ export function testsPassed(followed: Followed, exit: Exit): number | undefined 
 
 /** The test files in a runner's folder and language, whether or not the command selects them. */
 export function testFilesOf({ tree }: Followed, { runner, invocation: { cwd } }: Route): string[] {
-  const ignore = ["**/{node_modules,site-packages,vendor,target}/**"];
+  const ignore = FOREIGN_FOLDERS.map((name) => `**/${name}/**`);
   const paths = globSync("**", { cwd, ignore, absolute: true, followSymbolicLinks: false });
   return paths.map((path) => fromRoot(tree, path)).filter((path) => runner.accepts(path) && holdsTests(path));
 }

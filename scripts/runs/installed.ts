@@ -2,7 +2,8 @@
 
 import { delimiter, join, resolve } from "node:path";
 import { findProgram } from "../base/environment.ts";
-import { lookUp, type Step } from "../command/follow/step.ts";
+import { lookUp, type ShellStep } from "../command/follow/step.ts";
+import { LAUNCHER_BIN } from "../languages/tool-names.ts";
 import type { Followed } from "./routes.ts";
 import { runnerOf } from "./routes.ts";
 
@@ -16,7 +17,7 @@ export function missingPrograms({ steps }: Followed): string[] {
   return [...new Set(missing)];
 }
 
-function isInstalled(program: string, { scope }: Step): boolean {
-  const path = [lookUp(scope, "PATH"), join(scope.cwd, ".venv", "bin")].join(delimiter);
+function isInstalled(program: string, { scope }: ShellStep): boolean {
+  const path = [lookUp(scope, "PATH"), join(scope.cwd, LAUNCHER_BIN)].join(delimiter);
   return Boolean(findProgram(/[\\/]/.test(program) ? resolve(scope.cwd, program) : program, path));
 }

@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { isInside } from "../base/authority.ts";
 import type { Env } from "../base/command.ts";
 import { followCommand, standsAlone } from "../command/follow/index.ts";
-import { type Step, UNKNOWN } from "../command/follow/step.ts";
+import { type ShellStep, UNKNOWN } from "../command/follow/step.ts";
 import { partsOf, RUNNERS } from "../languages/list.ts";
 import type { Invocation, Runner } from "../languages/runner.ts";
 import { namedDepth } from "../languages/units.ts";
@@ -16,7 +16,7 @@ import { installs, onlyChecks } from "./purpose.ts";
 export interface Route {
   runner: Runner;
   invocation: Invocation;
-  builds: Step[];
+  builds: ShellStep[];
   /** Whether all of its arguments are known without running anything. */
   isKnown: boolean;
 }
@@ -24,22 +24,22 @@ export interface Route {
 export interface Followed {
   tree: string;
   declared: Declared;
-  steps: Step[];
+  steps: ShellStep[];
   routes: Route[];
   /** The builds that the declared command lacks. They come before any other step. */
-  added: Step[];
+  added: ShellStep[];
 }
 
-export function runnerOf({ argv, scope }: Step): Runner | undefined {
+export function runnerOf({ argv, scope }: ShellStep): Runner | undefined {
   return argv.length > 0 ? RUNNERS.find((runner) => runner.claims(argv, scope.cwd)) : undefined;
 }
 
-export function prepares(step: Step): boolean {
+export function prepares(step: ShellStep): boolean {
   return !runnerOf(step) && !onlyChecks(step) && !installs(step);
 }
 
 /** To a shell, `**` without quotes is `*`. Only a glob that matches nothing reaches the runner as it is. */
-function asShellReads({ argv, shell, scope: { cwd } }: Step): string[] {
+function asShellReads({ argv, shell, scope: { cwd } }: ShellStep): string[] {
   return argv.map((word) => {
     const shallow = word.replaceAll("**", "*");
     const isExpanded = shallow !== word && word[0] !== "-" && shell.split(/\s+/).includes(word);
@@ -60,7 +60,7 @@ export function commonEnv(tree: string, declared: Declared, base: Env): Env {
 export function followDeclared(tree: string, declared: Declared, base: Env): Followed {
   const env = commonEnv(tree, declared, base);
   const wrappers = partsOf("commands").flatMap((commands) => commands.wrappers ?? []);
-  const follow = (command: string, cwd: string): Step[] =>
+  const follow = (command: string, cwd: string): ShellStep[] =>
     followCommand(command, {
       tree,
       cwd: resolve(tree, cwd),
@@ -72,7 +72,7 @@ export function followDeclared(tree: string, declared: Declared, base: Env): Fol
   const added = (declared.builds ?? []).flatMap(({ shell, cwd }) => follow(shell, cwd)).filter(prepares);
   const steps = follow(declared.command, declared.cwd);
   const routes: Route[] = [];
-  const builds: Step[] = [];
+  const builds: ShellStep[] = [];
   for (const step of steps) {
     const runner = runnerOf(step);
     if (runner && [...builds, step].every(standsAlone) && !builds.some(({ shell }) => shell.includes(UNKNOWN))) {

@@ -54,7 +54,9 @@ function neverWidens(name, options, { path, code, files = {}, packages, counts =
 
       writeFiles(tree, { [path("unit", "fresh")]: code("unit", "fresh") });
       const fresh = await ranBy(() => runTests(context, declared, [path("unit", "fresh")]));
-      assert.deepEqual(fresh, ["fresh_fast", "fresh_slow"], output);
+      // The fallback may run the declared command with it.
+      const added = followed.routes.length > 0 ? fresh : fresh.filter((each) => !selected.includes(each));
+      assert.deepEqual(added, ["fresh_fast", "fresh_slow"], output);
     });
 }
 

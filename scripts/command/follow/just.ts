@@ -6,7 +6,7 @@ import type { Env } from "../../base/command.ts";
 import { dumpJustfile } from "../../base/processes.ts";
 import { parseJson } from "../../base/read.ts";
 import { programName } from "../arguments.ts";
-import { type CommandWrapper, child, type Scope, type Step, UNKNOWN, upwards, valuesIn, within } from "./step.ts";
+import { type CommandWrapper, child, type Scope, type ShellStep, UNKNOWN, upwards, valuesIn, within } from "./step.ts";
 
 /** A string, or an operator with its operands. */
 type Expression = string | Expression[];
@@ -45,7 +45,7 @@ export const just: CommandWrapper = (words, outer, follow) => {
     if (operator === "variable") return parameters[`${name}`] ?? evaluate(assignments[`${name}`]?.value ?? UNKNOWN);
     return operator === "call" && name === "justfile_directory" ? dirname(path) : UNKNOWN;
   };
-  const run = (name: string, args: string[], around: Scope): Step[] =>
+  const run = (name: string, args: string[], around: Scope): ShellStep[] =>
     within(around, "just", name, (scope) => {
       const recipe = recipes[name];
       if (!recipe?.body) return follow.line(UNKNOWN, scope);

@@ -8,7 +8,7 @@ import type { Env } from "../../base/command.ts";
 import { readText } from "../../base/read.ts";
 import { quote } from "../../base/text.ts";
 import { names, programName, sift, valuesOf } from "../arguments.ts";
-import { type CommandWrapper, child, lookUp, type Scope, type Step, UNKNOWN, valuesIn, within } from "./step.ts";
+import { type CommandWrapper, child, lookUp, type Scope, type ShellStep, UNKNOWN, valuesIn, within } from "./step.ts";
 
 interface Makefile {
   variables: Map<string, string>;
@@ -113,11 +113,11 @@ export const make: CommandWrapper = (words, outer, follow) => {
   const file = parseMakefile(readText(resolve(scope.cwd, name)) ?? "", overrides, scope);
   const { rules, exported, expand } = file;
   const done = new Set<string>();
-  const leftToMake = (target: string, inner: Scope): Step => {
+  const leftToMake = (target: string, inner: Scope): ShellStep => {
     const argv = [program, "-f", name, ...settings, target];
     return { argv, shell: argv.map(quote).join(" "), scope: inner };
   };
-  const build = (target: string, inherited: Env, around: Scope): Step[] => {
+  const build = (target: string, inherited: Env, around: Scope): ShellStep[] => {
     if (done.has(target)) return [];
     done.add(target);
     const rule = rules.get(target);

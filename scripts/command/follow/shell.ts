@@ -3,7 +3,7 @@
 import { dirname, resolve } from "node:path";
 import { type AndOr, type Assignment, type Command, type PipelineNode, parse, type Statement } from "unbash";
 import { readText } from "../../base/read.ts";
-import { type Follower, pathWith, type Scope, type Step, textOf, UNKNOWN, valuesIn, within } from "./step.ts";
+import { type Follower, pathWith, type Scope, type ShellStep, textOf, UNKNOWN, valuesIn, within } from "./step.ts";
 import { expandValue, expandWord } from "./words.ts";
 
 interface Walk {
@@ -16,25 +16,25 @@ interface Walk {
 
 const snapshot = (scope: Scope): Scope => ({ ...scope, env: { ...scope.env }, vars: { ...scope.vars } });
 
-export function followShell(source: string, scope: Scope, follow: Follower, exportAll: boolean = false): Step[] {
+export function followShell(source: string, scope: Scope, follow: Follower, exportAll: boolean = false): ShellStep[] {
   const script = parse(source);
   const walk = { source, scope, follow, exportAll };
   const unreadable = script.errors?.length || script.commands.some(({ command }) => command.type === "Function");
   return unreadable ? [opaque({ pos: 0, end: source.length }, walk)] : statements(script.commands, walk);
 }
 
-function opaque(range: { pos: number; end: number }, walk: Walk): Step {
+function opaque(range: { pos: number; end: number }, walk: Walk): ShellStep {
   return { argv: [], shell: walk.source.slice(range.pos, range.end), scope: snapshot(walk.scope) };
 }
 
-function statements(list: readonly Statement[], walk: Walk): Step[] {
+function statements(list: readonly Statement[], walk: Walk): ShellStep[] {
   return list.flatMap(({ command, background }) => {
     const steps = node(command, walk);
     return background ? steps.map((step) => ({ ...step, background })) : steps;
   });
 }
 
-function node(syntax: PipelineNode | AndOr, walk: Walk): Step[] {
+function node(syntax: PipelineNode | AndOr, walk: Walk): ShellStep[] {
   switch (syntax.type) {
     case "Command":
       return simple(syntax, walk);
@@ -56,7 +56,7 @@ function node(syntax: PipelineNode | AndOr, walk: Walk): Step[] {
   }
 }
 
-function chain(syntax: AndOr, walk: Walk): Step[] {
+function chain(syntax: AndOr, walk: Walk): ShellStep[] {
   const texts = syntax.commands.map((each) => opaque(each, walk).shell);
   const handlers = texts.filter((_, at) => syntax.operators[at - 1] === "||");
   const isCondition = /^(\[|test |command -v|which )/.test(texts[0] ?? "");
@@ -79,7 +79,7 @@ function assign(name: string, value: string, scope: Scope, exported: boolean): v
   (exported || name in scope.env || name in scope.base ? scope.env : scope.vars)[name] = value;
 }
 
-function simple(command: Command, walk: Walk): Step[] {
+function simple(command: Command, walk: Walk): ShellStep[] {
   const { scope } = walk;
   const assignments = command.prefix.filter((each) => each.type === "Assignment");
   if (!command.name) {
@@ -103,7 +103,7 @@ function simple(command: Command, walk: Walk): Step[] {
 }
 
 /** Carries out a command that changes the shell itself. */
-function builtIn([program, ...args]: string[], walk: Walk): Step[] | undefined {
+function builtIn([program, ...args]: string[], walk: Walk): ShellStep[] | undefined {
   const { scope } = walk;
   switch (program) {
     case "cd":
@@ -144,7 +144,7 @@ function builtIn([program, ...args]: string[], walk: Walk): Step[] | undefined {
   }
 }
 
-function source(path: string, walk: Walk): Step[] {
+function source(path: string, walk: Walk): ShellStep[] {
   const { scope } = walk;
   if (/[/\\](bin|Scripts)[/\\]activate$/.test(path)) {
     // The script itself names the folder that it was made in, which is not in this tree.

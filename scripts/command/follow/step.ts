@@ -32,7 +32,7 @@ export interface Scope {
   bash?: boolean;
 }
 
-export interface Step {
+export interface ShellStep {
   /** Empty for a compound command, which is not looked into. */
   argv: string[];
   /** The same for the shell, with globs and redirections. */
@@ -47,13 +47,13 @@ export interface Step {
 
 export interface Follower {
   /** Follows shell text. `cd` and `export` in it change `scope`. */
-  line(text: string, scope: Scope): Step[];
-  words(words: Word[], scope: Scope): Step[];
-  isRunner(step: Step): boolean;
+  line(text: string, scope: Scope): ShellStep[];
+  words(words: Word[], scope: Scope): ShellStep[];
+  isRunner(step: ShellStep): boolean;
 }
 
 /** Looks through one kind of program. Undefined means that the words are not its kind, or cannot be followed. */
-export type CommandWrapper = (words: Word[], scope: Scope, follow: Follower) => Step[] | undefined;
+export type CommandWrapper = (words: Word[], scope: Scope, follow: Follower) => ShellStep[] | undefined;
 
 export const literal = (value: string): Word => ({ value, text: quote(value) });
 export const valuesIn = (words: Word[]): string[] => words.map((word) => word.value);
@@ -80,7 +80,7 @@ export function pathWith(scope: Scope, folders: string[]): string {
 const MAX_DEPTH = 24;
 
 /** Follows a named script or target, once on any one trail. */
-export function within(scope: Scope, tool: string, name: string, steps: (inner: Scope) => Step[]): Step[] {
+export function within(scope: Scope, tool: string, name: string, steps: (inner: Scope) => ShellStep[]): ShellStep[] {
   const mark = [tool, scope.cwd, name].join("\n");
   if (scope.trail.includes(mark) || scope.trail.length > MAX_DEPTH) return [];
   const found = steps({ ...scope, trail: [...scope.trail, mark] });
@@ -90,6 +90,6 @@ export function within(scope: Scope, tool: string, name: string, steps: (inner: 
 }
 
 /** The names of the scripts and targets that hold a step. */
-export function scriptsAround(step: Step): string[] {
+export function scriptsAround(step: ShellStep): string[] {
   return step.scope.trail.map((mark) => mark.slice(mark.lastIndexOf("\n") + 1));
 }

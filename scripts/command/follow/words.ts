@@ -2,6 +2,7 @@
 
 import { dirname, join, resolve } from "node:path";
 import type { ParsedScript, Word as ShellWord, WordPart } from "unbash";
+import { PRINTS_BIN } from "../../languages/tool-names.ts";
 import { literal, lookUp, type Scope, UNKNOWN, type Word } from "./step.ts";
 
 export function expandValue(word: ShellWord, scope: Scope): string {
@@ -69,7 +70,7 @@ function substitute(script: ParsedScript | undefined, scope: Scope): string {
       else if (argv[0] === "realpath" || argv[0] === "readlink") output = resolve(cwd, last);
       else if (argv[0] === "which") output = last;
       else if (argv.join(" ") === "git rev-parse --show-toplevel") output = scope.tree;
-      else if (/^(p?npm|yarn) bin$/.test(argv.join(" "))) output = join(cwd, "node_modules", ".bin");
+      else if (PRINTS_BIN.command.test(argv.join(" "))) output = join(cwd, PRINTS_BIN.folder);
       else return UNKNOWN;
     }
   }

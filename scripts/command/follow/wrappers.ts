@@ -4,6 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isInside } from "../../base/authority.ts";
 import { readText } from "../../base/read.ts";
+import { FOREIGN_FOLDERS } from "../../languages/tool-names.ts";
 import { firstPositional, names, programName } from "../arguments.ts";
 import { type CommandWrapper, child, valuesIn, within } from "./step.ts";
 
@@ -62,7 +63,8 @@ const shellScript: CommandWrapper = (words, scope, follow) => {
   const bash = argv[0]?.endsWith("bash");
   if (viaShell && /^-\w*c$/.test(argv[at - 1] ?? "")) return follow.line(script, child(scope, { args, bash }));
   const path = resolve(scope.cwd, script);
-  const isOurs = isInside(scope.tree, path) && !/node_modules|venv/.test(path.slice(scope.tree.length));
+  const isOurs =
+    isInside(scope.tree, path) && !FOREIGN_FOLDERS.some((name) => path.slice(scope.tree.length).includes(`/${name}/`));
   // A launcher of a known runner is not looked into.
   if (follow.isRunner({ argv, shell: "", scope }) || !isOurs || !(viaShell || script.includes("/"))) return undefined;
   if (!existsSync(path) || statSync(path).size > MAX_SCRIPT_BYTES) return undefined;
@@ -77,7 +79,7 @@ const shellScript: CommandWrapper = (words, scope, follow) => {
 export const WRAPPERS: CommandWrapper[] = [
   transparent,
   environment,
-  keptInFront(/^(conda|mamba|micromamba|dotenvx|dotenv) run\b/, names("-n --name -p --prefix -f --env-file -e --env")),
+  keptInFront(/^(dotenvx|dotenv) run\b/, names("-f --env-file -e --env")),
   keptInFront(/^(dotenv|env-cmd|xvfb-run)\b/, names("-e -v -c -f --file --environments -s -n")),
   shellScript,
 ];

@@ -2,7 +2,7 @@
 
 import { type AndOr, type PipelineNode, parse } from "unbash";
 import { attempt } from "../../base/disk.ts";
-import * as known from "./vocabulary.ts";
+import * as known from "../../languages/tool-names.ts";
 
 /** Most telling first. `test` names a runner or a test task, `check` a general gate, and `text` is no command. */
 const KINDS = ["test", "check", "program", "unknown", "text"] as const;

@@ -144,7 +144,9 @@ async function runPackage(request: Request, folder: string, files: string[]): Pr
     else if (files.length === 1 && !exit.timedOut) outcome = neverRan({ ...exit, output: run.build }, /^[^#\n].*/m);
     if (outcome) outcomes.set(file, outcome);
   }
-  return { outcomes, exit, coverage: readProfile(profile, sources) };
+  // The profile knows nothing of a program that a test starts.
+  const startsPrograms = [...paths, ...others].some((path) => readText(path)?.includes('"os/exec"'));
+  return { outcomes, exit, coverage: startsPrograms ? undefined : readProfile(profile, sources) };
 }
 
 function readProfile(path: string, sources: Map<string, string>): Coverage | undefined {

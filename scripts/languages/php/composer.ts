@@ -3,7 +3,7 @@
 import { join, resolve } from "node:path";
 import { readJson } from "../../base/read.ts";
 import { firstPositional, programName, valuesOf } from "../../command/arguments.ts";
-import type { CommandWrapper, Scope, Step } from "../../command/follow/step.ts";
+import type { CommandWrapper, Scope, ShellStep } from "../../command/follow/step.ts";
 import { child, pathWith, textOf, valuesIn, within } from "../../command/follow/step.ts";
 
 export interface Manifest {
@@ -30,7 +30,7 @@ export const composer: CommandWrapper = (all, outer, follow) => {
   if (argv[verb] === "exec") return follow.line(`${argv[at] ?? ""} ${textOf(rest)}`, scope);
 
   const linesOf = (name: string): string[] => [manifest.scripts?.[name] ?? []].flat().map(String);
-  const script = (name: string, args: string, around: Scope): Step[] =>
+  const script = (name: string, args: string, around: Scope): ShellStep[] =>
     within(around, "composer", name, (inner) =>
       linesOf(name).flatMap((line) => {
         const [, other = "", more = ""] = /^@(\S+)(.*)/s.exec(line) ?? [];

@@ -39,6 +39,7 @@ export const commands: Commands = {
   wrappers: [
     uv,
     keptInFront(/^(poetry|pipenv|pdm|rye)( -\S+( [^-\s]\S*)??)* run\b/, names("-C --directory -P --project -p")),
+    keptInFront(/^(conda|mamba|micromamba) run\b/, names("-n --name -p --prefix -e --env")),
     coverage,
   ],
   checks: /^(ruff|flake8|pylint|mypy|pyright|basedpyright|ty|black|isort|pycodestyle|pydocstyle|bandit|coverage)( |$)/,

@@ -5,7 +5,7 @@ import { delimiter, dirname, resolve } from "node:path";
 import type { Env } from "../../base/command.ts";
 import { onPath } from "../../base/environment.ts";
 import { programName } from "../../command/arguments.ts";
-import type { Step } from "../../command/follow/step.ts";
+import type { ShellStep } from "../../command/follow/step.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import { SCRIPTS } from "./dependencies/virtual-environments.ts";
@@ -36,7 +36,7 @@ export function probe({ stem, steps }: ProbeSource): ProbeLayout {
 }
 
 /** An interpreter's own path says which environment it is in, so that one is never followed through a link. */
-function interpreterOf({ argv: [program = ""], scope: { cwd, prefix } }: Step, env: Env): string | undefined {
+function interpreterOf({ argv: [program = ""], scope: { cwd, prefix } }: ShellStep, env: Env): string | undefined {
   const isPath = /[\\/]/.test(program);
   const managed = resolve(cwd, ".venv", SCRIPTS, "python");
   if (!isPath && prefix.includes("run") && existsSync(managed)) return managed;

@@ -7,7 +7,7 @@ import { names, programName, sift } from "../../command/arguments.ts";
 import { passedIn } from "../../formats/summary.ts";
 import type { Runner } from "../runner.ts";
 import { failures } from "./failures.ts";
-import { runWitnessed } from "./witness.ts";
+import { runPreloaded } from "./preload.ts";
 
 const shared = {
   accepts: (path: string): boolean => path.endsWith(".rb"),
@@ -26,7 +26,7 @@ function uses(framework: RegExp, cwd: string, ...texts: string[]): boolean {
 }
 
 /** The preload takes the tests of other files away from what the command selects. */
-const runAsDeclared: Runner["run"] = (request) => runWitnessed(request, () => ({ argv: request.invocation.argv }));
+const runAsDeclared: Runner["run"] = (request) => runPreloaded(request, () => ({ argv: request.invocation.argv }));
 
 const MINITEST = /minitest|rails\/test_help/i;
 const RSPEC = /rspec/i;
@@ -45,7 +45,7 @@ export const rspec: Runner = {
   run(request) {
     const [program = "rspec", ...args] = request.invocation.argv;
     const { options, words } = sift(args, RSPEC_RULES, request.isOwn);
-    return runWitnessed(request, (path) => ({ argv: [program, ...(request.isOwn ? words : [...options, path])] }));
+    return runPreloaded(request, (path) => ({ argv: [program, ...(request.isOwn ? words : [...options, path])] }));
   },
 };
 
@@ -74,7 +74,7 @@ export const minitest: Runner = {
     const [program = "ruby", ...args] = request.invocation.argv;
     if (request.isOwn) return runAsDeclared(request);
     const { options } = interpreter(args);
-    return runWitnessed(request, (path) => ({ argv: [program, ...options, "-rminitest/autorun", path] }));
+    return runPreloaded(request, (path) => ({ argv: [program, ...options, "-rminitest/autorun", path] }));
   },
 };
 
@@ -99,7 +99,7 @@ export const rails: Runner = {
       1,
       argv.findIndex((word) => /^(t|test(:(?!prepare)\w+)?)$/.test(word)),
     );
-    return runWitnessed(request, (path) =>
+    return runPreloaded(request, (path) =>
       tasks.length > 0
         ? { argv: [program, ...tasks, "test"], env: { TEST: relative(cwd, path) } }
         : { argv: [program, "test", ...options, relative(cwd, path)] },
@@ -126,7 +126,7 @@ export const rake: Runner = {
     if (request.isOwn) return runAsDeclared(request);
     const kept = argv.filter((word) => !/^(TEST\w*|SPEC\w*|N|X|A)=/.test(word));
     const hasSpecs = uses(RSPEC, cwd);
-    return runWitnessed(request, (path) => ({
+    return runPreloaded(request, (path) => ({
       argv: kept,
       env: { [hasSpecs && path.endsWith("_spec.rb") ? "SPEC" : "TEST"]: relative(cwd, path) },
     }));

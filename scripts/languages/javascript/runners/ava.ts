@@ -19,7 +19,7 @@ import { runEachFile } from "../../each-file.ts";
 import { pathsSelect } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
 import { isJavaScript, localPath } from "./common.ts";
-import { observeV8 } from "./v8-coverage.ts";
+import { observeV8, withCoverage } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names("--config --node-arguments -T --timeout"),
@@ -70,20 +70,18 @@ export const ava: Runner = {
   isWatchWord: (word) => word === "-w",
   isolates: true,
   selects: ({ argv, cwd }, path) => pathsSelect(sift(argv.slice(1), RULES).positionals, cwd, path, /./),
-  async run(request) {
+  run: withCoverage((request) => {
     const [program = "ava", ...args] = request.invocation.argv;
     const { options } = sift(args, RULES, request.isOwn);
-    const observer = await observeV8(request);
     // A glob only narrows ava's own choice of files, whereas a plain path may add to it.
     const named = (path: string): string => (request.isOwn ? path.replace(/.$/, "[$&]") : path);
-    const results = await runEachFile(request, (file) => ({
+    return runEachFile(request, (file) => ({
       argv: [program, named(localPath(request, file)), ...options, "--tap", "--no-fail-fast"],
       // In CI ava writes no snapshot, but shares the files out among a job's machines.
-      env: { ...observer?.env, AVA_FORCE_CI: "ci", CI_NODE_INDEX: "0", CI_NODE_TOTAL: "1" },
+      env: { AVA_FORCE_CI: "ci", CI_NODE_INDEX: "0", CI_NODE_TOTAL: "1" },
       read,
     }));
-    return { ...results, coverage: observer?.read() };
-  },
+  }),
   failures(output) {
     const listed = [...output.matchAll(/^ {2}[✘✖] (?:\[fail\]: )?(.+)$/gm)].map(([, name = ""]) => ({ name }));
     const real = listed.filter(({ name }) => !/^Couldn.t find any/.test(name));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
-import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "../../../formats/failure.ts";
+import { endedEarly, failureInOutput, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
@@ -25,7 +25,7 @@ const RULES = {
 };
 
 /** Older reports hold no message, so the output is read for it. */
-function caseOf({ name, status, problem }: JunitCase, exit: Exit): Case {
+function caseOf({ name, status, problem }: JunitCase, exit: Exit): TestResult {
   if (status !== "failed") return { status };
   if (problem?.type === "TimeoutError") return { status, error: { message: "timed out", kind: "timeout" } };
   const { message, detail } = failureInOutput(exit);

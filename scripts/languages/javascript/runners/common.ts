@@ -36,7 +36,7 @@ export function installedMajor({ context, invocation }: Omit<Request, "files">, 
 }
 
 /** Adds a preload to the options that Node gets from the environment. */
-function preloading({ context, invocation }: Omit<Request, "files">, name: string): Env {
+export function preloading({ context, invocation }: Omit<Request, "files">, name: string): Env {
   const before = invocation.env.NODE_OPTIONS ?? context.env.NODE_OPTIONS ?? "";
   return { NODE_OPTIONS: `${before} --require ${JSON.stringify(asset(name))}`.trim() };
 }
@@ -65,8 +65,11 @@ export function withArguments(request: Omit<Request, "files">, program: string, 
   return { ...preloading(request, "more-arguments.cjs"), [name]: JSON.stringify(args) };
 }
 
-/** The environment in which the witness records what befalls each test's process. It maps local paths to event files. */
-export function witnessing(request: Request, events: Record<string, string>): Env {
+/** The environment in which a preload records what befalls each test's process. It maps local paths to event files. */
+export function watchingExit(request: Request, events: Record<string, string>): Env {
   const subjects = Object.entries(events).map(([path, file]) => [path.replace(/^(\.\.\/)+/, ""), file]);
-  return { ...preloading(request, "witness.cjs"), JIT_REVIEW_SUBJECTS: JSON.stringify(Object.fromEntries(subjects)) };
+  return {
+    ...preloading(request, "watch-exit.cjs"),
+    JIT_REVIEW_SUBJECTS: JSON.stringify(Object.fromEntries(subjects)),
+  };
 }

@@ -4,7 +4,14 @@ import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
-import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf, sidesOf } from "../../../formats/failure.ts";
+import {
+  endedEarly,
+  failureInOutput,
+  notCollected,
+  outcomeOf,
+  sidesOf,
+  type TestResult,
+} from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
@@ -22,7 +29,7 @@ const RULES = {
   filters: names("--filter"),
 };
 
-function caseOf({ status, problem }: JunitCase): Case {
+function caseOf({ status, problem }: JunitCase): TestResult {
   if (status !== "failed") return { status };
   const stack = problem?.text || problem?.message;
   const diff = stack?.split("[Diff] Actual / Expected")[1]?.split(/\n\s+(?:at |throw )/)[0];

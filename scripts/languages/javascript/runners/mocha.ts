@@ -7,7 +7,7 @@ import { failureInOutput, notCollected, oneLine } from "../../../formats/failure
 import { passedIn } from "../../../formats/summary.ts";
 import type { Runner } from "../../runner.ts";
 import { asset, isJavaScript, isPlainValue, localPath, treePath } from "./common.ts";
-import { observeV8 } from "./v8-coverage.ts";
+import { observeV8, withCoverage } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names(`-r --require --file --config --package --opts -u --ui -t --timeout --extension --ignore --exclude -n
@@ -27,7 +27,7 @@ export const mocha: Runner = {
   accepts: isJavaScript,
   isWatchWord: (word) => word === "-w",
   selects: () => true,
-  async run(request) {
+  run: withCoverage(async (request) => {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
     const [program = "mocha", ...args] = argv;
@@ -44,13 +44,11 @@ export const mocha: Runner = {
       `--reporter=${asset("mocha-reporter.cjs")}`,
     ];
     const events = join(context.scratch(), "events");
-    const observer = await observeV8(request);
     const exit = await context.exec({
       argv: [...prefix, program, ...options, ...ours, ...(request.isOwn ? positionals : [...setUp, ...paths])],
       cwd,
       env: {
         ...env,
-        ...observer?.env,
         JIT_REVIEW_EVENTS: events,
         JIT_REVIEW_OWN: request.isOwn ? "1" : undefined,
         JIT_REVIEW_FILES: JSON.stringify(files.map((file) => join(context.tree, file))),
@@ -66,8 +64,8 @@ export const mocha: Runner = {
         ignored ? notCollected("mocha") : { status: "failed", failure: failureInOutput(exit, "load") },
       );
     }
-    return { outcomes, exit, coverage: observer?.read() };
-  },
+    return { outcomes, exit };
+  }),
   failures(output, invocation, tree) {
     const [, listing = ""] = output.split(/^ {2}\d+ failing$/m);
     return listing

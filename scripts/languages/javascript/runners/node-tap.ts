@@ -18,7 +18,7 @@ import {
   isJavaScript,
   isPlainValue,
   localPath,
-  witnessing,
+  watchingExit,
 } from "./common.ts";
 import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
 
@@ -44,7 +44,7 @@ function thrownBy({ name, diag }: Point): Thrown {
   return { message: name, stack, kind: "assertion", ...values };
 }
 
-/** The outcome of one file from its own TAP, when that or the witness tells how it ended. */
+/** The outcome of one file from its own TAP, when that or a preload tells how it ended. */
 function read(tap: string, events: Event[]): Outcome | undefined {
   const { points, complete } = parseTap(tap);
   const outcome = outcomeOf(casesOf(points, thrownBy));
@@ -61,7 +61,7 @@ function runAsScripts(request: Request): Promise<RunResults> {
     const [path, events] = [localPath(request, file), join(folder, "events")];
     return {
       argv: [...argv, path],
-      env: { ...env, ...witnessing(request, { [path]: events }) },
+      env: { ...env, ...watchingExit(request, { [path]: events }) },
       read: ({ output, code }) =>
         read(output, readEvents(events)) ?? (code === 0 && !output.trim() ? NO_TESTS : undefined),
     };
@@ -82,7 +82,7 @@ async function runWithTap(request: Request): Promise<RunResults> {
   const exit = await context.exec({
     argv: [...prefix, program, ...options, ...ours, ...paths],
     cwd,
-    env: { ...env, ...witnessing(request, events) },
+    env: { ...env, ...watchingExit(request, events) },
   });
   const { points } = parseTap(exit.output);
   const outcomes = new Map<string, Outcome>();

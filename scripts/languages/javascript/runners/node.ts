@@ -15,8 +15,8 @@ import type { Coverage, Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import { namesFile, pathsSelect } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
-import { asset, installedMajor, isJavaScript, localPath, treePath, witnessing } from "./common.ts";
-import { observeV8, readV8Coverage } from "./v8-coverage.ts";
+import { asset, installedMajor, isJavaScript, localPath, treePath, watchingExit } from "./common.ts";
+import { observeV8, readV8Coverage, withCoverage } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names(`-r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists
@@ -86,33 +86,36 @@ export const nodeTest: Runner = {
       return words.some((word) => namesFile(word, cwd, path));
     return pathsSelect(words, cwd, path, FOUND);
   },
-  async run(request) {
-    const { argv, env } = nodeCommand(request);
-    const { context, cover = [] } = request;
-    const measured: Coverage[] = [];
-    const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
-    const viaFlag = /^(node|tsx)$/.test(programName(argv[0]));
-    // A global set-up module runs only under `--test`.
-    const parent = argv.some((word) => word.startsWith("--test-global-setup"))
-      ? ["--test", "--test-isolation=none"]
-      : [];
-    const results = await runEachFile(request, (file, folder) => {
-      const [path, events, dumps] = [localPath(request, file), join(folder, "events"), join(folder, "coverage")];
-      const witness: Env = { ...witnessing(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
-      if (!viaFlag) witness.NODE_OPTIONS += ` ${reporter}`;
-      return {
-        argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],
-        env: { ...env, ...(cover.length > 0 && { NODE_V8_COVERAGE: dumps }), ...witness },
-        read(exit) {
-          const outcome = read(events, exit);
-          const { coverage, loaded } = readV8Coverage(dumps, context.tree, cover);
-          measured.push(coverage);
-          return outcome.status === "passed" && loaded.length > 0 ? { ...outcome, loaded } : outcome;
-        },
-      };
-    });
-    return { ...results, coverage: cover.length > 0 ? mergeCoverage(measured) : undefined };
-  },
+  run: withCoverage(
+    async (request) => {
+      const { argv, env } = nodeCommand(request);
+      const { context, cover = [] } = request;
+      const measured: Coverage[] = [];
+      const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
+      const viaFlag = /^(node|tsx)$/.test(programName(argv[0]));
+      // A global set-up module runs only under `--test`.
+      const parent = argv.some((word) => word.startsWith("--test-global-setup"))
+        ? ["--test", "--test-isolation=none"]
+        : [];
+      const results = await runEachFile(request, (file, folder) => {
+        const [path, events, dumps] = [localPath(request, file), join(folder, "events"), join(folder, "coverage")];
+        const watching: Env = { ...watchingExit(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
+        if (!viaFlag) watching.NODE_OPTIONS += ` ${reporter}`;
+        return {
+          argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],
+          env: { ...env, ...(cover.length > 0 && { NODE_V8_COVERAGE: dumps }), ...watching },
+          read(exit) {
+            const outcome = read(events, exit);
+            const { coverage, loaded } = readV8Coverage(dumps, context.tree, cover);
+            measured.push(coverage);
+            return outcome.status === "passed" && loaded.length > 0 ? { ...outcome, loaded } : outcome;
+          },
+        };
+      });
+      return { ...results, coverage: cover.length > 0 ? mergeCoverage(measured) : undefined };
+    },
+    { measuresItself: true },
+  ),
   failures(output, invocation, tree) {
     const listed = [...output.matchAll(/^test at (.+):\d+:\d+\n✖ (.+?)( \([\d.]+ms\))?$/gm)];
     const found = listed.length > 0 ? listed.map(([, file, name = ""]) => ({ name, file })) : tapFailures(output);

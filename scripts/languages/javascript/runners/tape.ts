@@ -11,9 +11,9 @@ import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import { namesFile } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, witnessing } from "./common.ts";
+import { isJavaScript, localPath, watchingExit } from "./common.ts";
 import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
-import { observeV8 } from "./v8-coverage.ts";
+import { observeV8, withCoverage } from "./v8-coverage.ts";
 
 const isTape = (program: string | undefined): boolean => /^(tape|tape-es|ts-tape)$/.test(programName(program));
 
@@ -57,23 +57,21 @@ export const tape: Runner = {
       !args.some((word) => /^(-i|--ignore)/.test(word)) && globs.some((word) => namesFile(word, invocation.cwd, path))
     );
   },
-  async run(request) {
+  run: withCoverage((request) => {
     const declared = request.invocation.argv;
     const required = valuesOf(declared, "-r", "--require").flatMap((name) => ["--require", name]);
     const { argv, env } = isTape(declared[0])
       ? { argv: [declared[0] ?? "", ...required], env: {} }
       : nodeCommand(request);
-    const observer = await observeV8(request);
-    const results = await runEachFile(request, (file, folder) => {
+    return runEachFile(request, (file, folder) => {
       const [path, events] = [localPath(request, file), join(folder, "events")];
       return {
         argv: [...argv, path],
-        env: { ...env, ...observer?.env, ...witnessing(request, { [path]: events }) },
+        env: { ...env, ...watchingExit(request, { [path]: events }) },
         read: (exit) => read(events, exit),
       };
     });
-    return { ...results, coverage: observer?.read() };
-  },
+  }),
   failures: (output) => tapFailures(output),
   passed: passedInTap,
   observeSuite: observeV8,

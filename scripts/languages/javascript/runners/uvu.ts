@@ -5,20 +5,20 @@ import type { Exit } from "../../../base/command.ts";
 import { escapeRegExp } from "../../../base/text.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { interruption, readEvents } from "../../../formats/events.ts";
-import { type Case, endedEarly, failureInOutput, notCollected, outcomeOf } from "../../../formats/failure.ts";
+import { endedEarly, failureInOutput, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, witnessing } from "./common.ts";
-import { observeV8 } from "./v8-coverage.ts";
+import { isJavaScript, watchingExit } from "./common.ts";
+import { observeV8, withCoverage } from "./v8-coverage.ts";
 
 const RULES = { valued: names("-r --require -i --ignore -C --cwd"), drop: names("-b --bail") };
 const FOUND = /((^|\/)(__)?tests?(__)?\/.*|\.(tests?|spec)|^tests?)\.([mc]js|[jt]sx?)$/;
 const FAILURE = /^ {3}FAIL .*?"(.*)"\n([\s\S]*?)(?=^ {3}FAIL |^ {2}Total: |(?![\s\S]))/gm;
 const SUMMARY = /^ {2}Total: +(\d+)\n {2}Passed: +(\d+)\n {2}Skipped: +(\d+)$/m;
 
-function failedCase([, name, text = ""]: RegExpMatchArray): Case {
+function failedCase([, name, text = ""]: RegExpMatchArray): TestResult {
   const [said = ""] = text.split(/^ +at /m, 1);
   // Its diffs show each space as a dot.
   const side = (sign: string): string | undefined =>
@@ -58,24 +58,22 @@ export const uvu: Runner = {
   isolates: true,
   selects: ({ argv, cwd }, path) =>
     sift(argv.slice(1), RULES).positionals.length > 0 || FOUND.test(relative(cwd, path)),
-  async run(request) {
+  run: withCoverage((request) => {
     const { context, invocation } = request;
     const [program = "", ...args] = invocation.argv;
     const { options, positionals } = sift(args, RULES);
     const [folder = ".", declared = ""] = positionals;
     const root = resolve(invocation.cwd, ...valuesOf(args, "-C", "--cwd"), folder);
-    const observer = await observeV8(request);
-    const results = await runEachFile(request, (file, scratch) => {
+    return runEachFile(request, (file, scratch) => {
       const [path, events] = [relative(root, join(context.tree, file)), join(scratch, "events")];
       const pattern = `^(?=.*(?:${declared}))${escapeRegExp(path)}$`;
       return {
         argv: [program, folder, pattern, ...options],
-        env: { ...observer?.env, ...witnessing(request, { [pattern.replaceAll("\\", "/")]: events }) },
+        env: { ...watchingExit(request, { [pattern.replaceAll("\\", "/")]: events }) },
         read: (exit) => read(path, events, exit),
       };
     });
-    return { ...results, coverage: observer?.read() };
-  },
+  }),
   failures: (output) => [...output.matchAll(FAILURE)].map(([, name = ""]) => ({ name })),
   passed: passedIn(/^ {2}Passed: +(?<passed>\d+)$/gm),
   observeSuite: observeV8,

@@ -8,7 +8,8 @@ import { entriesOf } from "../../../base/disk.ts";
 import { readBytes, readJson } from "../../../base/read.ts";
 import { linesThat, mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage } from "../../../model/outcome.ts";
-import type { Request } from "../../runner.ts";
+import type { Request, Runner } from "../../runner.ts";
+import { preloading } from "./common.ts";
 
 interface Range {
   startOffset: number;
@@ -78,7 +79,33 @@ export function readV8Coverage(
   return { coverage: mergeCoverage(parts) ?? {}, loaded: [...loaded] };
 }
 
-/** Records coverage for any runner that lets Node load the project's files. */
+/**
+ * Adds the coverage of the Node processes that a run starts. A runner that `measuresItself` gives that of its own
+ * processes. After a subprocess was killed, no line is known to have been missed.
+ */
+export function withCoverage(run: Runner["run"], { measuresItself = false } = {}): Runner["run"] {
+  return async (request) => {
+    const { context, invocation, cover = [] } = request;
+    if (cover.length === 0) return run(request);
+    const folder = context.scratch();
+    const ours = { ...preloading(request, "subprocesses.cjs"), JIT_REVIEW_COVERAGE: folder };
+    const env = { ...invocation.env, ...ours, ...(!measuresItself && { NODE_V8_COVERAGE: folder }) };
+    const results = await run({ ...request, invocation: { ...invocation, env } });
+    if (entriesOf(folder).some(({ name }) => name.endsWith(".running"))) return { ...results, coverage: undefined };
+    const { coverage } = readV8Coverage(folder, context.tree, cover);
+    if (!measuresItself) return { ...results, coverage };
+    for (const [file, own] of Object.entries(results.coverage ?? {})) {
+      const { hit = [], missed = own.missed } = coverage[file] ?? {};
+      Object.assign(own, {
+        hit: [...new Set([...own.hit, ...hit])],
+        missed: own.missed.filter((line) => missed.includes(line)),
+      });
+    }
+    return results;
+  };
+}
+
+/** Records the declared command's coverage, for any runner that lets Node load the project's files. */
 export async function observeV8({
   context,
   cover,

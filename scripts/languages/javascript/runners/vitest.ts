@@ -21,6 +21,7 @@ import {
   treePath,
   withArguments,
 } from "./common.ts";
+import { withCoverage } from "./v8-coverage.ts";
 
 const VERB = /^(run|watch|dev|related)$/;
 
@@ -89,34 +90,37 @@ export const vitest: Runner = {
     const root = resolve(cwd, ...valuesOf(args, "-r", "--root"), ...valuesOf(args, "--dir"));
     return !args.includes("related") && filtersSelect(filters, root, path, "text");
   },
-  async run(request) {
-    const { context, invocation, files } = request;
-    const { prefix, argv, cwd, env } = invocation;
-    const [program = "vitest", ...args] = argv;
-    const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
-    // Before version 1 it refuses most of our options, and variables set its threads.
-    const isOld = installedMajor(request, "vitest") === 0;
-    const { options } = sift(args, { ...RULES, isValue }, request.isOwn);
-    const events = join(context.scratch(), "events");
-    const folder = context.scratch();
-    const measuring = coverageFlags(request, folder);
-    const ours = [
-      ...names("--isolate --passWithNoTests --reporter=dot"),
-      ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
-      ...(request.isOwn ? [] : ["--testNamePattern=."]),
-      ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
-      ...lookalikes(request).map((path) => `--exclude=${escapePath(path)}`),
-      `--reporter=${reporterIn(context.scratch())}`,
-    ];
-    const exit = await context.exec({
-      argv: [...prefix, program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
-      cwd,
-      // With CI set, vitest writes no snapshot.
-      env: { ...env, ...(isOld && ONE_THREAD), CI: "true", JIT_REVIEW_EVENTS: events },
-    });
-    const outcomes = outcomesByFile(events, request, notCollected("vitest"));
-    return { outcomes, exit, coverage: readLcov(folder, request) };
-  },
+  run: withCoverage(
+    async (request) => {
+      const { context, invocation, files } = request;
+      const { prefix, argv, cwd, env } = invocation;
+      const [program = "vitest", ...args] = argv;
+      const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
+      // Before version 1 it refuses most of our options, and variables set its threads.
+      const isOld = installedMajor(request, "vitest") === 0;
+      const { options } = sift(args, { ...RULES, isValue }, request.isOwn);
+      const events = join(context.scratch(), "events");
+      const folder = context.scratch();
+      const measuring = coverageFlags(request, folder);
+      const ours = [
+        ...names("--isolate --passWithNoTests --reporter=dot"),
+        ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
+        ...(request.isOwn ? [] : ["--testNamePattern=."]),
+        ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
+        ...lookalikes(request).map((path) => `--exclude=${escapePath(path)}`),
+        `--reporter=${reporterIn(context.scratch())}`,
+      ];
+      const exit = await context.exec({
+        argv: [...prefix, program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
+        cwd,
+        // With CI set, vitest writes no snapshot.
+        env: { ...env, ...(isOld && ONE_THREAD), CI: "true", JIT_REVIEW_EVENTS: events },
+      });
+      const outcomes = outcomesByFile(events, request, notCollected("vitest"));
+      return { outcomes, exit, coverage: readLcov(folder, request) };
+    },
+    { measuresItself: true },
+  ),
   failures: (output, invocation, tree) =>
     [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({
       name,

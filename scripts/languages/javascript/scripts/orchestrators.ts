@@ -9,7 +9,7 @@ import {
   type Follower,
   literal,
   type Scope,
-  type Step,
+  type ShellStep,
   valuesIn,
 } from "../../../command/follow/step.ts";
 import { followScript } from "./package-managers.ts";
@@ -18,14 +18,14 @@ import { dependsOn, members, nearestPackage, type Package, readConfig, select, w
 type Tasks = Record<string, { dependsOn?: unknown[] } | undefined>;
 
 /** Runs tasks in packages, each after what it `dependsOn`: `^build` in its dependencies, `build` in itself. */
-function taskGraph(wanted: string[], filters: string[], scope: Scope, follow: Follower): Step[] | undefined {
+function taskGraph(wanted: string[], filters: string[], scope: Scope, follow: Follower): ShellStep[] | undefined {
   const root = workspaceRoot(scope.tree, scope.cwd);
   const turbo = readConfig<{ tasks?: Tasks; pipeline?: Tasks }>(join(root, "turbo.json"));
   const nx = readConfig<{ targetDefaults?: Tasks }>(join(root, "nx.json"));
   const tasks = turbo?.tasks ?? turbo?.pipeline ?? nx?.targetDefaults ?? {};
   const all = members(scope.tree, scope.cwd);
   const done = new Set<string>();
-  const run = (owner: Package, task: string): Step[] => {
+  const run = (owner: Package, task: string): ShellStep[] => {
     const id = `${owner.manifest.name ?? owner.folder}#${task}`;
     if (done.has(id)) return [];
     done.add(id);

@@ -10,7 +10,7 @@ import {
   literal,
   pathWith,
   type Scope,
-  type Step,
+  type ShellStep,
   textOf,
   upwards,
   valuesIn,
@@ -30,7 +30,7 @@ export function withBins(scope: Scope, cwd: string = scope.cwd): Scope {
 }
 
 /** One script of a package, with its pre- and post-script. */
-export function followScript(owner: Package, name: string, args: Word[], scope: Scope, follow: Follower): Step[] {
+export function followScript(owner: Package, name: string, args: Word[], scope: Scope, follow: Follower): ShellStep[] {
   const { folder, manifest } = owner;
   if (typeof manifest.scripts?.[name] !== "string") return [];
   const config = Object.entries(manifest.config ?? {}).map(([key, value]) => [`npm_package_config_${key}`, `${value}`]);
@@ -154,7 +154,7 @@ const denoTask: CommandWrapper = (words, scope, follow) => {
   for (const cwd of upwards(scope.tree, scope.cwd)) {
     const read = (file: string) => readConfig<{ tasks?: Record<string, DenoTask> }>(join(cwd, file))?.tasks;
     const tasks = read("deno.json") ?? read("deno.jsonc") ?? {};
-    const run = (each: string, args: Word[], outer: Scope): Step[] =>
+    const run = (each: string, args: Word[], outer: Scope): ShellStep[] =>
       within(withBins(outer, cwd), "deno", each, (inner) => {
         const task = tasks[each];
         const { command = "", dependencies = [] } = typeof task === "string" ? { command: task } : (task ?? {});

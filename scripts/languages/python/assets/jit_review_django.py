@@ -96,7 +96,7 @@ class Runner(Base):
                         pickle.dump(super().get_databases(self.suite_of(file)), answer)
                         answer.flush()
                     finally:
-                        os._exit(0)
+                        end_process()
                 answer.seek(0)
                 with contextlib.suppress(EOFError):
                     aliases = pickle.load(answer)

@@ -46,10 +46,6 @@ def effect_of(event: str, args: Tuple[Any, ...]) -> Optional[str]:
 
 
 def on_effect(listener: Callable[[str], None]) -> None:
-    # Keeping a module that a call imports would count as that call's doing.
-    if "jit_review_bytecode" in sys.modules:
-        vars(sys.modules["jit_review_bytecode"])["may_write"] = False
-
     def on_audit(event: str, args: Tuple[Any, ...]) -> None:
         effect = effect_of(event, args)
         if effect:

@@ -52,7 +52,7 @@ def keep_files_apart():
     if not can_fork():
         del FILES[1:]
     elif not any(fork_for(file) for file in list(FILES)):
-        os._exit(0)
+        end_process()
     else:
         # It runs after the handlers that the project will register.
         atexit.register(end_process)

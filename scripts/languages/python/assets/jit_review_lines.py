@@ -43,27 +43,21 @@ def trace(hits):
 
     begun = []
 
-    def begin():
-        begun.append(True)
-        # coverage.py and debuggers take the hook for themselves.
-        if sys.gettrace() is None:
-            sys.settrace(on_event)
-
     # Tracing would double a runner's start-up, so it waits for the first measured file. When another thread is the
     # first to run one, the main thread stays untraced and the record is not whole.
     def on_audit(event, arguments):
         if event == "exec" and not begun and getattr(arguments[0], "co_filename", None) in hits:
-            begin()
+            begun.append(True)
+            # coverage.py and debuggers take the hook for themselves.
+            if sys.gettrace() is None:
+                sys.settrace(on_event)
 
     def is_whole():
         is_ours = sys.gettrace() is on_event and "coverage.collector" not in sys.modules
         return not begun or (left[0] >= 0 and is_ours)
 
     threading.settrace(on_event)
-    if hasattr(sys, "addaudithook"):
-        sys.addaudithook(on_audit)
-    else:
-        begin()
+    sys.addaudithook(on_audit)
     return is_whole
 
 
@@ -98,8 +92,20 @@ def save(names, hits, is_whole):
                 spans = statements(file)
                 hit = [first for first, last in spans if lines.intersection(range(first, last + 1))]
                 coverage[names[file]] = {"hit": hit, "missed": list({first for first, _ in spans}.difference(hit))}
-        with open(os.path.join(HERE, "%d.json" % os.getpid()), "w") as result:
-            json.dump(coverage, result)
+        write(os.getpid(), json.dumps(coverage))
+
+
+def write(name, text, open=open):
+    with suppress(OSError), open(os.path.join(HERE, "%s.json" % name), "w") as result:
+        result.write(text)
+
+
+def on_spawn(event, arguments):
+    """A Python that is started without this hook may run any line."""
+    if event == "subprocess.Popen" and "python" in str(arguments[:2]):
+        path = (os.environ if arguments[3] is None else arguments[3]).get("PYTHONPATH", "")
+        if HERE not in path or {"-I", "-E", "-S"}.intersection(map(str, arguments[1])):
+            write("unwatched", "null")
 
 
 with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
@@ -107,6 +113,10 @@ with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as
     names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
     hits = {file: set() for file in names}
     watching = monitor(hits) if hasattr(sys, "monitoring") else trace(hits)
+    # The record says "unknown" until the process ends, so that one which is killed hides nothing.
+    write(os.getpid(), "null")
+    getattr(os, "register_at_fork", dict)(after_in_child=lambda: write(os.getpid(), "null"))
+    sys.addaudithook(on_spawn)
     # A forked process that must skip the other exit handlers calls this one itself.
     sys.jit_review_save_lines = atexit.register(lambda: save(names, hits, watching))
 

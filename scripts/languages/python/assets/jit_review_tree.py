@@ -34,8 +34,6 @@ def enter(moves, roots, renamed):
     sys.path[first:first] = [root for root in roots if root not in sys.path[:first]]
     if renamed and sys.version_info[0] > 2:
         sys.meta_path.insert(0, RenamedPackages(renamed))
-    if sys.version_info >= (3, 7):
-        __import__("jit_review_bytecode").install()
     run_next_sitecustomize()
 
 

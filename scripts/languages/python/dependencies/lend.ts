@@ -3,7 +3,7 @@
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import { isInside, realPath } from "../../../base/authority.ts";
 import { entryAt } from "../../../base/disk.ts";
-import { copy, makeFolder, remove, writeFile } from "../../../base/files.ts";
+import { copy, remove, writeFile } from "../../../base/files.ts";
 import { shipped } from "../../../base/home.ts";
 import type { Lending, NewTree } from "../../lending.ts";
 import type { EnvChanges, Moves } from "../../relocation.ts";
@@ -89,8 +89,6 @@ function writeHook({ tree, tracked }: NewTree, hook: string, moves: Moves): void
   const { roots, renamed } = sourcesOf(tree, pythonProjects(tracked));
   const settings = [moves.toSorted(([a], [b]) => b.length - a.length), roots, renamed];
   const call = `jit_review_tree.enter(${settings.map((each) => JSON.stringify(each)).join(", ")})`;
-  for (const name of ["jit_review_tree.py", "jit_review_bytecode.py"])
-    copy(shipped(`scripts/languages/python/assets/${name}`), join(hook, name));
-  makeFolder(join(hook, "bytecode"));
+  copy(shipped("scripts/languages/python/assets/jit_review_tree.py"), join(hook, "jit_review_tree.py"));
   writeFile(join(hook, "sitecustomize.py"), `# coding: utf-8\nimport jit_review_tree\n${call}\n`);
 }

@@ -1,4 +1,4 @@
-// Runs each Ruby test file in a process of its own, with the witness preloaded, and reads what that records.
+// Runs each Ruby test file in a process of its own, with our hooks preloaded, and reads what that records.
 
 import { delimiter, join } from "node:path";
 import type { Env, Exit } from "../../base/command.ts";
@@ -14,7 +14,7 @@ import type { Request, RunResults } from "../runner.ts";
 const CALM: Env = { PARALLEL_WORKERS: "1" };
 
 /** `commandFor` is given a file's absolute path. */
-export function runWitnessed(
+export function runPreloaded(
   request: Request,
   commandFor: (path: string) => { argv: string[]; env?: Env },
 ): Promise<RunResults> {
@@ -25,7 +25,7 @@ export function runWitnessed(
     const { argv, env } = commandFor(path);
     const preload = {
       RUBYLIB: [RUBYLIB, shipped("scripts/languages/ruby/assets")].filter(Boolean).join(delimiter),
-      RUBYOPT: `${RUBYOPT} -rjit_review_witness`,
+      RUBYOPT: `${RUBYOPT} -rjit_review_preload`,
       JIT_REVIEW_EVENTS: events,
       JIT_REVIEW_FILE: path,
       ...(request.isOwn && { JIT_REVIEW_OWN: "1" }),

@@ -1,21 +1,23 @@
 // Weighs one mention: how clearly does the text give this command as the way to run the tests, or to build?
 
+import { COSMETIC, FALSE_GATES, FILE_TOOLS, LINTERS } from "../../languages/tool-names.ts";
 import { type Shape, shapeOf } from "./command-shape.ts";
 import type { Mention } from "./mentions.ts";
-import { COSMETIC, FALSE_GATES, FILE_TOOLS, LINTERS } from "./vocabulary.ts";
 
 /** Best first. Only `doubtful` is never taken without asking. */
-export const STANDINGS = ["plain", "whole", "labelled", "check", "subset", "doubtful"] as const;
-export type Standing = (typeof STANDINGS)[number];
+export const RANKS = ["plain", "whole", "labelled", "check", "subset", "doubtful"] as const;
+export type Rank = (typeof RANKS)[number];
 
 export interface Weighed {
-  standing: Standing;
+  rank: Rank;
   /** Equal for spellings of one command. */
   key: string;
   /** Whether the text sets it out as a command, rather than naming it in passing. */
   declared: boolean;
   /** Whether its own words select part of the suite, or a special mode. */
   partial: boolean;
+  /** Whether it is a plain test command, against which only the words that call it a part of the suite can speak. */
+  isPlain: boolean;
 }
 
 const TESTS = "tests?|testing|specs|suite|testes|pruebas|testen|тесты|тестирование|测试|測試|テスト|테스트";
@@ -61,28 +63,29 @@ function forbidden({ before, lead, label, headings }: Mention): boolean {
 }
 
 /** How well a command fits one purpose. Undefined when it has nothing to do with it. */
-export type Purpose = (mention: Mention, shape: Shape) => Standing | undefined;
+export type Purpose = (mention: Mention, shape: Shape) => Rank | undefined;
 
 export function weigh(mention: Mention, purpose: Purpose): Weighed | undefined {
   const shape = shapeOf(mention.command);
   if (shape.kind === "text" || forbidden(mention)) return undefined;
-  const standing = purpose(mention, shape);
-  if (!standing) return undefined;
+  const rank = purpose(mention, shape);
+  if (!rank) return undefined;
   const { label, lead, headings, command, alone } = mention;
   const elsewhere = !/\bcd /.test(command) && [label, lead, ...headings.slice(1)].some((text) => ELSEWHERE.test(text));
   const doubted = mention.unsure || elsewhere || WARNED.test(label) || WATCHING.test(label || lead);
   return {
-    standing: doubted ? "doubtful" : standing,
+    rank: doubted ? "doubtful" : rank,
     key: command
       .split(/\s+/)
       .filter((word) => !COSMETIC.test(word))
       .join(" "),
     partial: Boolean(shape.narrowed || shape.variant),
+    isPlain: shape.kind === "test" && !shape.narrowed && !shape.variant && !doubted,
     declared: alone || saysTests(label) || WHOLE.test(label),
   };
 }
 
-export function asBuild({ command, label, lead, headings, alone }: Mention, { kind }: Shape): Standing | undefined {
+export function asBuild({ command, label, lead, headings, alone }: Mention, { kind }: Shape): Rank | undefined {
   const saysBuild = /^(build|compile)( project)?$/.test(bare(label || lead || (headings.at(-1) ?? "")));
   if (!saysBuild || kind === "test") return undefined;
   // A lone word may only be a tool's name, and the other commands reach outside the tree.
@@ -90,7 +93,7 @@ export function asBuild({ command, label, lead, headings, alone }: Mention, { ki
   return alone && !isName && !/\b(install|deploy|publish|push|docker|sudo)\b/.test(command) ? "labelled" : "doubtful";
 }
 
-export function asTests(mention: Mention, shape: Shape): Standing | undefined {
+export function asTests(mention: Mention, shape: Shape): Rank | undefined {
   const { command, lead, headings, alone } = mention;
   const heading = headings.at(-1) ?? "";
   const label = bare(mention.label) || WHOLE.test(mention.label) ? mention.label : lead || heading;

@@ -1,8 +1,6 @@
-// The names that tell what a command does. They also cover languages that have no folder of their own.
+// The names that tell what a command does, also in languages with no folder. It imports nothing, so any layer may use it.
 
-import { names } from "../arguments.ts";
-
-const words = (text: string): Set<string> => new Set(names(text));
+const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
 /** Programs that run tests. In lower case, without a version or a launcher's extension, like `PROGRAMS`. */
 export const RUNNERS: Set<string> = words(`ava bats busted ctest eunit ginkgo gotestsum invoke-pester jasmine jest karma
@@ -49,6 +47,27 @@ export const SELECTS: RegExp = /^yarn workspace |^npm .*-w | (--workspace=|--onl
 /** Options whose next word is no test's path. */
 export const VALUED: Set<string> = words(`C c config count f features import j n preset profile reporter require tags tb
   test-dir timeout`);
+
+/** A test command for messages to show. */
+export const EXAMPLE_COMMAND = "npm test";
+
+/** Words that say that a step builds the project. */
+export const BUILDS: RegExp = /\b(build|compile|tsc)\b/;
+
+/** Lines that a package manager prints around a command's own output. */
+export const CHATTER: RegExp = /^(npm |>)/;
+
+/** Commands that print the folder of the installed programs, and that folder. */
+export const PRINTS_BIN: { command: RegExp; folder: string } = {
+  command: /^(p?npm|yarn) bin$/,
+  folder: "node_modules/.bin",
+};
+
+/** Where a launcher finds programs that are not on the path. */
+export const LAUNCHER_BIN = ".venv/bin";
+
+/** Folders of other people's code, and of builds. */
+export const FOREIGN_FOLDERS: string[] = ["node_modules", "site-packages", "venv", ".venv", "vendor", "target"];
 
 /** Words that change only how a run looks. */
 export const COSMETIC: RegExp = /^(run|--|-[vqsx]+|--(verbose|quiet|silent|nocapture))$/;
