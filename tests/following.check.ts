@@ -278,6 +278,7 @@ test("sifting keeps and drops options with their values, and sets paths aside", 
   assert.deepEqual(sift("a -c x --coverage b -t name -t=n --roots r s --ci".split(" "), rules), {
     options: ["-c", "x", "--roots", "r", "s", "--ci"],
     positionals: ["a", "b"],
+    words: ["a", "-c", "x", "b", "--roots", "r", "s", "--ci"],
   });
 });
 

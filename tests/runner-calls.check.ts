@@ -37,13 +37,13 @@ const failsOnce = nodeTest(
   'require("fs").writeFileSync("seen", "", { flag: "a" }); require("fs").appendFileSync("seen", "x"); if (require("fs").statSync("seen").size < 2) throw 1;',
 );
 
-test("a baseline failure is retried alone, and a pass then is green with a note", async () => {
+test("a baseline failure is retried, and a pass then is green with a note", async () => {
   const { baseline, tree } = project("node --test", {
     "a.test.js": nodeTest('require("fs").appendFileSync("runs", "x");'),
     "b.test.js": failsOnce,
   });
   const { status, notes } = await baseline();
-  assert.deepEqual([status, readFileSync(join(tree, "runs"), "utf8")], ["green", "x"]);
+  assert.deepEqual([status, readFileSync(join(tree, "runs"), "utf8")], ["green", "xx"]);
   assert.match(notes[0], /passed on a retry: a test/);
 });
 

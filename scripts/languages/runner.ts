@@ -72,8 +72,6 @@ export interface Runner {
   run(request: Request): Promise<RunResults>;
   /** The failing tests named in the output of the declared command. */
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];
-  /** Whether the declared command went on to its last test in spite of failures. Absent where that cannot be told. */
-  ranToEnd?(output: string, invocation: Invocation): boolean;
   /** How many tests passed by the declared command's output, in the finest unit that it prints. */
   passed?(output: string): number | undefined;
   /** Whether the declared command says that it failed for want of tests. A broken set-up may say so too. */

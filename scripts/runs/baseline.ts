@@ -22,7 +22,7 @@ import {
 } from "./declared.ts";
 import type { Run } from "./in-tree.ts";
 import { installs } from "./purpose.ts";
-import { followDeclared, prepares, runnerOf } from "./routes.ts";
+import { followDeclared, prepares } from "./routes.ts";
 import { runTests } from "./run-files.ts";
 import { selects } from "./selection.ts";
 
@@ -94,18 +94,10 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
   if (!built && failed.length === 0 && isNotInstalled(first)) return result(first, "missing");
   const flaky: Note = { code: "baseline-retried", names: [...new Set(failed.map(({ name }) => name))] };
   const files = [...new Set(failed.flatMap(({ file }) => file ?? []))];
-  const [only] = routes;
-  if (!built && only && routes.length === 1 && failed.length > 0 && failed.every(({ file }) => file)) {
+  if (!built && routes.length === 1 && failed.length > 0 && failed.every(({ file }) => file)) {
+    // Failing again settles it. A pass says nothing of the steps and tests that the failure kept from running.
     const { outcomes } = await runTests(context, followed, files, { isOwn: true });
-    const statuses = files.map((file) => outcomes.get(file)?.status);
-    // A pass of the failures alone says nothing of the steps and tests that they kept from running.
-    const last = steps.at(-1);
-    const isWhole = last && runnerOf(last) && only.runner.ranToEnd?.(first.output, only.invocation);
-    if (statuses.includes("failed")) return result(first);
-    if (isWhole && statuses.every((status) => status === "passed")) {
-      notes.push(flaky);
-      return result(first, "green");
-    }
+    if ([...outcomes.values()].some(({ status }) => status === "failed")) return result(first);
     await startOver();
   }
   const second = await runDeclared(context, followed);

@@ -35,7 +35,6 @@ export const pytest: Runner = {
       return path.endsWith(".py") && existsSync(path) ? { name, file: fromRoot(tree, path) } : { name };
     });
   },
-  ranToEnd: (output) => !/^!+ (stopping after|Interrupted)/m.test(output),
   passed: passedIn(/^(?:=+ )?(?=\d+ \w.* in [\d.]+s|no tests ran in )(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ code, output }) =>
     code === NO_TESTS_COLLECTED || (/^(=+ )?no tests ran in /m.test(output) && !/^ERROR/m.test(output)),

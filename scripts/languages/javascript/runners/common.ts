@@ -47,11 +47,11 @@ export function isPlainValue(cwd: string): (word: string) => boolean {
 }
 
 /** The words that pick files. One after an unknown option may be its value, and so counts only where no other does. */
-export function fileFilters(args: string[], rules: OptionRules, cwd: string): string[] {
-  const sure = sift(args, { ...rules, isValue: isPlainValue(cwd) }).positionals;
-  return sure.length > 0
-    ? sure
-    : sift(args, { ...rules, isValue: (word) => /^(\d+%?|true|false)$/.test(word) }).positionals;
+export function fileFilters(args: string[], rules: OptionRules): string[] {
+  const words = args.filter((word) => !rules.drop?.includes(word));
+  const sure = sift(words, { ...rules, isValue: () => true }).positionals;
+  const isValue = (word: string): boolean => /^(\d+%?|true|false)$/.test(word);
+  return sure.length > 0 ? sure : sift(words, { ...rules, isValue }).positionals;
 }
 
 /** Whether one of these files, in the runner's folder or above it, has such a setting. */

@@ -85,7 +85,6 @@ export const deno: Runner = {
       }),
     );
   },
-  ranToEnd: (_output, { argv }) => !argv.some((word) => word.startsWith("--fail-fast")),
   passed: passedIn(/^(?:ok|FAILED) \| (?<passed>\d+) passed/gm),
   foundNothing: ({ output }) => /No test modules found/.test(output),
 };

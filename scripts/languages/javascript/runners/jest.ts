@@ -49,7 +49,7 @@ export const jest: Runner = {
   watchesByDefault: ([program = ""]) => /-scripts$|craco/.test(program),
   selects({ argv, cwd }, path) {
     const args = argv.slice(programName(argv[0]) === "jest" ? 1 : 2);
-    const patterns = [...fileFilters(args, RULES, cwd), ...valuesOf(args, "--testPathPattern", "--testPathPatterns")];
+    const patterns = [...fileFilters(args, RULES), ...valuesOf(args, "--testPathPattern", "--testPathPatterns")];
     if (args.includes("--runTestsByPath")) return patterns.some((word) => namesFile(word, cwd, path));
     return (
       !args.some((word) => /^(-[of]$|--test-path-pattern)/.test(word)) && filtersSelect(patterns, cwd, path, "pattern")
@@ -95,8 +95,6 @@ export const jest: Runner = {
       return (titles.length > 0 ? titles : [printed]).map((name) => ({ name, file }));
     });
   },
-  // After a bail the line ends in "1 of 3 total".
-  ranToEnd: (output) => /^Test Suites: .*, \d+ total$/m.test(output),
   passed: passedIn(/^Tests: +(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ output }) => /^No tests found, exiting with code 1/m.test(output),
   async observeSuite(request) {

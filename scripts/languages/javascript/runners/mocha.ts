@@ -33,7 +33,7 @@ export const mocha: Runner = {
     const [program = "mocha", ...args] = argv;
     // For mocha itself, `-p` is `--parallel`.
     const own = programName(program) === "ts-mocha" ? args : args.filter((word) => word !== "-p");
-    const { options, positionals } = sift(own, { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
+    const { options, positionals } = sift(own, { ...RULES, isValue: isPlainValue(cwd) });
     const paths = files.map((file) => localPath(request, file));
     const setUp = positionals.filter((path) => SET_UP.test(path));
     // Mocha adds the specs of its configuration to those named here, so all but these are ignored.
@@ -43,9 +43,10 @@ export const mocha: Runner = {
       `--ignore=!{${[...wanted, SET_UP_GLOB].join(",")}}`,
       `--reporter=${asset("mocha-reporter.cjs")}`,
     ];
+    const declared = request.isOwn ? sift(own, RULES, true).words : [...setUp, ...paths, ...options];
     const events = join(context.scratch(), "events");
     const exit = await context.exec({
-      argv: [...prefix, program, ...options, ...ours, ...(request.isOwn ? positionals : [...setUp, ...paths])],
+      argv: [...prefix, program, ...declared, ...ours],
       cwd,
       env: {
         ...env,

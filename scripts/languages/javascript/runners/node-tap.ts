@@ -114,7 +114,6 @@ export const nodeTap: Runner = {
     const words = fileFilters(
       argv.slice(1).filter((word) => word !== "run"),
       RULES,
-      cwd,
     );
     const picksFiles =
       argv.some((word) => /^(-[ns]$|--(files|include|exclude|save|rcfile|test-(regex|ignore)))/.test(word)) ||

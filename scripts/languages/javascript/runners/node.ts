@@ -121,7 +121,6 @@ export const nodeTest: Runner = {
     const found = listed.length > 0 ? listed.map(([, file, name = ""]) => ({ name, file })) : tapFailures(output);
     return found.map(({ name, file }) => ({ name, file: treePath(tree, invocation, file ?? name) }));
   },
-  ranToEnd: () => true,
   passed: passedInTap,
   foundNothing: ({ output }) => /^Could not find '/m.test(output),
   observeSuite: observeV8,

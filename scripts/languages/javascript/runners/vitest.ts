@@ -31,7 +31,7 @@ const RULES = {
   valued: names(
     "-c --config -r --root --dir --project --workspace --exclude --mode --environment --pool --configLoader",
   ),
-  drop: names(`-w --watch --no-watch --run --ui --open -u --update --coverage --no-coverage --passWithNoTests
+  drop: names(`-w --watch --no-watch --run --ui --open -u --update --coverage --coverage.enabled --no-coverage --passWithNoTests
     --fileParallelism --file-parallelism --no-file-parallelism --typecheck.only --isolate --no-isolate`),
   dropValued: names(`-t --testNamePattern --shard --bail --retry* --reporter* --outputFile* --changed --coverage.*
     --maxWorkers --minWorkers --max-workers --min-workers --tags-filter --tagsFilter`),
@@ -85,10 +85,11 @@ export const vitest: Runner = {
     const filters = fileFilters(
       args.filter((word) => !VERB.test(word)),
       RULES,
-      cwd,
     );
     const root = resolve(cwd, ...valuesOf(args, "-r", "--root"), ...valuesOf(args, "--dir"));
-    return !args.includes("related") && filtersSelect(filters, root, path, "text");
+    return (
+      !args.includes("related") && !args.includes("--typecheck.only") && filtersSelect(filters, root, path, "text")
+    );
   },
   run: withCoverage(
     async (request) => {
@@ -126,11 +127,6 @@ export const vitest: Runner = {
       name,
       file: treePath(tree, invocation, file),
     })),
-  // What a bail cuts off is counted as skipped, or in the total alone.
-  ranToEnd: (output) =>
-    [...output.matchAll(/^ +(?:Test Files|Tests) {2}(\d+) failed(?: \| (\d+) passed)? \((\d+)\)$/gm)].filter(
-      ([, failed, passed = 0, total]) => Number(failed) + Number(passed) === Number(total),
-    ).length === 2,
   passed: passedIn(/^ +Tests {2}(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ output }) => /^No test files found, exiting with code 1/m.test(output),
   async observeSuite(request) {
