@@ -111,7 +111,7 @@ step(
 )
   .argument("<review>", REVIEW)
   .option("--plan <file>", "store this as the plan first; - is standard input")
-  .option("--early", "wait neither for the baseline and the suite, nor for the mutants")
+  .option("--early", "answer from the first runs; the proof, the suite and the mutants go on behind")
   .option("--no-mutants", "the quick pass: tests that pass on both sides get no mutant and no reruns")
   .option("--serial", "never run the two sides at once")
   .option("--slow-test <seconds>", "skip mutants when a warm run of one test takes longer (default: 30)", seconds)
@@ -129,7 +129,7 @@ step(
   .option(...WAIT)
   .addOption(new Option("--format <format>", "(default: markdown)").choices(["markdown", "json", "sarif", "github"]))
   .addOption(
-    new Option("--fail-on <what>", "exit 1 on a finding judged a bug, or on any catch not intended").choices([
+    new Option("--fail-on <what>", "bug: exit 1 for a bug or a red suite; catch: exit 0 only when it is safe").choices([
       "bug",
       "catch",
     ]),
@@ -201,7 +201,7 @@ try {
 } catch (error) {
   if (!(error instanceof CommanderError && error.exitCode === 0)) {
     const stop = error instanceof CommanderError ? usage(error) : asStop(error);
-    printStop(stop, json);
+    printStop(stop.kind === "stillRunning" ? (await import("./steps/ask.ts")).withWhatIsKnown(stop) : stop, json);
     process.exitCode = EXIT[stop.kind];
   }
 }

@@ -2,6 +2,7 @@
 
 import { spawn, spawnSync } from "node:child_process";
 import { closeSync, readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { checkRun } from "./authority.ts";
 import { attempt } from "./disk.ts";
 import { openLog } from "./files.ts";
@@ -52,13 +53,23 @@ export const MARK = "JIT_REVIEW_MARK";
  * The living processes that carry this mark. Windows does not show environments. A worker's own group is left out: it
  * holds the worker and what its loader started, such as tsx's compiler.
  */
-export function marked(review: string): number[] {
+function marked(mark: string): number[] {
   if (process.platform === "win32") return [];
-  if (process.platform !== "linux") return markedInPs(review);
-  const carriesMark = (pid: number): boolean =>
-    procFile(pid, "environ")?.split("\0").includes(`${MARK}=${review}`) ?? false;
+  if (process.platform !== "linux") return markedInPs(mark);
+  const carriesMark = (pid: number): boolean => procFile(pid, "environ")?.split("\0").includes(mark) ?? false;
   const all = readdirSync("/proc").map(Number).filter(Boolean);
   return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
+}
+
+const GRACE_MS = 2000;
+
+/** Ends the processes whose environment has this variable with this value. */
+export async function endMarked(name: string, value: string): Promise<void> {
+  const [mark, deadline] = [`${name}=${value}`, Date.now() + GRACE_MS];
+  for (let strays = marked(mark); strays.length > 0 && Date.now() < deadline; strays = marked(mark)) {
+    for (const pid of strays) signal(pid, "SIGKILL");
+    await sleep(10);
+  }
 }
 
 /** It is no error when the process has ended already. */
@@ -101,10 +112,10 @@ function startFromPs(pid: number): string | undefined {
 }
 
 /** With `e`, ps prints each environment after its command. */
-function markedInPs(review: string): number[] {
+function markedInPs(mark: string): number[] {
   return ps("axeww", "-o", "pid=", "-o", "pgid=", "-o", "command=")
     .split("\n")
-    .filter((line) => `${line} `.includes(` ${MARK}=${review} `))
+    .filter((line) => `${line} `.includes(` ${mark} `))
     .map((line) => line.trim().split(/\s+/, 2).map(Number))
     .flatMap(([pid, group]) => (pid && pid !== process.pid && group !== process.pid ? pid : []));
 }

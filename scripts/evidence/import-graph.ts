@@ -2,11 +2,12 @@
 
 import { posix } from "node:path";
 import { listIds, readSources } from "../git/contents.ts";
-import type { PrivateRepository } from "../git/private-repository.ts";
+import { PrivateRepository } from "../git/private-repository.ts";
 import { isProductFile, looksGenerated } from "../languages/file-roles.ts";
 import { indexBy, type Link, type Project } from "../languages/links.ts";
 import { LANGUAGES, languageOf } from "../languages/list.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
+import type { Started } from "../model/review.ts";
 
 export interface ImportGraph extends Project {
   /** The diff's files. `paths` also has those that it removed, which may still be imported. */
@@ -21,6 +22,14 @@ export const familyOf = (path: string): string => languageOf(path)?.name ?? posi
 export function sharedFolders(one: string, other: string): number {
   const parts = other.split("/").slice(0, -1);
   return [...one.split("/").slice(0, -1), ""].findIndex((folder, index) => folder !== parts[index]);
+}
+
+let graph: Promise<ImportGraph> | undefined;
+
+/** Read once, since a worker has one review. */
+export function graphOf({ repository, folder, commits, files }: Started): Promise<ImportGraph> {
+  graph ??= readImportGraph(new PrivateRepository(repository, folder), commits, files);
+  return graph;
 }
 
 export async function readImportGraph(

@@ -14,7 +14,6 @@ import type { Review, ReviewedFile } from "../model/review.ts";
 import { compareWithParent, describeParent } from "../runs/api.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
-import { rememberedFindings } from "../store/cache.ts";
 import { addProvenLeads } from "../store/leads.ts";
 import { asBuilt } from "../trees/reset.ts";
 
@@ -41,7 +40,7 @@ export async function findBrokenInterfaces(job: JobContext): Promise<void> {
     const last = distinct.length > MAX_LEADS && found.at(-1);
     if (last) last.summary += `, and ${count(distinct.length - MAX_LEADS, "more name")} of the package broke`;
     // No code ran, so a second run would show the same.
-    addProvenLeads(review.folder, found, (lead) => `${lead.check.api} ${lead.diff}`);
+    addProvenLeads(review.folder, found, ({ cause, diff }) => `${cause} ${diff}`);
   }
 }
 
@@ -70,12 +69,19 @@ async function touchedPackages({ files, trees }: Review): Promise<Map<string, Re
 }
 
 function leadOf(review: Review, manifest: string, files: ReviewedFile[], { name, message }: Break): NewLead {
-  const check = { path: manifest, api: name };
-  const { judgement, answer } =
-    rememberedFindings(review).find((each) => each.check.path === manifest && each.check.api === name) ?? {};
+  const check = { kind: "api", path: manifest, name } as const;
   const location = placeOf(review, files, name);
   const summary = `${name} no longer works as it did for users of the package`;
-  return { kind: "api", location, cause: name, summary, parent: "is offered", diff: message, check, judgement, answer };
+  return {
+    kind: "api",
+    location,
+    locatedBy: "guess",
+    cause: name,
+    summary,
+    parent: "is offered",
+    diff: message,
+    check,
+  };
 }
 
 /** The first changed line with the name, or else the change that follows it most closely. */

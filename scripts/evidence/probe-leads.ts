@@ -1,57 +1,81 @@
-// Makes one lead for each cause of a probe's differences.
+// Makes leads of a probe's differences: one for each named case, and one for each cause among those of a sweep.
 
 import { clip, count } from "../base/text.ts";
-import type { NewLead } from "../model/lead.ts";
-import { shapeOf } from "../model/lead.ts";
-import type { JobContext } from "../runs/job-context.ts";
+import { indexBy } from "../languages/links.ts";
+import { contentOf, type Script } from "../model/check.ts";
+import { isWithdrawn, type Lead, type NewLead, shapeOf } from "../model/lead.ts";
+import type { Review } from "../model/review.ts";
 import type { Observed } from "../runs/probe.ts";
-import { seenIn } from "../runs/probe.ts";
-import type { Overlay } from "../trees/overlay.ts";
+import { addLeads, loadLeads, updateLeads } from "../store/leads.ts";
 import type { Cause } from "./causes.ts";
-import { findCauses } from "./causes.ts";
-import type { Difference } from "./probe.ts";
-import { calledIn, simplestFirst } from "./probe.ts";
+import { likelyPlace } from "./likely-place.ts";
+import { calledIn, type Difference, MISSING_ON_DIFF, simplestFirst } from "./probe.ts";
 
-const MAX_LEADS = 12;
+/** More named cases than this come from a loop, and are a sweep. */
+const MAX_NAMED = 60;
+const MAX_CAUSES = 20;
 
-/** `observeWith` runs the probe on the diff with something laid over it. */
-export async function probeLeads(
-  job: JobContext,
-  differences: Difference[],
-  checkFor: (difference: Difference) => NewLead["check"],
-  observeWith: (overlay: Overlay) => Promise<Observed>,
-): Promise<NewLead[]> {
-  const causes = await findCauses(job, {
-    symptoms: differences,
-    textOf: ({ diff }) => diff,
-    async goneWith(overlay, suspects) {
-      const observed = await observeWith(overlay);
-      return suspects.filter(({ label, parent }) => seenIn(observed, label) === parent);
-    },
-  });
-  const groups = new Map<string, Difference[]>();
-  for (const each of simplestFirst(differences)) {
-    const key = causes.get(each)?.key ?? `${each.kind} ${calledIn(each)} ${shapeOf(each.parent)} ${shapeOf(each.diff)}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(each);
-  }
+/** The differences of each lead, with the one that speaks for them first. */
+function groupsOf(differences: Difference[], runs: Observed[], causes?: Map<string, Cause>): Difference[][] {
+  // A script that does not load loses all its cases for one reason.
+  const own = differences.filter(
+    ({ label, kind }) => kind !== MISSING_ON_DIFF && !runs.some(({ sweeps }) => sweeps.has(label)),
+  );
+  const named = new Set(own.length > MAX_NAMED ? [] : own);
+  const keyOf = (each: Difference): string[] => {
+    if (each.kind === MISSING_ON_DIFF) return [each.kind];
+    const shapes = each.fields?.map(({ path }) => shapeOf(path)) ?? [each.parent, each.diff].map(shapeOf);
+    return [causes?.get(each.label)?.key ?? `${each.kind} ${calledIn(each)} ${shapes}`];
+  };
+  const swept = indexBy(simplestFirst(differences.filter((each) => !named.has(each))), keyOf);
   // The rare ones first: what differs everywhere is usually what the author meant.
-  const rarestFirst = [...groups.values()].sort((one, other) => one.length - other.length);
-  const kept =
-    rarestFirst.length > MAX_LEADS ? [...rarestFirst.slice(0, MAX_LEADS - 2), ...rarestFirst.slice(-2)] : rarestFirst;
-  return kept.map((members) => {
-    const first = members[0] as Difference;
-    const { location, key } = causes.get(first) as Cause;
-    const more = members.length > 1 ? `, and ${count(members.length - 1, "more input")}` : "";
-    return {
-      kind: "probe",
-      location,
-      cause: key,
-      summary: `${clip(first.label, 300)} differs${more}`,
-      parent: first.parent,
-      diff: first.diff,
-      check: checkFor(first),
-    };
-  });
+  const groups = [...swept.values()].sort((one, other) => one.length - other.length);
+  const rest = groups.splice(MAX_CAUSES - 1).flat();
+  return [...[...named].map((each) => [each]), ...groups, ...(rest.length > 0 ? [rest] : [])];
 }
+
+/** Stores the leads as they now are, and returns them. One that was stored before keeps its id. */
+export function storeProbeLeads(
+  { folder, files }: Review,
+  script: Script,
+  differences: Difference[],
+  runs: Observed[],
+  causes?: Map<string, Cause>,
+): Lead[] {
+  const stored = loadLeads(folder).leads.filter(({ kind }) => kind === "probe");
+  const labelOf = ({ check }: Lead): string => (check.kind === "case" ? check.label : "");
+  const before = stored.filter(({ check }) => "script" in check && contentOf(check.script) === contentOf(script));
+  const leads = groupsOf(differences, runs, causes).map((members): Lead => {
+    const first =
+      members.find(({ label }) => before.some((lead) => labelOf(lead) === label)) ?? (members[0] as Difference);
+    const { label, parent, diff, fields } = first;
+    // A script that was mended and sent again shows most of its differences once more.
+    const known = stored.find(
+      (lead) =>
+        !before.includes(lead) &&
+        !isWithdrawn(lead) &&
+        labelOf(lead) === label &&
+        lead.parent === parent &&
+        lead.diff === diff,
+    );
+    if (known) return known;
+    const { key, ...place }: Cause = causes?.get(label) ?? likelyPlace(files, diff, linesRunBy(runs, label));
+    const more = members.length > 1 ? `, and ${count(members.length - 1, "more input")}` : "";
+    const lead: NewLead = {
+      ...{ kind: "probe", ...place, cause: key, parent, diff, fields, check: { kind: "case", script, label } },
+      summary: `${clip(label, 300)} differs${more}`,
+      result: before.find((each) => labelOf(each) === label)?.result,
+    };
+    const [added] = addLeads(folder, [lead]) as [Lead];
+    const merged = before.filter((each) => each.id !== added.id && members.some((one) => one.label === labelOf(each)));
+    updateLeads(
+      folder,
+      merged.map((each) => ({ ...each, sameAs: added.id })),
+    );
+    return added;
+  });
+  return leads;
+}
+
+export const linesRunBy = (runs: Observed[], label: string): string[] | undefined =>
+  runs.find(({ linesRun }) => linesRun)?.linesRun?.[label];

@@ -1,23 +1,28 @@
-// Compares what a probe observed on the two sides. The parent is the oracle.
+// Compares all that a script observed on the two sides. The parent is the oracle.
 
 import { badInput } from "../base/stop.ts";
-import type { Observation } from "../model/observation.ts";
-import type { Observed } from "../runs/probe.ts";
-import { NOT_OBSERVED, seenIn } from "../runs/probe.ts";
+import { differingFields, isAllNoise, type ShownField, shownField } from "../model/difference.ts";
+import { NOT_OBSERVED, type Observation, shownObservation } from "../model/observation.ts";
+import { type Observed, seenIn } from "../runs/probe.ts";
 
 export interface Difference {
   kind: string;
   label: string;
   parent: string;
   diff: string;
+  /** Absent where the values differ as a whole. */
+  fields?: ShownField[];
 }
 
 export interface ProbeResult {
-  /** The inputs that were compared. */
+  /** The cases that were compared. */
   inputs: number;
   differences: number;
-  /** The inputs that were dropped because runs of one side disagree. */
+  equal: number;
+  /** The cases that were dropped because the parent's runs agree on nothing of them. */
   unsteady: number;
+  /** Named cases that fail on both sides in the same way, which is usually the script's own mistake. */
+  failOnBoth: { label: string; error: string }[];
   groups: {
     kind: string;
     count: number;
@@ -28,13 +33,10 @@ export interface ProbeResult {
   all: Difference[];
 }
 
-interface Seen {
-  status: Observation["status"] | "no result" | "missing" | "unreached" | "unsteady";
-  text: string;
-}
-
 const EXAMPLES = 5;
 const FUNCTIONS = 8;
+export const MISSING_ON_DIFF = "missing on the diff";
+const VARIES = "varies on the diff";
 const KINDS = [
   "value → error",
   "value → no result",
@@ -44,33 +46,42 @@ const KINDS = [
   "other error",
   "no result → value",
   "no result → error",
-  "missing on the diff",
+  "other no result",
+  VARIES,
+  MISSING_ON_DIFF,
   "missing on the parent",
 ];
-const MISSING: Seen = { status: "missing", text: NOT_OBSERVED };
-const UNREACHED: Seen = { status: "unreached", text: "" };
-const UNSTEADY: Seen = { status: "unsteady", text: "" };
 
 export function compare(parent: Observed[], diff: Observed[]): ProbeResult {
   checkUsable(parent);
-  const labels = new Set<string>();
-  for (const run of [...parent, ...diff]) {
-    for (const label of run.observations.keys()) labels.add(label);
-    if (run.stoppedOn !== undefined) labels.add(run.stoppedOn);
-  }
-  const tally = { inputs: 0, unsteady: 0, newlyUnsteady: 0, unreached: 0, bothFail: 0 };
+  const labels = new Set(
+    [...parent, ...diff].flatMap((run) => [...run.observations.keys(), run.stoppedOn ?? []].flat()),
+  );
+  const tally = { inputs: 0, unsteady: 0, unreached: 0, bothFail: 0 };
   const all: Difference[] = [];
+  const failOnBoth: ProbeResult["failOnBoth"] = [];
   for (const label of labels) {
-    const [before, after] = [steady(parent, label, true), steady(diff, label, false)];
-    if (before === UNSTEADY || after === UNSTEADY) {
-      tally.unsteady++;
-      if (before !== UNSTEADY) tally.newlyUnsteady++;
-    } else if (before === UNREACHED || after === UNREACHED) tally.unreached++;
+    const before = parent.flatMap((run) => seenIn(run, label, "parent") ?? []);
+    const after = diff.flatMap((run) => seenIn(run, label, "diff") ?? []);
+    const [first] = before;
+    const found = after.map((each) => differingFields(before, each));
+    const at = found.findIndex((fields) => fields.length > 0);
+    const [differing, fields] = [after[at], found[at]?.map(shownField)];
+    if (!first || after.length === 0) tally.unreached++;
+    else if (!differing && isAllNoise(before)) tally.unsteady++;
     else {
       tally.inputs++;
-      if (before.status === "error" && after.status === "error") tally.bothFail++;
-      if (before.status === after.status && (before.text === after.text || before.status === "no result")) continue;
-      all.push({ kind: kindOf(before, after), label, parent: shown(before), diff: shown(after) });
+      const error = failureOf(first);
+      if (error && after.every(failureOf)) tally.bothFail++;
+      if (!differing && error && !parent[0]?.sweeps.has(label)) failOnBoth.push({ label, error });
+      if (!differing) continue;
+      all.push({
+        kind: found.every((each) => each.length > 0) ? kindOf(first, differing) : VARIES,
+        label,
+        parent: shownObservation(first),
+        diff: shownObservation(differing),
+        ...(fields?.some(({ path }) => path) && { fields }),
+      });
     }
   }
 
@@ -81,21 +92,27 @@ export function compare(parent: Observed[], diff: Observed[]): ProbeResult {
     tally.bothFail * 2 > tally.inputs ? tally.bothFail : 0,
     `of ${tally.inputs} calls fail on both sides. Use more valid inputs.`,
   );
-  warn(
-    tally.newlyUnsteady,
-    "inputs are steady on the parent and vary on the diff. That may be new randomness or a race.",
-  );
   warn(parent[0]?.repeats ?? 0, "labels repeat, and are paired by their order. Put the input in the label.");
   warn(diff[0]?.malformed.length ?? 0, "lines on the diff are not in the line format.");
   if (tally.inputs === 0) warnings.push("No input could be compared, so this probe is no evidence.");
+  const { inputs, unsteady } = tally;
   return {
-    inputs: tally.inputs,
+    inputs,
     differences: all.length,
-    unsteady: tally.unsteady,
+    equal: inputs - all.length,
+    unsteady,
+    failOnBoth,
     groups: grouped(all),
     warnings,
     all,
   };
+}
+
+/** What a case that failed said: an error, a hang, or a command's exit status and last words. */
+function failureOf(seen: Observation): string | undefined {
+  const { exit = "0", stderr = "", stdout = "" } = seen.parts ?? {};
+  if (seen.status === "value") return exit === "0" ? undefined : `exit ${exit}: ${(stderr || stdout).trim()}`;
+  return shownObservation(seen);
 }
 
 function checkUsable(parent: Observed[]): void {
@@ -117,32 +134,14 @@ function checkUsable(parent: Observed[]): void {
   );
 }
 
-/** What all runs of one side agree on for a label. */
-function steady(runs: Observed[], label: string, oracle: boolean): Seen {
-  let agreed: Seen | undefined;
-  for (const run of runs) {
-    const seen = run.observations.get(label) ?? absence(run, label, oracle);
-    if (seen === UNREACHED) return seen;
-    if (agreed && (agreed.status !== seen.status || agreed.text !== seen.text)) return UNSTEADY;
-    agreed = seen;
-  }
-  return agreed ?? UNREACHED;
+function kindOf(before: Observation, after: Observation): string {
+  if (after === NOT_OBSERVED) return MISSING_ON_DIFF;
+  if (before === NOT_OBSERVED) return "missing on the parent";
+  const [from, to] = [before, after].map(({ status }) =>
+    status === "value" || status === "error" ? status : "no result",
+  );
+  return from === to ? `other ${from}` : `${from} → ${to}`;
 }
-
-function absence(run: Observed, label: string, oracle: boolean): Seen {
-  if (run.ending === "full") return UNREACHED;
-  if (run.stoppedOn === label) return { status: "no result", text: seenIn(run, label) };
-  // When the diff fails between calls, the absent inputs are the only trace of it, so they count.
-  return run.stoppedOn !== undefined || (oracle && run.ending !== "finished") ? UNREACHED : MISSING;
-}
-
-function kindOf(before: Seen, after: Seen): string {
-  if (after === MISSING) return "missing on the diff";
-  if (before === MISSING) return "missing on the parent";
-  return before.status === after.status ? `other ${before.status}` : `${before.status} → ${after.status}`;
-}
-
-const shown = ({ status, text }: Seen): string => (status === "error" ? `throws ${text}` : text);
 
 function stop(run: Observed): string {
   if (run.ending === "full") return "reached the size limit for observations";
@@ -193,7 +192,7 @@ function grouped(all: Difference[]): ProbeResult["groups"] {
       .sort((a, b) => b[1] - a[1])
       .slice(0, FUNCTIONS)
       .map(([name, count]) => ({ name, count }));
-    const examples = examplesOf(members).map(({ label, parent, diff }) => ({ label, parent, diff }));
+    const examples = examplesOf(members).map(({ kind: _, ...example }) => example);
     return members.length > 0 ? [{ kind, count: members.length, functions, examples }] : [];
   });
 }

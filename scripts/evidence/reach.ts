@@ -10,6 +10,13 @@ export function measurable(files: ReviewedFile[]): ReviewedFile[] {
   return files.filter((file) => file.added > 0 && isProductFile(file.path));
 }
 
+/** Whether a run was measured to reach a changed line of the tree's own files. */
+export function ranChangedLine(files: ReviewedFile[], coverage: Coverage = {}): boolean {
+  return files.some(({ path, spans }) =>
+    coverage[path]?.hit.some((line) => spans.some(({ diff: [from, length] }) => line >= from && line < from + length)),
+  );
+}
+
 export interface Reach {
   unreached: { file: string; lines: number[] }[];
   /** Changed source files for which the runner gave no coverage. */

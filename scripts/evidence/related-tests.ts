@@ -1,11 +1,9 @@
 // The project's test files that bear on a change, the nearest first.
 
 import { posix } from "node:path";
-import type { PrivateRepository } from "../git/private-repository.ts";
 import { holdsTests, isTestFile } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
-import type { ChangedFile, Side } from "../model/change.ts";
-import { distancesFrom, familyOf, type ImportGraph, readImportGraph, sharedFolders } from "./import-graph.ts";
+import { distancesFrom, familyOf, type ImportGraph, sharedFolders } from "./import-graph.ts";
 
 /** A file's name without its ending and without the words that mark a test. */
 export function subjectOf(path: string): string {
@@ -13,20 +11,7 @@ export function subjectOf(path: string): string {
   return /^(index|__init__|mod)$/.test(name) && path.includes("/") ? posix.basename(posix.dirname(path)) : name;
 }
 
-/**
- * Paths on the diff: tests that it changed, those named after a changed file, its importers, then theirs.
- * With `only`, the tests near those files.
- */
-export async function relatedTests(
-  privateRepo: PrivateRepository,
-  commits: Record<Side, string>,
-  changed: ChangedFile[],
-  only?: string[],
-): Promise<string[]> {
-  const paths = changed.flatMap((file) => (file.oldPath ? [file.path, file.oldPath] : file.path));
-  return testsNear(await readImportGraph(privateRepo, commits, changed), only ?? paths);
-}
-
+/** Paths on the diff: tests that it changed, those named after a changed file, its importers, then theirs. */
 export function testsNear(graph: ImportGraph, changed: string[]): string[] {
   const distances = distancesFrom(graph, changed);
   const sources = changed.filter((path) => !isTestFile(path));

@@ -8,7 +8,7 @@ import { withoutStrings } from "../languages/replay.ts";
 import type { Case, LeftOut, ReplaySummary } from "../model/calls.ts";
 import { effectOf, importsOf, inTurns, labelOf, listOf, PARTS } from "../model/calls.ts";
 import { pathOn, SIDES, type Side } from "../model/change.ts";
-import { differingFields, type FieldDifference } from "../model/difference.ts";
+import { differingFields, type FieldDifference, shownField } from "../model/difference.ts";
 import type { NewLead } from "../model/lead.ts";
 import { shapeOf } from "../model/lead.ts";
 import { type Observation, shownObservation } from "../model/observation.ts";
@@ -17,8 +17,7 @@ import { smallerThan, variationsOf } from "../model/variations.ts";
 import type { Setting } from "../runs/in-tree.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
-import { buildAndObserve } from "../runs/probe.ts";
-import { layOutProbe, whereProbesRun } from "../runs/probe-script.ts";
+import { buildAndObserve, observedIn } from "../runs/probe.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { Cause } from "./causes.ts";
 import { findCauses } from "./causes.ts";
@@ -80,9 +79,10 @@ export async function replayCalls(
     if (calls.length === 0) return seen;
     const { file, code } = scriptOf(calls, callMs, Math.max(left() * share, CALL_MS.again));
     const [tree, limitMs] = [review.trees.diff, Math.max(left(), CALL_MS.check)];
-    const { value } = await inTree(job, tree, { ...setting, offline: true, limitMs: () => limitMs }, (each) =>
-      buildAndObserve(each, tree, layOutProbe(file, code, { ...whereProbesRun(each.followed), run })),
+    const ran = await inTree(job, tree, { ...setting, offline: true, limitMs: () => limitMs }, (each) =>
+      buildAndObserve(each, { file, code, run }),
     );
+    const value = observedIn(ran.value);
     for (const [at, call] of calls.entries()) {
       const own = value.observations.get(`${at}`);
       const note = value.observations.get(`note on ${at}`)?.parts as Note | undefined;
@@ -159,19 +159,25 @@ export async function replayCalls(
     });
   }
 
-  const leads = heads.map(({ cause, ...difference }): Replayed["leads"][0] => {
-    const { call, parent, diff } = difference;
-    const label = clip(labelOf(call), 600);
-    const { file, code } = scriptOf([call], CALL_MS.check, CALL_MS.check, [label]);
+  // One script makes the calls of all leads, so that they share their proof.
+  const labels = heads.map(({ call }) => clip(labelOf(call), 600));
+  const calls = heads.map(({ call }) => call);
+  const script = { ...scriptOf(calls, CALL_MS.check, CALL_MS.check * MOST.leads, labels), run, offline: true };
+  const leads = heads.map(({ cause: { key, ...place }, ...difference }, at): Replayed["leads"][0] => {
+    const { call, parent, diff, fields } = difference;
+    const label = labels[at] as string;
     return {
       difference,
+      ...(fields.some(({ part, path }) => path && !part) && {
+        fields: fields.filter(({ part }) => !part).map(shownField),
+      }),
       parent: shownObservation(parent[0]),
       diff: shownObservation(diff),
       kind: "replay",
-      location: cause.location,
-      cause: cause.key,
+      ...place,
+      cause: key,
       summary: `${label} differs (${call.isVaried ? "varied from a call" : "a call"} in ${call.test})`,
-      check: { path: file, code, probe: { file, run, label, expected: shownObservation(parent[0]), offline: true } },
+      check: { kind: "case", script, label },
     };
   });
   return { ...summary, leads };

@@ -11,13 +11,12 @@ import { inSuite } from "../runs/selection.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { Candidate } from "./failing-checks.ts";
 
-export function suiteTest({ trees }: Review, path: string): Candidate {
-  const isNew = !entryAt(asBuilt(trees.parent, path));
-  return { kind: "suite", check: { path, ...(isNew && { isNew }) }, summary: `${path} fails on the diff` };
+export function suiteTest(path: string): Candidate {
+  return { kind: "suite", check: { kind: "project-test", path, fromParent: [] }, summary: `${path} fails on the diff` };
 }
 
 export function wholeSuite({ declared }: Review): Candidate {
-  return { kind: "suite", check: { path: "" }, summary: `${declared.command} fails on the diff` };
+  return { kind: "suite", check: { kind: "suite", fromParent: [] }, summary: `${declared.command} fails on the diff` };
 }
 
 /** Lines that only add tests leave the old ones as they were, unless they skip some. */
@@ -46,7 +45,7 @@ export function oldTests(review: Review, followed: Followed, related: string[]):
     return [
       {
         kind: "old-test",
-        check: { path: "", fromParent },
+        check: { kind: "suite", fromParent },
         summary: `The parent's version of ${listed(paths, 3)} fails on the diff`,
       },
     ];
@@ -56,5 +55,5 @@ export function oldTests(review: Review, followed: Followed, related: string[]):
   return [
     ...own.map((path) => ({ path, summary: `The parent's version of ${path} fails on the diff` })),
     ...users.map((path) => ({ path, summary: `${path} fails on the diff with the parent's ${listed(data, 3)}` })),
-  ].map(({ path, summary }) => ({ kind: "old-test", check: { path, fromParent }, summary }));
+  ].map(({ path, summary }) => ({ kind: "old-test", check: { kind: "project-test", path, fromParent }, summary }));
 }

@@ -31,6 +31,7 @@ export async function baselineJob(job: JobContext): Promise<Baseline> {
     return { ...value, left };
   };
   const run = await job.stage("baseline", async () => {
+    job.worker.progress("the project's suite on the parent");
     const first = await runWith([]);
     return first.status === "green" ? first : diagnose(review, first, runWith);
   });

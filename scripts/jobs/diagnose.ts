@@ -31,9 +31,7 @@ export async function diagnose(
   const isNamed = (path: string): boolean => log.includes(posix.basename(path));
   const { outputs } = review.declared;
   const stale = outputs.filter((path) => mayAffect(review, path));
-  const overCap = review.notes.flatMap((note) =>
-    typeof note !== "string" && note.code === "inputs-too-large" ? note.paths : [],
-  );
+  const overCap = review.notes.flatMap((note) => (note.code === "inputs-too-large" ? note.paths : []));
   const absent = [...new Set([...outputs, ...overCap, ...(review.leftOut ?? []).filter(isNamed)])];
   const huge = absent.filter((path) => !isWithin(join(review.repo, path), { ...COPY_CAP }));
   const all = absent.filter((path) => !huge.includes(path));
@@ -46,7 +44,7 @@ export async function diagnose(
     const again = await runWith(paths);
     if (again.status !== "green") continue;
     if (tried > safe.length) return { ...red, status: "red", obstacle: { code: "output-missing", names: stale } };
-    const notes = again.notes.filter((note) => typeof note === "string" || note.code !== "no-build");
+    const notes = again.notes.filter((note) => note.code !== "no-build");
     return { ...again, copied: paths, notes: [...notes, ...noteOn("left-out-copied", paths)] };
   }
   const misses = log.split("\n").filter((line) => /ENOENT|no such file/i.test(line));
@@ -82,7 +80,7 @@ function obstacleIn(review: Review, log: string): Obstacle | undefined {
       return { code: "sandbox-in-the-way", names: lines.slice(0, 1).map((line) => clip(line.trim(), 300)) };
   }
   const submodules = review.notes.flatMap((note) =>
-    typeof note !== "string" && note.code === "submodule-missing" && log.includes(note.path) ? note.path : [],
+    note.code === "submodule-missing" && log.includes(note.path) ? note.path : [],
   );
   return submodules.length > 0 ? { code: "submodule-missing", names: [...new Set(submodules)] } : undefined;
 }

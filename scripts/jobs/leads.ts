@@ -1,138 +1,154 @@
 // The search for leads: runs the project's own tests on the diff, the nearest first, while the agent reads the brief.
 
+import { hash } from "../base/hash.ts";
 import { asStop } from "../base/stop.ts";
 import type { Candidate, Failing } from "../evidence/failing-checks.ts";
-import { confirm, explain, tryCandidates } from "../evidence/failing-checks.ts";
-import { readImportGraph } from "../evidence/import-graph.ts";
+import { confirm, explain, isNew, suiteOptions, tryCandidates } from "../evidence/failing-checks.ts";
+import { graphOf } from "../evidence/import-graph.ts";
 import { findBrokenInterfaces } from "../evidence/interfaces.ts";
+import { proveLeads } from "../evidence/prove-leads.ts";
 import { testsNear } from "../evidence/related-tests.ts";
-import { oldTests, suiteTest, wholeSuite } from "../evidence/suite.ts";
-import { PrivateRepository } from "../git/private-repository.ts";
-import type { Lead, Leads } from "../model/lead.ts";
-import { standingLeads } from "../model/lead.ts";
-import { runCheck } from "../runs/checks.ts";
+import { oldTests, suiteTest } from "../evidence/suite.ts";
+import { contentOf } from "../model/check.ts";
+import type { Leads } from "../model/lead.ts";
+import type { Review } from "../model/review.ts";
+import { runChecks } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
+import { PRIORITY } from "../runs/scheduler.ts";
 import { inSuite } from "../runs/selection.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
-import { suiteLimitMs } from "../runs/time-limits.ts";
 import { rememberedFindings } from "../store/cache.ts";
 import { changeLeads, loadLeads } from "../store/leads.ts";
 import { load } from "../store/state.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
 import { replay } from "./replay.ts";
+import { searchSuite } from "./suite.ts";
 
 /** The related tests that run first, in the hope of being done when `start` returns. */
 const NEAREST = 6;
 const MAX_RELATED = 40;
 const WHOLE_SUITE_MS = 60_000;
-/** Such a suite goes before replay, since it needs no judging. */
+/** Such a suite costs less than picking its related tests would. */
 const QUICK_SUITE_MS = 3000;
 
 /** The review does not depend on leads, so trouble here is a note and no stop. */
 export async function leadsJob(job: JobContext): Promise<true> {
   const publish = (change: Partial<Leads>): void =>
     changeLeads(job.review.folder, (all) => Object.assign(all, change, { notes: job.notes, cost: job.stages.leads }));
-  const suite = await findLeads(job, () => publish({ found: "quick" })).catch((error: unknown) => {
-    const { code, message } = asStop(error).detail;
-    if (code === "disk-full") throw error;
-    job.notes.push({ code: "leads-failed", message });
-    return undefined;
-  });
-  publish({ found: "all", suite });
+  await job
+    .stage("leads", () => findLeads(job, publish))
+    .catch((error: unknown) => {
+      const { code, message } = asStop(error).detail;
+      if (code === "disk-full") throw error;
+      job.notes.push({ code: "leads-failed", message });
+    });
+  answerAgain(job.review);
+  publish({ found: "all" });
   return true;
 }
 
-/** Returns how much of the suite ran. */
-async function findLeads(job: JobContext, onQuickOnes: () => void): Promise<Leads["suite"]> {
+async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => void): Promise<void> {
   const { review } = job;
   const { folder, trees } = review;
-
   await resetUnlessKnown(trees.diff);
   const followed = job.followed(trees.diff);
   const changes = await watchCheckout(review);
-  const graph =
-    review.suite &&
-    (await readImportGraph(new PrivateRepository(review.repository, folder), review.commits, review.files));
-  const near = graph
-    ? testsNear(
-        graph,
-        review.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path)),
-      )
-    : [];
-  const related = inSuite(followed, near).slice(0, MAX_RELATED);
-  const asSuiteTests = (paths: string[]): Candidate[] => paths.map((path) => suiteTest(review, path));
+  const graph = review.suite && (await graphOf(review));
+  const changed = review.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+  const related = inSuite(followed, graph ? testsNear(graph, changed) : []).slice(0, MAX_RELATED);
   const old = review.suite ? oldTests(review, followed, related.slice(0, NEAREST)) : [];
   const earlier = rememberedFindings(review)
-    .filter(({ check }) => !check.api)
-    .map((each): Candidate => ({ ...each, kind: "earlier" }));
+    .filter(({ check }) => check.kind !== "api")
+    .map(
+      ({ check, summary, location, promise, fix }): Candidate => ({
+        kind: "earlier",
+        check,
+        summary,
+        location,
+        locatedBy: "plan",
+        fileOnly: false,
+        promise,
+        fix,
+      }),
+    );
+  const search = async (...lists: Candidate[][]): Promise<Failing[]> => {
+    const found: Failing[] = [];
+    for (const candidates of lists) found.push(...(await tryCandidates(job, candidates)));
+    await explain(job, found);
+    return found;
+  };
+  const isQuick = (): boolean => (job.baseline?.ms ?? Infinity) < QUICK_SUITE_MS;
 
-  const search = (...lists: Candidate[][]): Promise<Failing[]> =>
-    job.stage("leads", async () => {
-      const found: Failing[] = [];
-      for (const candidates of lists) found.push(...(await tryCandidates(job, candidates)));
-      await explain(job, found);
-      return found;
-    });
-  const settle = (found: Failing[]): Promise<void> => job.stage("leads", () => confirm(job, found));
+  // A new test has no control, so only the declared command can say that it fails.
+  const [added, known] = [true, false].map((wanted) =>
+    related.map(suiteTest).filter((each) => isNew(review, each) === wanted),
+  ) as [Candidate[], Candidate[]];
+  const quick = [known.slice(0, isQuick() ? 0 : NEAREST), old.filter(({ check }) => check.kind !== "suite"), earlier];
+  let found = await search(...quick);
+  answerAgain(review);
+  publish({ found: "quick" });
 
-  // A new test has no control to show that the tree lacks a build, so it waits for the baseline to tell.
-  const nearest = asSuiteTests(related.slice(0, NEAREST));
-  const waits = nearest.filter(({ check }) => check.isNew && job.mayLackSomething());
-  const quick = [nearest.filter((each) => !waits.includes(each)), old.filter(({ check }) => check.path), earlier];
-  const first = await search(...quick);
-  onQuickOnes();
-
-  let compared: Promise<void> | undefined;
-  const compareSides = (): Promise<void> => {
-    compared ??= job.stage("leads", async () => {
-      if (graph) await replay(job, graph, related);
-      await findBrokenInterfaces(job);
-    });
-    return compared;
+  const compareSides = async (): Promise<void> => {
+    await job.goOnAs(PRIORITY.extra);
+    if (graph) await replay(job, graph, related);
+    await findBrokenInterfaces(job);
+    await job.goOnAs(PRIORITY.suite);
   };
   // The wait for the baseline is time to spare.
-  if (!load(folder, "baseline") && !job.mayLackSomething()) await compareSides();
-  const lacked = await job.awaitBaseline();
+  const comparesFirst = !load(folder, "baseline") && !job.mayLackSomething();
+  if (comparesFirst) await compareSides();
+  job.worker.progress("the project's suite on the parent");
+  if (await job.awaitBaseline()) found = await search(...quick);
   const { baseline } = job;
-  await settle(first);
-  if (baseline && !baseline.obstacle) {
-    await settle(await (lacked ? search(...quick, waits) : search(waits)));
-    if (baseline.ms > QUICK_SUITE_MS) await compareSides();
-  }
-  const isWhole =
-    baseline?.status === "green" && (review.suite === "whole" || (review.suite && baseline.ms < WHOLE_SUITE_MS));
-  if (isWhole) {
-    await settle(await searchWholeSuite(job, search));
-    await settle(await search(old.filter(({ check }) => !check.path)));
-  } else if (review.suite && baseline && !baseline.obstacle) {
-    await settle(await search(asSuiteTests(related.slice(NEAREST))));
-    job.notes.push({
-      code: "suite-not-run",
-      ran: related,
-      baselineMs: baseline.status === "green" ? baseline.ms : undefined,
-    });
-  }
-  if (baseline && !baseline.obstacle) await compareSides();
   if (!review.suite) job.notes.push({ code: "suite-off" });
+  if (!baseline || baseline.obstacle) return;
+
+  let isWhole =
+    review.suite === "whole" ||
+    (review.suite === "auto"
+      ? baseline.ms < WHOLE_SUITE_MS
+      : Boolean(review.suite) && (isQuick() || related.length === 0));
+  if (review.suite && !isWhole) {
+    found.push(...(await search(known.slice(NEAREST))));
+    const ran = await runChecks(
+      job,
+      trees.diff,
+      added.map(({ check }) => check),
+      suiteOptions(job),
+    );
+    isWhole =
+      found.some(({ lead }) => lead.kind === "suite") ||
+      [...ran.values()].some(({ outcome }) => outcome.status === "failed");
+    publish({ related });
+  }
+  const ofSuite = found.filter(({ lead }) => lead.kind === "suite");
+  await confirm(
+    job,
+    found.filter((each) => !ofSuite.includes(each)),
+  );
+  if (isWhole) await searchSuite(job, ofSuite);
+  if (isWhole) await confirm(job, await search(old.filter(({ check }) => check.kind === "suite")));
+  if (!comparesFirst) await compareSides();
+  await proveLeads(
+    job,
+    loadLeads(folder).leads.filter(({ kind, result }) => kind === "replay" && !result),
+  );
   job.notes.push(...(await changes()));
-  return isWhole ? "whole" : review.suite && "related";
 }
 
-/** The files that the output blames are leads. Where none fails by itself, the command as a whole is one. */
-async function searchWholeSuite(
-  job: JobContext,
-  search: (candidates: Candidate[]) => Promise<Failing[]>,
-): Promise<Failing[]> {
-  const { review } = job;
-  const whole = wholeSuite(review);
-  const { outcome } = await job.stage("leads", () =>
-    runCheck(job, review.trees.diff, { ...whole.check, name: "suite" }, { limitMs: suiteLimitMs(review) }),
-  );
-  if (outcome.status !== "failed") return [];
-  const suiteLeads = (): Lead[] => loadLeads(review.folder).leads.filter(({ kind }) => kind === "suite");
-  const files = [...new Set(outcome.failure.files)].filter(
-    (path) => !suiteLeads().some(({ check }) => check.path === path),
-  );
-  const found = await search(files.map((path) => suiteTest(review, path)));
-  return standingLeads(suiteLeads()).length > 0 ? found : search([whole]);
+/** An answer covers the check that it was given for, and only while that fails with the same values. */
+function answerAgain(review: Review): void {
+  const remembered = rememberedFindings(review);
+  changeLeads(review.folder, ({ leads }) => {
+    for (const lead of leads) {
+      const before = remembered.find(({ check }) => contentOf(check) === contentOf(lead.check));
+      const isSame = before?.failureHash === hash(lead.result?.failure?.message ?? lead.diff);
+      // The first releases kept no values, so what they remembered is shown and asked again.
+      if (before)
+        Object.assign(lead, {
+          judgement: isSame || !before.failureHash ? before.judgement : undefined,
+          answer: isSame ? before.answer : undefined,
+        });
+    }
+  });
 }

@@ -3,6 +3,7 @@
 export const JOBS = {
   baseline: async () => (await import("./baseline.ts")).baselineJob,
   leads: async () => (await import("./leads.ts")).leadsJob,
+  suite: async () => (await import("./suite.ts")).suiteJob,
   verify: async () => (await import("./verify.ts")).verifyJob,
   probe: async () => (await import("./probe.ts")).probeJob,
   reproduce: async () => (await import("./reproduce.ts")).reproduceJob,

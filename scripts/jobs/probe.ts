@@ -1,43 +1,33 @@
-// Runs one script twice on each tree, and makes leads of the differences.
+// Runs one script on both trees and shows its differences at once. Their proof and their causes follow.
 
 import { join } from "node:path";
 import { replaceFile } from "../base/files.ts";
+import { hash } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { noVerdict } from "../base/stop.ts";
-import type { Difference, ProbeResult } from "../evidence/probe.ts";
-import { compare } from "../evidence/probe.ts";
-import { probeLeads } from "../evidence/probe-leads.ts";
+import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts";
+import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
+import { linesRunBy, storeProbeLeads } from "../evidence/probe-leads.ts";
+import { proveLeads } from "../evidence/prove-leads.ts";
+import { measurable, ranChangedLine } from "../evidence/reach.ts";
+import { inRound, Reruns, SECOND_RUN_MS, trialOf, WHOLE_PROOF_MS } from "../evidence/reruns.ts";
 import { findSlowdowns } from "../evidence/slowdowns.ts";
 import { isProductFile } from "../languages/file-roles.ts";
-import type { Side } from "../model/change.ts";
-import { pathOn, SIDES } from "../model/change.ts";
-import type { NewLead } from "../model/lead.ts";
+import { pathOn, type Side } from "../model/change.ts";
+import { type CheckOf, contentOf, type Script } from "../model/check.ts";
+import type { Lead } from "../model/lead.ts";
 import type { Note } from "../model/note.ts";
-import type { Review } from "../model/review.ts";
-import type { Setting } from "../runs/in-tree.ts";
-import { inTree } from "../runs/in-tree.ts";
+import { RERUNS } from "../model/steadiness.ts";
+import { outcomeOfCase, runScript } from "../runs/cases.ts";
 import type { JobContext } from "../runs/job-context.ts";
+import { forgetRuns } from "../runs/kept.ts";
 import type { Observed } from "../runs/probe.ts";
-import { buildAndObserve, seenIn } from "../runs/probe.ts";
-import { layOutProbe, type ProbeScript, whereProbesRun } from "../runs/probe-script.ts";
-import type { Followed } from "../runs/routes.ts";
+import { PRIORITY } from "../runs/scheduler.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
-import { addLeads } from "../store/leads.ts";
+import { loadLeads } from "../store/leads.ts";
 import { load, store } from "../store/state.ts";
 import { canaryOver } from "../trees/canary.ts";
 import type { Overlay } from "../trees/overlay.ts";
-import { resetUnlessKnown } from "../trees/reset.ts";
-
-const SLOW_MS = 500;
-const MAX_NARROWED = 500;
-
-export interface ProbeInput {
-  /** The script's name, whose ending tells its language. */
-  file: string;
-  code: string;
-  at?: string;
-  run?: string;
-}
 
 export type ProbeSummary = Omit<ProbeResult, "all"> & {
   file: string;
@@ -47,117 +37,137 @@ export type ProbeSummary = Omit<ProbeResult, "all"> & {
   notes: Note[];
 };
 
-export async function probeJob(job: JobContext, input: ProbeInput): Promise<ProbeSummary> {
-  const { review } = job;
-  const { folder, trees } = review;
-  const { file: name, code, at, run } = input;
-  await resetUnlessKnown(trees.parent);
-  const scriptIn = (followed: Followed): ProbeScript =>
-    layOutProbe(name, code, { ...whereProbesRun(followed), at, run });
-  const { path } = scriptIn(job.followed(trees.parent));
+type Runs = Record<Side, Observed[]>;
+
+export async function probeJob(job: JobContext, script: Script): Promise<ProbeSummary> {
+  const { review, worker } = job;
   const changes = await watchCheckout(review);
-
-  let lastMs = 0;
-  const observeOn = async (side: Side, setting: Setting = {}, only?: string[]): Promise<Observed> => {
-    const { value, ms } = await inTree(job, trees[side], setting, (each) =>
-      buildAndObserve(each, trees[side], scriptIn(each.followed), only),
-    );
-    lastMs = ms;
-    if (value.ending !== "hung") job.limits.saw(trees[side].path, ms);
-    return value;
-  };
-  const twice = async (side: Side): Promise<Observed[]> => {
-    const first = await observeOn(side);
-    if (first.ending === "unbuilt")
-      throw noVerdict(
-        "build-failed",
-        `The ${side} does not build:\n${first.output}`,
-        "Mend the build, or go on with verify.",
-      );
-    // A second hang would show nothing new, at the price of another time limit.
-    return first.ending === "hung" ? [first] : [first, await observeOn(side)];
-  };
-
-  const { all, leads, ...result } = await job.stage("probe", async () => {
-    let parent = await twice("parent");
-    if (parent[0]?.ending === "crashed" && job.mayLackSomething() && (await job.awaitBaseline()))
-      parent = await twice("parent");
-    job.limits.setPaced();
-    const compared = compare(parent, await twice("diff"));
-    if (compared.differences === 0) await requireReach(review, parent, (overlay) => observeOn("diff", { overlay }));
-    const only =
-      lastMs > SLOW_MS ? await enoughToShow(compared.all, (side, some) => observeOn(side, {}, some)) : undefined;
-    const checkFor = (
-      { label, parent: expected }: Pick<Difference, "label" | "parent">,
-      some?: string[],
-    ): NewLead["check"] => ({
-      path,
-      code,
-      probe: { file: name, at, run, label, expected, only: some },
+  const reruns = new Reruns(job);
+  const cover = measurable(review.files).map(({ path }) => path);
+  const runs: Runs = { parent: [], diff: [] };
+  const round = async (number: number): Promise<void> => {
+    await reruns.onBothSides(async (side) => {
+      const options = { ...inRound(number), cover: number === 1 && side === "diff" ? cover : undefined };
+      runs[side][number - 1] = await runScript(job, review.trees[side], script, options);
+      if (side === "parent") job.limits.setPaced();
     });
-    const found = await probeLeads(
-      job,
-      compared.all,
-      (each) => checkFor(each, only),
-      (overlay) => observeOn("diff", { overlay }, only),
-    );
-    const ids = addLeads(folder, found).map(({ id }) => id);
-    const timed = [...(parent[0]?.costs.keys() ?? [])];
-    const slower = await findSlowdowns(
-      job,
-      timed,
-      async (side, overlay) => (await observeOn(side, { overlay, alone: true })).costs,
-      (label) => checkFor({ label, parent: "" }),
-    );
-    return { ...compared, leads: [...ids, ...slower], timed: timed.length, slower: slower.length };
-  });
-
-  const file = join(folder, "probes", `${name}.differences.json`);
-  replaceFile(
-    file,
-    `[\n${masked(all)
-      .map((difference) => JSON.stringify(difference))
-      .join(",\n")}\n]\n`,
-  );
-  const { inputs, differences, unsteady, warnings } = result;
-  const notes = await changes();
-  const record = {
-    notes,
-    file: name,
-    inputs,
-    differences,
-    unsteady,
-    warnings,
-    cost: job.stages.probe ?? { calls: 0, ms: 0 },
   };
-  store(folder, "probes", [...(load(folder, "probes") ?? []).filter((each) => each.file !== name), record]);
-  return { ...result, file, leads, notes };
+  let slower: string[] = [];
+  const summary = (causes?: Map<string, Cause>, notes: Note[] = []): ProbeSummary => {
+    const { all, ...result } = compare(runs.parent, runs.diff);
+    const leads = storeProbeLeads(review, script, all, [...runs.diff, ...runs.parent], causes).map(({ id }) => id);
+    const file = storeProbe(job, script, { ...result, all }, runs, notes);
+    return { ...result, file, notes, leads: [...leads, ...slower], timed: timedIn(runs).length, slower: slower.length };
+  };
+
+  const runMs = await job
+    .stage("probe", async () => {
+      await round(1);
+      if (runs.parent[0]?.ending !== "finished" && job.mayLackSomething() && (await job.awaitBaseline()))
+        await round(1);
+      requireBuilt(runs);
+      const ms = Math.max(...[...runs.parent, ...runs.diff].map((run) => run.ms));
+      if (compare(runs.parent, runs.diff).differences === 0) await requireReach(job, script, runs);
+      if (ms >= SECOND_RUN_MS) worker.publish("answered", summary());
+      else await round(2);
+      if (ms >= WHOLE_PROOF_MS && timedIn(runs).length === 0) worker.publish("answered", summary());
+      return ms;
+    })
+    .catch((error: unknown) => {
+      forgetRuns(job, script);
+      throw error;
+    });
+
+  const caseOf = (label: string): CheckOf<"case"> => ({ kind: "case", script, label });
+  const unproven = (): Lead[] =>
+    loadLeads(review.folder).leads.filter(
+      ({ check, result }) => !result && check.kind === "case" && contentOf(check.script) === contentOf(script),
+    );
+  await job.goOnAs(PRIORITY.proof);
+  await job.stage("proof", async () => {
+    await round(2);
+    const [first] = compare(runs.parent, runs.diff).all;
+    if (first) await reruns.runInAdvance([trialOf(caseOf(first.label))]);
+    for (let number = 3; first && number <= RERUNS + 1; number++) await round(number);
+    slower = await findSlowdowns(job, script, timedIn(runs));
+    // Nobody has seen the leads of a quick script yet, so they can wait for their causes.
+    if (runMs >= WHOLE_PROOF_MS) summary();
+    await proveLeads(job, unproven());
+  });
+  if (runMs >= WHOLE_PROOF_MS) {
+    worker.publish("proven", summary());
+    await job.goOnAs(PRIORITY.extra);
+  }
+
+  const causes = await job.stage("causes", async () => {
+    const { all } = compare(runs.parent, runs.diff);
+    const confined = await optionsForUndoing(
+      job,
+      all.slice(0, 1).map(({ label }) => caseOf(label)),
+    );
+    const goneWith = async (overlay: Overlay, suspects: Difference[]): Promise<Difference[]> => {
+      const run = await runScript(job, review.trees.diff, script, { ...confined, overlay });
+      return suspects.filter(({ label }) => outcomeOfCase(caseOf(label), run, runs.parent).status === "passed");
+    };
+    const linesOf = ({ label }: Difference): string[] | undefined => linesRunBy(runs.diff, label);
+    const found = await findCauses(job, {
+      symptoms: all,
+      textOf: ({ diff }) => diff,
+      linesOf,
+      goneWith: confined && goneWith,
+    });
+    return new Map([...found].map(([{ label }, cause]) => [label, cause]));
+  });
+  summary(causes);
+  await job.stage("proof", () => proveLeads(job, unproven()));
+  return summary(causes, await changes());
 }
 
-/** The labels that differ, unless they need the other calls to have run first, as after a cache was filled. */
-async function enoughToShow(
-  differences: Difference[],
-  observeOnly: (side: Side, labels: string[]) => Promise<Observed>,
-): Promise<string[] | undefined> {
-  if (differences.length === 0 || differences.length > MAX_NARROWED) return undefined;
-  const labels = differences.map(({ label }) => label);
-  for (const side of SIDES) {
-    const observed = await observeOnly(side, labels);
-    if (differences.some((each) => seenIn(observed, each.label) !== each[side])) return undefined;
+const timedIn = ({ parent }: Runs): string[] => [...(parent[0]?.costs.keys() ?? [])];
+
+/** Stores what the report needs, and returns the file that lists every difference. */
+function storeProbe(
+  { review, stages }: JobContext,
+  script: Script,
+  result: ProbeResult,
+  runs: Runs,
+  notes: Note[],
+): string {
+  const { folder } = review;
+  const file = join(folder, "probes", `${script.file}.differences.json`);
+  const lines = masked(result.all).map((each) => JSON.stringify(each));
+  replaceFile(file, `[\n${lines.join(",\n")}\n]\n`);
+  const { inputs, differences, unsteady, warnings } = result;
+  const sum = (field: "calls" | "ms"): number => Object.values(stages).reduce((total, each) => total + each[field], 0);
+  const record = {
+    ...{ id: hash(contentOf(script)), file: script.file, inputs, differences, unsteady, warnings, notes },
+    coverage: runs.diff[0]?.coverage,
+    cost: { calls: sum("calls"), ms: sum("ms") },
+  };
+  const known = load(folder, "probes") ?? [];
+  const at = known.findIndex(({ id }) => id === record.id);
+  store(folder, "probes", at < 0 ? [...known, record] : known.with(at, record));
+  return file;
+}
+
+function requireBuilt(runs: Runs): void {
+  for (const [side, [run]] of Object.entries(runs)) {
+    if (run?.ending !== "unbuilt") continue;
+    throw noVerdict(
+      "build-failed",
+      `The ${side} does not build:\n${run.output}`,
+      "Mend the build, or go on with verify.",
+    );
   }
-  return labels;
 }
 
 /** No difference is evidence only if the probe runs this tree's copy of the changed code. */
-async function requireReach(
-  { trees, files }: Review,
-  parent: Observed[],
-  observeWith: (overlay: Overlay) => Promise<Observed>,
-): Promise<void> {
-  const canary = canaryOver(trees.diff, files.flatMap((file) => pathOn("diff", file) ?? []).filter(isProductFile));
-  if (canary.size === 0) return;
-  const broken = await observeWith(canary);
-  if (broken.ending !== "finished" || compare(parent, [broken]).differences > 0) return;
+async function requireReach(job: JobContext, script: Script, runs: Runs): Promise<void> {
+  const { trees, files } = job.review;
+  const overlay = canaryOver(trees.diff, files.flatMap((file) => pathOn("diff", file) ?? []).filter(isProductFile));
+  if (overlay.size === 0 || ranChangedLine(files, runs.diff[0]?.coverage)) return;
+  const broken = await runScript(job, trees.diff, script, { overlay });
+  if (broken.ending !== "finished" || compare(runs.parent, [broken]).differences > 0) return;
   throw noVerdict(
     "probe-never-reached",
     "The probe saw no difference, but it also saw none with the changed files broken, so it never reached them.",

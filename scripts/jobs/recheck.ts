@@ -1,16 +1,16 @@
-// Runs the catching tests on a snapshot of the working tree as it is now.
+// Runs the catching tests and the project's suite on a snapshot of the working tree as it is now.
 
 import { hashFiles } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
+import { runUntilFailing } from "../evidence/reruns.ts";
+import { runSuite } from "../evidence/suite-result.ts";
 import { openPrivateRepository } from "../git/private-repository.ts";
 import type { State } from "../model/history.ts";
 import { watchedFiles, withDowngrades, withRecheck } from "../model/history.ts";
 import type { Note } from "../model/note.ts";
 import type { Outcome } from "../model/outcome.ts";
-import type { Tree } from "../model/review.ts";
-import { RERUNS } from "../model/steadiness.ts";
+import type { SuiteOnDiff, Tree } from "../model/review.ts";
 import { isCatch } from "../model/verdict.ts";
-import { runCheck } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { watchCheckout } from "../runs/surroundings.ts";
 import { placeOf } from "../store/folder.ts";
@@ -25,26 +25,32 @@ import { trackCatches } from "./verify/history.ts";
 export async function recheckJob(job: JobContext): Promise<Note[]> {
   const { review } = job;
   const catches = verifiedTests(review).filter((test) => isCatch(test.result));
-  if (catches.length === 0) return [];
   const before = trackCatches(review, catches);
   const now = hashFiles(review.repo, watchedFiles(before));
   const warnings = await watchCheckout(review);
   const tree = await workingTree(job);
 
   let history = withDowngrades(before, now);
-  await job.stage("recheck", async () => {
-    for (const test of catches) {
-      const outcomes: Outcome[] = [];
-      // A fix has to hold as often as the catch did. One failure is enough to say that it does not.
-      while (outcomes.length <= RERUNS && (outcomes.at(-1)?.status ?? "passed") === "passed") {
-        outcomes.push((await runCheck(job, tree, test)).outcome);
-      }
-      history = withRecheck(history, test.name, ...conclude(test, outcomes), now);
-    }
+  const files = { ...now, ...hashFiles(review.repo, review.changed) };
+  const suite = await job.stage("recheck", async () => {
+    const outcomes = await runUntilFailing(
+      job,
+      tree,
+      catches.map(({ check }) => check),
+    );
+    for (const test of catches)
+      history = withRecheck(history, test.name, ...conclude(test, outcomes.get(test.check) ?? []), now);
+    return review.suite && runSuite(job, tree);
   });
-  store(review.folder, "history", { ...history, recheck: job.stages.recheck });
+  const { failure, ...result } = suite ?? {};
+  store(review.folder, "history", {
+    ...history,
+    recheck: job.stages.recheck,
+    workingTree: { files, suite: suite && (result as SuiteOnDiff) },
+  });
   removeTree(tree);
-  return warnings();
+  const red: Note[] = failure ? [{ code: "suite-red-after-fix", message: failure.message }] : [];
+  return [...red, ...(await warnings())];
 }
 
 async function workingTree(job: JobContext): Promise<Tree> {

@@ -13,7 +13,7 @@ import type { TestDraft } from "../languages/replay.ts";
 import type { Step, Value } from "../model/calls.ts";
 import { callOf, codeOf, effectOf, importsOf, labelOf, listOf, PARTS } from "../model/calls.ts";
 import type { Lead } from "../model/lead.ts";
-import { standingLeads } from "../model/lead.ts";
+import { currentLeads } from "../model/lead.ts";
 import type { Observation } from "../model/observation.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { routesFor } from "../runs/routes.ts";
@@ -45,7 +45,7 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   const { leads, ...replayed } = await replayCalls(job, language.replay, recorded.calls, budgetMs);
   replayed.outOfTime ||= recorded.outOfTime;
   // A test of the project that fails has already said it.
-  const said = standingLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);
+  const said = currentLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);
   const fresh = leads.filter(({ cause }) => !cause || !said.includes(cause));
   addLeads(
     folder,

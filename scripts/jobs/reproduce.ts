@@ -1,24 +1,29 @@
-// Runs one test on the parent, unless it has a promise, on the diff, and with its fix.
+// Runs one test afresh on the parent, unless it has a promise, on the diff, and with its fix.
 
-import type { Check } from "../model/check.ts";
+import { randomUUID } from "node:crypto";
 import type { PlannedTest } from "../model/planned-tests.ts";
-import type { Ran } from "../runs/checks.ts";
-import { runCheck } from "../runs/checks.ts";
+import type { Tree } from "../model/review.ts";
+import { type Ran, runCheck } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { mutate } from "../trees/mutant.ts";
+import type { Overlay } from "../trees/overlay.ts";
 
-export type Reproduced = { parent?: Ran; diff: Ran; fixed?: Ran };
+export type Reproduced = Pick<Ran, "outcome" | "log" | "ms">;
 
 export function reproduceJob(
   job: JobContext,
-  check: Check & Pick<PlannedTest, "promise" | "fix">,
-): Promise<Reproduced> {
+  { check, promise, fix }: Pick<PlannedTest, "check" | "promise" | "fix">,
+): Promise<{ parent?: Reproduced; diff: Reproduced; fixed?: Reproduced }> {
   const { trees } = job.review;
+  const run = async (tree: Tree, overlay?: Overlay): Promise<Reproduced> => {
+    const { outcome, log, ms } = await runCheck(job, tree, check, { overlay, purpose: randomUUID() });
+    return { outcome, log, ms };
+  };
   return job.stage("reproduce", async () => {
-    const parent = check.promise ? undefined : await runCheck(job, trees.parent, check);
+    const parent = promise ? undefined : await run(trees.parent);
     if (parent) job.limits.setPaced();
-    const diff = await runCheck(job, trees.diff, check);
-    const overlay = check.fix && mutate(trees.diff, check.fix).overlay;
-    return { parent, diff, fixed: overlay?.size ? await runCheck(job, trees.diff, check, { overlay }) : undefined };
+    const diff = await run(trees.diff);
+    const overlay = fix && mutate(trees.diff, fix).overlay;
+    return { parent, diff, fixed: overlay?.size ? await run(trees.diff, overlay) : undefined };
   });
 }

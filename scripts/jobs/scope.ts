@@ -10,25 +10,24 @@ import { PrivateRepository } from "../git/private-repository.ts";
 import { SIDES } from "../model/change.ts";
 import { noteOn } from "../model/note.ts";
 import type { Review, Scope, Started } from "../model/review.ts";
+import { runInstall, runSetup } from "../runs/in-tree.ts";
 import type { Worker } from "../runs/job-context.ts";
 import { JobContext } from "../runs/job-context.ts";
 import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
-import { runInstall, runSetup } from "../runs/setup.ts";
 import { environmentOf } from "../runs/surroundings.ts";
 import { placeOf, withTrees } from "../store/folder.ts";
 import { store } from "../store/state.ts";
 import { type Built, buildTrees, checkoutTime } from "../trees/build.ts";
 import { needsSetup } from "../trees/installs.ts";
-import { seal } from "../trees/reset.ts";
+import { isSealed, seal } from "../trees/reset.ts";
 import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
 import { unusedLanguages } from "./unused-languages.ts";
 
 export async function settleScope(started: Started, worker: Worker): Promise<Review> {
   const known = withTrees(started);
-  if (known?.trees.diff.store) return known;
-  const began = performance.now();
+  if (known && isSealed(known.trees.diff)) return known;
   const { folder, repo, commits, test } = started;
   worker.progress("building the trees");
   // The checkout of a worker that was killed may still be going on.
@@ -63,7 +62,7 @@ export async function settleScope(started: Started, worker: Worker): Promise<Rev
   };
   const job = new JobContext({ ...started, ...scope }, worker);
   for (const each of built) await finishTree(job, each);
-  store(folder, "scope", { ...scope, buildMs: performance.now() - began });
+  store(folder, "scope", scope);
   return withTrees(started) as Review;
 }
 

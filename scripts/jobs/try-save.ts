@@ -1,9 +1,10 @@
 // Tries tests at the places where the user wants them saved.
 
 import { badInput } from "../base/stop.ts";
+import type { Outcome } from "../model/outcome.ts";
 import type { TestFile } from "../model/plan.ts";
 import type { Tree } from "../model/review.ts";
-import { runChecks } from "../runs/checks.ts";
+import { runCheck } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import type { Edit } from "../trees/edit.ts";
 import { mutate } from "../trees/mutant.ts";
@@ -24,11 +25,15 @@ export async function trySaveJob(job: JobContext, files: MovedTest[]): Promise<t
   await mustPass(job, parent, old, []);
   for (const file of files) if (file.onDiffWith) await mustPass(job, diff, [file], file.onDiffWith);
   const untried = files.filter(({ isUntried }) => isUntried);
-  const onDiff = await job.stage("try save", () => runChecks(job, diff, untried));
-  const passing = untried.find(({ name }) => onDiff.get(name)?.outcome.status !== "failed");
-  if (passing)
-    throw badInput("does-not-load", `${passing.name} does not fail on the diff as a test.`, writeIt(passing));
+  for (const file of untried)
+    if ((await runAlone(job, diff, file)).status !== "failed")
+      throw badInput("does-not-load", `${file.name} does not fail on the diff as a test.`, writeIt(file));
   return true;
+}
+
+async function runAlone(job: JobContext, tree: Tree, { path, code }: MovedTest, edits: Edit[] = []): Promise<Outcome> {
+  const options = { overlay: mutate(tree, edits).overlay, purpose: "save" };
+  return (await job.stage("try save", () => runCheck(job, tree, { kind: "test", path, code }, options))).outcome;
 }
 
 const writeIt = ({ name }: MovedTest): string =>
@@ -48,15 +53,14 @@ async function mustPass(job: JobContext, tree: Tree, files: MovedTest[], edits: 
     const problem = newFileProblem(tree.path, file.path);
     if (problem) throw refuse(file, `on the ${tree.side}, ${problem}`);
   }
-  const ran = await job.stage("try save", () => runChecks(job, tree, files, { overlay: mutate(tree, edits).overlay }));
   for (const file of files) {
-    const outcome = ran.get(file.name)?.outcome;
-    if (outcome?.status === "passed") continue;
+    const outcome = await runAlone(job, tree, file, edits);
+    if (outcome.status === "passed") continue;
     throw refuse(
       file,
-      outcome?.status === "failed"
+      outcome.status === "failed"
         ? outcome.failure.message
-        : outcome?.status === "absent"
+        : outcome.status === "absent"
           ? outcome.reason
           : "it is skipped",
     );

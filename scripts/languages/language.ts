@@ -1,13 +1,13 @@
 // What a language tells the general code. A language is one folder that exports a `Language`, and one line in list.ts.
 
-import type { Parser, SyntaxNode } from "@lezer/common";
+import type { Parser } from "@lezer/common";
 import type { Env } from "../base/command.ts";
 import type { Suggestion } from "../command/choose-command.ts";
 import type { CommandWrapper, ShellStep } from "../command/follow/step.ts";
 import type { Build } from "../model/review.ts";
 import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
-import type { Links } from "./links.ts";
+import type { Harmless, Links } from "./links.ts";
 import type { Replayer } from "./replay.ts";
 import type { Invocation, RunContext, Runner } from "./runner.ts";
 
@@ -22,6 +22,8 @@ export interface Language {
   collected?: RegExp;
   /** A path that its runners collect, for a new test named after `stem` of the file `source`. */
   testPath(stem: string, source: string, neighbour?: string): string;
+  /** Matches the titles and names of the tests in a file, which are their author's free choice. */
+  testTitle?: RegExp;
   /** A source file's text, changed so that a test that loads it fails and names `mark`. */
   canary(text: string, mark: string): string;
   /** Paths in a tree, or in a run's temp folder, that its tools write for themselves and no test reads. */
@@ -35,6 +37,7 @@ export interface Language {
   dependencies?: DependencyRules;
   imports?: Imports;
   links?: Links;
+  harmless?: Harmless;
   /** Other files whose imports `links` reads, such as components with a script inside. */
   embeddedIn?: RegExp;
   suggest?: Suggest;
@@ -90,23 +93,7 @@ export interface Syntax {
   parser(path: string): Promise<Parser>;
   /** A function's last line, where its layout tells that more surely than the grammar. Lines count from 1. */
   lastLine?(lines: string[], first: number): number;
-  reachOf: BindingRule;
-  /** Whether a leaf uses a variable, or uses one and names a key at once, as in `{ total }`. */
-  useOf(node: SyntaxNode): "variable" | "both" | undefined;
-  /** What a node counts as when tests are compared, if not as its code. "" sets it aside. */
-  countsAs?(node: SyntaxNode, code: string, folder: string): string | undefined;
-  /** Whether the file's folder decides what its names refer to. */
-  dependsOnFolder?(code: string): boolean;
 }
-
-/** The stretch of code in which a declared name refers to its declaration. */
-export interface Reach {
-  from: number;
-  to: number;
-}
-
-/** Undefined unless the node declares a name that could be changed without changing what the test does. */
-export type BindingRule = (node: SyntaxNode, code: string) => Reach | undefined;
 
 export interface ProbeSource {
   /** The script's name without an ending, and its ending. */

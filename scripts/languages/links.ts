@@ -14,12 +14,24 @@ export interface Link {
   statement: string;
   /** The project's own files that it loads. Empty for a dependency. */
   files: string[];
+  /** The modules that it loads from elsewhere. */
+  outside?: string[];
   /** What the importer calls the imported file as a whole. */
   alias?: string;
   /** Whether all of their names can be used without a qualifier. */
   opens?: boolean;
   /** Whether the importer offers their names as its own. */
   passesOn?: boolean;
+}
+
+/** What tells code that stays inside its process. Any module that is not named here counts as an effect. */
+export interface Harmless {
+  modules: RegExp;
+  /** Further modules that a test may use, such as its framework and those for files. */
+  inTests: RegExp;
+  /** Match code that reaches out with no import that can be read: to files, and to anything else. */
+  files: RegExp;
+  effects: RegExp;
 }
 
 /** Indexes a project once, and gives the function that reads one file's imports. */

@@ -1,28 +1,42 @@
-// What can be run on either side, to pass or to fail there.
+// What can be run on either side, to pass or to fail there. No I/O.
 
-export interface Check {
-  name: string;
-  /** The test file or the probe, from the tree's root. Empty for the whole test command. */
-  path: string;
-  /** What is laid at `path`. Absent for a test of the project, which each tree has its own version of. */
-  code?: string;
-  /** A test of the project that the parent lacks. Nothing of it can fail there. */
-  isNew?: boolean;
-  /** Test files and their data that are taken from the parent, whichever side runs. */
-  fromParent?: string[];
-  /** For a package, whose manifest is the `path`: the name that it must offer as it did on the parent. */
-  api?: string;
-  /** For a probe that timed its label: the time that a call must stay under, whatever it returns. */
-  underMs?: number;
-  /** For a probe: how to run it, and the one observation that must stay as it was on the parent. */
-  probe?: {
-    file: string;
-    at?: string;
-    run?: string;
-    label: string;
-    expected: string;
-    /** The calls that are enough to show it, where the whole probe is slow. */
-    only?: string[];
-    offline?: boolean;
-  };
+/** A script of labelled cases: a probe, or the calls of a replay. */
+export interface Script {
+  /** Its name, whose ending tells its language. */
+  file: string;
+  code: string;
+  /** The folder that it runs in, and the command that runs it, if not the usual ones. */
+  at?: string;
+  run?: string;
+  /** Its inputs are made up, so it runs confined. */
+  offline?: boolean;
+}
+
+/** Paths are from the tree's root. `fromParent` are test files and data that are the parent's, whichever side runs. */
+export type Check =
+  /** A test that the agent wrote. */
+  | { kind: "test"; path: string; code: string }
+  /** A file of the project's tests, which each tree has its own version of. */
+  | { kind: "project-test"; path: string; fromParent: string[] }
+  /** The whole test command. */
+  | { kind: "suite"; fromParent: string[] }
+  /** It passes when it gives what the parent gives. */
+  | { kind: "case"; script: Script; label: string }
+  /** A case that must stay under a time, whatever it gives. */
+  | { kind: "timing"; script: Script; label: string; underMs: number }
+  /** A name that the package of the manifest at `path` must offer as it did on the parent. */
+  | { kind: "api"; path: string; name: string };
+
+export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
+
+/** The file that holds a check. Empty for the whole test command. */
+export function fileOf(check: Check): string {
+  return "script" in check ? check.script.file : check.kind === "suite" ? "" : check.path;
+}
+
+/** Equal for checks with the same content, in whatever order their fields were written. */
+export function contentOf(check: Check | Script): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+  return JSON.stringify(check, sorted);
 }

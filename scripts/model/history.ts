@@ -1,5 +1,7 @@
 // Each catch's state over time, and the events that changed it. No I/O.
 
+import type { Cost, SuiteOnDiff } from "./review.ts";
+
 export const STATES = ["needs_review", "confirmed", "fixed"] as const;
 export type State = (typeof STATES)[number];
 
@@ -23,7 +25,9 @@ export interface Tracked {
 export interface History {
   catches: Tracked[];
   events: HistoryEvent[];
-  recheck?: { calls: number; ms: number };
+  recheck?: Cost;
+  /** What the last `recheck` saw of the suite, and digests of the files that would outdate that. */
+  workingTree?: { suite?: SuiteOnDiff; files: Record<string, string> };
 }
 
 export const NO_HISTORY: History = { catches: [], events: [] };

@@ -33,11 +33,13 @@ export interface NoteFields {
   "baseline-red": Names & { log: string };
   fallback: { isWhole: boolean };
   "fallback-slow": { baselineMs: number };
-  "suite-not-run": { ran: string[]; baselineMs?: number };
+  "suite-not-run": { ran: string[]; baselineMs: number };
+  "suite-red-after-fix": { message: string };
   "suite-off": object;
   "api-tool-missing": { manifest: string; tool: string };
   "api-tool-failed": { manifest: string; log: string };
-  "suite-flaky": Names;
+  withdrawn: { name: string; reason: string };
+  text: { text: string };
   "files-changed": Paths;
   "no-control": object;
   disturbed: Names;
@@ -57,8 +59,7 @@ export interface NoteFields {
 
 export type NoteOf<Code extends keyof NoteFields> = { code: Code } & NoteFields[Code];
 
-/** Release 0.1 stored its notes as sentences. */
-export type Note = { [Code in keyof NoteFields]: NoteOf<Code> }[keyof NoteFields] | string;
+export type Note = { [Code in keyof NoteFields]: NoteOf<Code> }[keyof NoteFields];
 
 type PathsCode = { [Code in keyof NoteFields]: Paths extends NoteFields[Code] ? Code : never }[keyof NoteFields];
 

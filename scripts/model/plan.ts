@@ -7,12 +7,20 @@ import { promiseSchema } from "./promise.ts";
 
 const path = text.transform((value) => posix.normalize(value.replaceAll("\\", "/")));
 
+export function parseLocation(value: string): { file: string; line: number } {
+  const [, file = "", line] = /^(.+?):(\d+)([:-]\d+)?$/s.exec(value) ?? [];
+  return { file: path.parse(file.trim() || "."), line: Number(line) };
+}
+
+/** One id, a list, or ids with commas between them. */
+export const leadsSchema = z.preprocess(
+  (value) => (typeof value === "string" ? value.split(",") : value),
+  z.array(text).min(1, "needs at least one id"),
+);
+
 export const locationSchema = text
   .regex(/^.+:\d+$|^.+:\d+-\d+$/, "must be file:line, such as src/price.js:12")
-  .transform((value) => {
-    const [, file = "", line] = /^(.+?):(\d+)([:-]\d+)?$/.exec(value) ?? [];
-    return { file: path.parse(file.trim() || "."), line: Number(line) };
-  });
+  .transform(parseLocation);
 
 const editSchema = z
   .strictObject({ file: path, find: z.string().min(1, "must not be empty"), replace: z.string() })
@@ -55,7 +63,7 @@ const riskSchema = z.strictObject({
   promise: optional(promiseSchema),
   fix: optional(editsSchema),
   test: optional(z.strictObject(testFields)),
-  lead: optional(text),
+  lead: optional(leadsSchema),
   untestable: optional(text),
   ...answerFields,
 });
@@ -75,9 +83,10 @@ export const planSchema = z.strictObject(
   { error: (issue) => (issue.code === "invalid_type" ? "the plan must start with `intents:`" : undefined) },
 );
 
-export type Answer = z.output<typeof answerSchema>;
-export type Intent = z.output<typeof intentSchema>;
-export type Risk = z.output<typeof riskSchema>;
+export type Judged = z.output<typeof answerSchema>;
+export type Intent = Omit<z.output<typeof intentSchema>, "risks"> & { risks: Risk[] };
+/** One that gave no location has that of its first lead, wherever that turns out to be. */
+export type Risk = z.output<typeof riskSchema> & { isPlacedByLead?: boolean };
 export type Location = Risk["location"];
 export type Severity = Risk["severity"];
 export type TestFile = NonNullable<Risk["test"]>;

@@ -2,12 +2,14 @@
 
 import type { Check } from "./check.ts";
 import type { Lead } from "./lead.ts";
-import type { Intent, Risk } from "./plan.ts";
+import { type Intent, parseLocation, type Risk } from "./plan.ts";
 
 /** One with a promise runs on the diff alone. */
-export interface PlannedTest extends Check, Pick<Risk, "promise" | "fix"> {
+export interface PlannedTest extends Pick<Risk, "promise" | "fix"> {
+  name: string;
+  check: Check;
   risk: Risk;
-  /** Absent for a test of the project that the plan ignores. */
+  /** Absent for a lead that the plan leaves out. */
   intent?: Intent;
   /** From 1; 0 where there is no intent. */
   intentRef: number;
@@ -16,18 +18,30 @@ export interface PlannedTest extends Check, Pick<Risk, "promise" | "fix"> {
 
 export function plannedTests(intents: Intent[], leads: Lead[]): PlannedTest[] {
   return intents.flatMap((intent, index) =>
-    intent.risks.flatMap((risk) => {
-      const lead = risk.test ? undefined : leads.find(({ id }) => id === risk.lead);
-      const check = lead ? { ...lead.check, name: lead.id, lead } : risk.test;
-      const { promise = lead?.promise, fix = lead?.fix } = risk;
-      return check ? [{ ...check, promise, fix, risk, intent, intentRef: index + 1 }] : [];
+    intent.risks.flatMap((risk): PlannedTest[] => {
+      const { test, promise, fix } = risk;
+      const shared = { risk, intent, intentRef: index + 1 };
+      if (test)
+        return [
+          { name: test.name, check: { kind: "test", path: test.path, code: test.code }, promise, fix, ...shared },
+        ];
+      return (risk.lead ?? [])
+        .flatMap((id) => leads.find((lead) => lead.id === id) ?? [])
+        .map((lead) => ({
+          name: lead.id,
+          check: lead.check,
+          lead,
+          promise: lead.promise,
+          fix: fix ?? lead.fix,
+          ...shared,
+        }));
     }),
   );
 }
 
 /** Stands in for the risk that the plan did not state. */
 export function unplannedTest(lead: Lead): PlannedTest {
-  const [, file = "", line] = /^(.*):(\d+)$/s.exec(lead.location) ?? [];
-  const risk: Risk = { risk: lead.summary, location: { file, line: Number(line) }, severity: "high", lead: lead.id };
-  return { ...lead.check, name: lead.id, lead, risk, intentRef: 0 };
+  const location = parseLocation(lead.location);
+  const risk: Risk = { risk: lead.summary, location, severity: "high", lead: [lead.id], isPlacedByLead: true };
+  return { name: lead.id, check: lead.check, lead, risk, promise: lead.promise, intentRef: 0 };
 }

@@ -12,6 +12,9 @@ export interface Rankable {
   failure: { message: string };
   cause?: string;
   promise?: object;
+  isOld?: boolean;
+  /** The first of the leads that its risk cites together. */
+  citedWith?: string;
   judgement: Judgement;
   signals: Signal[];
 }
@@ -36,8 +39,11 @@ export function groupAndRank<T extends Rankable>(catches: T[]): Group<T>[] {
   const byCause = new Map<string, T[]>();
   for (const each of catches) {
     // An intended catch never joins one that is not, nor a regression a bug in new code: that would hide one.
-    const key = each.cause
-      ? `${each.judgement === "intended"} ${Boolean(each.promise)} ${squeeze(each.cause).toLowerCase()}`
+    const shared = each.citedWith
+      ? `risk ${each.citedWith}`
+      : each.cause && `cause ${squeeze(each.cause).toLowerCase()}`;
+    const key = shared
+      ? `${each.judgement === "intended"} ${Boolean(each.promise)} ${Boolean(each.isOld)} ${shared}`
       : `own ${each.name}`;
     byCause.set(key, [...(byCause.get(key) ?? []), each]);
   }

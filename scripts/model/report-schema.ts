@@ -1,10 +1,11 @@
 // The report as data. Every output format is drawn from it, and `report --format json` prints it.
 
 import * as z from "zod";
+import { ANSWERS, REASONS } from "./answer.ts";
 import { LEFT_OUT_REASONS } from "./calls.ts";
 import { JUDGEMENTS } from "./gate.ts";
 import { STATES } from "./history.ts";
-import { LEAD_KINDS } from "./lead.ts";
+import { LEAD_KINDS, LOCATED_BY } from "./lead.ts";
 import { VERDICTS } from "./verdict.ts";
 
 export const REPORT_VERSION = 1;
@@ -18,6 +19,12 @@ const location = z.object({
   side: z.enum(["diff", "parent"]).describe("parent when the line exists only there"),
 });
 
+const located = {
+  locatedBy: z.enum(LOCATED_BY),
+  fileOnly: z.boolean().optional().describe("The line of a guess is only the file's first changed one"),
+};
+const suiteRun = z.object({ status: z.enum(["green", "red", "flaky"]), passed: z.int().optional() }).optional();
+
 const caught = z.object({
   name: z.string(),
   path: z.string().describe("Where save puts the test"),
@@ -27,7 +34,10 @@ const caught = z.object({
   lead: z.enum(LEAD_KINDS).optional().describe("The kind of lead that it is, if it is one"),
   severity: z.enum(["high", "medium", "low"]),
   location,
+  ...located,
   failure,
+  isOld: z.boolean().optional().describe("The parent breaks the promise too, so it does not count against the diff"),
+  citedWith: z.string().optional().describe("The first of the leads that its risk cites together"),
   promise: z
     .object({ quote: z.string(), source: z.string().describe("file:line, message, request or universal") })
     .optional()
@@ -70,7 +80,12 @@ export const reportSchema = z
     testCommand: z.string(),
     testCommandSource: z.string(),
     catching: z.int().describe("The N of the title: catching tests that were not judged intended"),
-    evidence: z.boolean().describe("False when no test ran validly"),
+    evidence: z.boolean().describe("False when no test or case ran validly"),
+    answer: z
+      .object({ status: z.enum(ANSWERS), reasons: z.array(z.object({ code: z.enum(REASONS), count: z.int() })) })
+      .describe("Whether it is safe to commit. The headline and --fail-on say the same"),
+    rechecked: z.boolean().describe("Whether the answer is about the working tree, as recheck saw it"),
+    suite: z.object({ parent: suiteRun, diff: suiteRun }).describe("The declared command on each side, where it ran"),
     intents: z.array(z.object({ intent: z.string(), invariants: z.string(), kind: z.string().optional() })),
     findings: z.array(finding),
     hardening: z.array(z.object({ name: z.string(), path: z.string(), risk: z.string(), location })),
@@ -94,9 +109,12 @@ export const reportSchema = z
         id: z.string(),
         kind: z.enum(LEAD_KINDS),
         location: z.string(),
+        ...located,
         summary: z.string(),
         parent: z.string(),
         diff: z.string(),
+        fields: z.array(z.object({ path: z.string(), parent: z.string(), diff: z.string() })).optional(),
+        confirmed: z.boolean(),
         judgement: z.enum(JUDGEMENTS).optional(),
         followed: z.boolean().describe("False when it is neither in the plan nor a finding"),
       }),

@@ -51,7 +51,7 @@ export interface SuiteRun {
   coverage?: Coverage;
 }
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** Written first and removed last: it is what makes a folder a review. */
 export interface Marker {
@@ -60,7 +60,7 @@ export interface Marker {
   /** The user's repository. */
   repo: string;
   created: string;
-  /** The name of the folder beside the review's that holds its trees. Absent in release 0.1, which kept them inside. */
+  /** The name of the folder beside the review's that holds its trees. Without it, they lie inside. */
   space?: string;
 }
 
@@ -69,7 +69,7 @@ export interface Tree {
   commit: string;
   /** Whose variables it gets. */
   side: Side;
-  /** A folder of its own in the review, for what goes with it. Absent in release 0.1, whose trees are built again. */
+  /** A folder of its own in the review, for what goes with it. */
   store: string;
   /** Laid over the user's environment; null removes a variable. */
   env: Record<string, string | null>;
@@ -111,11 +111,9 @@ export interface Outline {
   sharesServices?: boolean;
   noSandbox?: boolean;
   noNetwork?: boolean;
-  /** How much of the project's suite runs on the diff. Absent under `--no-suite`, and in release 0.1. */
-  suite?: "auto" | "whole";
-  /** Whether leads are looked for. Absent in release 0.1. */
-  seeksLeads?: boolean;
-  /** The time for recording and replaying calls. Absent in release 0.1. */
+  /** How much of the project's suite runs on the diff. `auto` is all of a quick one. Absent under `--no-suite`. */
+  suite?: "related" | "auto" | "whole";
+  /** The time for recording and replaying calls. */
   replaySeconds?: number;
   timeoutSeconds?: number;
   allowRed: boolean;
@@ -141,8 +139,6 @@ export interface Scope {
   unusedLanguages?: string[];
   /** The sides have different packages, so the parent's code cannot run in the diff's tree. */
   packagesDiffer?: boolean;
-  /** How long the trees took to build. */
-  buildMs?: number;
   /** Names the baseline in the cache. */
   baselineKey?: string;
   notes: Note[];
@@ -175,9 +171,7 @@ export interface Results {
   planHash: string;
   intents: Intent[];
   tests: TestResult[];
-  /** The job that made them. */
-  job?: string;
-  /** False while the mutants are still to come. */
+  /** False while the causes or the mutants are still to come. */
   complete: boolean;
   /** The warm time of a test that was too slow for mutants. */
   slowTestMs?: number;
@@ -187,7 +181,20 @@ export interface Results {
   notes: Note[];
 }
 
+/** What the declared command said of the changed code. A `flaky` suite failed there, and then passed. */
+export interface SuiteOnDiff {
+  status: "green" | "red" | "flaky";
+  /** How many tests passed, where the runner says. */
+  passed?: number;
+  /** Where it does not say: whether the command fails with the changed files broken. */
+  noticesBreakage?: boolean;
+}
+
 export interface ProbeRecord {
+  /** A digest of its script. */
+  id: string;
+  /** Of its first run on the diff. */
+  coverage?: Coverage;
   file: string;
   inputs: number;
   differences: number;

@@ -38,6 +38,10 @@ export interface Decision {
 
 export interface TestResult extends Decision {
   name: string;
+  /** False until it has had all its runs. */
+  confirmed?: boolean;
+  /** Its promise is broken in the same way on the parent. */
+  isOld?: boolean;
   mutant: MutantKilled;
   mutantNote?: string;
   /** The changed lines whose undoing mends a catch, as file:line. */

@@ -1,22 +1,33 @@
 // Leads as short text, with both sides' values.
 
 import { clip, oneLine, stepCommand } from "../base/text.ts";
-import type { ShownLead } from "../model/lead.ts";
-import { sideBySide } from "./probe.ts";
+import type { Place, ShownLead } from "../model/lead.ts";
+import { valueLines } from "./values.ts";
 
-const ROOM = 4500;
-const MAX_SHOWN = 15;
+const MAX_SHOWN = 60;
+/** What a lead needs at least. */
+const LEAD_ROOM = 300;
+
+export function placeWords({ location, locatedBy, fileOnly }: Place): string {
+  if (locatedBy !== "guess") return `at ${location}`;
+  return fileOnly ? `probably in ${location.replace(/:\d+$/, "")}` : `probably at ${location}`;
+}
 
 /** Empty when there are none. */
-export function renderLeads(leads: ShownLead[], heading: string = "Leads, seen by running both sides"): string {
+export function renderLeads(
+  leads: ShownLead[],
+  heading: string = "Leads, seen by running both sides",
+  room: number = 4500,
+): string {
   if (leads.length === 0) return "";
-  const shown = leads.slice(0, MAX_SHOWN);
-  const width = Math.min(500, Math.floor(ROOM / shown.length / 3));
+  const shown = leads.slice(0, Math.min(MAX_SHOWN, room / LEAD_ROOM));
+  const width = Math.min(700, Math.floor(room / shown.length / 3));
+  const isPending = leads.some(({ confirmed }) => !confirmed);
   return [
-    `${heading} (a risk with \`lead: ID\` needs no test):`,
-    ...shown.flatMap(({ id, location, summary, parent, diff, judgement }) => [
-      `- ${id} at ${oneLine(location)}: ${clip(oneLine(summary), width)}${judgement ? ` [judged before: ${judgement}]` : ""}`,
-      ...sideBySide(oneLine(parent), oneLine(diff), width),
+    `${heading} (a risk with \`lead: ID\` needs no test${isPending ? "; the proof of those marked ? goes on meanwhile" : ""}):`,
+    ...shown.flatMap((lead) => [
+      `- ${lead.id}${lead.confirmed ? "" : " ?"} ${oneLine(placeWords(lead))}: ${clip(oneLine(lead.summary), width)}${lead.judgement ? ` [judged before: ${lead.judgement}]` : ""}`,
+      ...valueLines(lead, width),
     ]),
     ...(leads.length > shown.length ? [`- and ${leads.length - shown.length} more; --json lists them`] : []),
   ].join("\n");

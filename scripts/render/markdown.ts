@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { clip, codeSpan, fenced, listed, prose } from "../base/text.ts";
 import type { Caught, Finding, Report } from "../model/report-schema.ts";
+import { placeWords } from "./leads.ts";
 import { summary } from "./summary.ts";
 
 const IN_FULL = 5;
@@ -71,7 +72,8 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
       numbered(open.filter(({ promise }) => !promise)),
       hasRisks ? "None." : "None: no behavioral risks to probe.",
     ),
-    ...section("Bugs in new code", numbered(open.filter(({ promise }) => promise))),
+    ...section("Bugs in new code", numbered(open.filter(({ promise, isOld }) => promise && !isOld))),
+    ...section("Older bugs (they fail on the parent too)", numbered(open.filter(({ isOld }) => isOld))),
     ...section(
       "Questions for the author",
       questions.map((each) => question(each, style)),
@@ -93,8 +95,8 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
         ...report.leads
           .filter(({ followed, judgement }) => !followed && judgement !== "intended")
           .map(
-            ({ id, summary: said, location, parent, diff }) =>
-              `- ${say(said)} — reason: lead ${id} at ${prose(location)} was not followed up (parent: ${codeSpan(clip(parent, Math.min(200, style.most)))}, diff: ${codeSpan(clip(diff, Math.min(200, style.most)))})`,
+            ({ id, summary: said, parent, diff, ...at }) =>
+              `- ${say(said)} — reason: lead ${id} ${prose(placeWords(at))} was not followed up (parent: ${codeSpan(clip(parent, Math.min(200, style.most)))}, diff: ${codeSpan(clip(diff, Math.min(200, style.most)))})`,
           ),
         ...unreached(report, style),
         ...(report.untouched.length > 0
@@ -114,8 +116,8 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
   ].join("\n\n");
 }
 
-const place = ({ location }: Caught): string =>
-  `${prose(location.file)}:${location.line}${location.side === "parent" ? " (on the parent)" : ""}`;
+const place = ({ location, locatedBy, fileOnly }: Caught): string =>
+  `${locatedBy === "guess" ? "probably " : ""}${prose(location.file)}${fileOnly ? "" : `:${location.line}`}${location.side === "parent" ? " (on the parent)" : ""}`;
 
 export function findingInFull(finding: Finding, style: Style): string {
   const say = (text: string): string => prose(clip(text, style.most));
@@ -123,7 +125,7 @@ export function findingInFull(finding: Finding, style: Style): string {
   const { fix } = finding;
   const views = Object.entries(finding.views).flatMap(([name, view]) => (view ? [`${name}: ${view}`] : []));
   const details = [
-    `Intent ref: ${finding.intentRef ? `#${finding.intentRef}` : "none; it is a test of the project"}`,
+    `Intent ref: ${finding.intentRef ? `#${finding.intentRef}` : "none; the scripts found it"}`,
     finding.promise
       ? `Promise: “${say(finding.promise.quote)}” (${say(finding.promise.source)})`
       : `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
@@ -137,7 +139,7 @@ export function findingInFull(finding: Finding, style: Style): string {
       .slice(0, style.entries)
       .map(
         (each) =>
-          `Same cause: **${say(each.name)}** — ${each.change ? say(each.change) : codeSpan(clip(each.failure.message, style.most))} (${place(each)})`,
+          `Same cause: **${say(each.name)}** — ${each.risk === finding.risk ? "" : `${say(each.change ?? each.risk)} — `}${codeSpan(clip(each.failure.message, style.most))} (${place(each)})`,
       ),
     fix && fixInFull(fix, style),
     finding.state !== "confirmed" &&

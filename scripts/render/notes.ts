@@ -45,18 +45,19 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
     `The test command's runner is not one that jit-review knows, so each test ran ${isWhole ? "with the whole suite" : "alone"} and was judged by exit code, ` +
     "after proof that the command picks it up. A skipped or empty test, or one that exits early with 0, looks like a pass.",
   "suite-not-run": ({ ran, baselineMs }) =>
-    `Of the project's own tests, ${ran.length > 0 ? `only ${count(ran.length, "related file")} (${listed(ran, 3)})` : "none"} ran on the diff, ${baselineMs === undefined ? "since the whole suite is red on the parent" : `since the whole suite takes ${Math.round(baselineMs / 1000)} s. start --whole-suite runs the rest`}.`,
+    `Of the project's own tests, ${ran.length > 0 ? `only ${count(ran.length, "related file")} (${listed(ran, 3)})` : "none"} ran on the diff, since the whole suite takes ${Math.round(baselineMs / 1000)} s. start --whole-suite runs the rest.`,
   "fallback-slow": ({ baselineMs }) =>
     `The runner is unknown, so each test takes 8 to 16 runs of the test command. If that cannot run one file alone, expect about ${Math.ceil((baselineMs * 12) / 1000)} s a test.`,
+  "suite-red-after-fix": ({ message }) => `The project's suite fails on the working tree: ${message}`,
   "suite-off": () => "The project's own tests did not run on the diff: --no-suite was given.",
   "api-tool-missing": ({ manifest, tool }) =>
     `The diff may change what the package of ${manifest} offers, but its signatures were not compared: that needs ${tool}.`,
   "api-tool-failed": ({ manifest, log }) =>
     `The diff may change what the package of ${manifest} offers, but the tool that compares its signatures failed; see ${log}.`,
-  "suite-flaky": ({ names }) =>
-    `Of the project's own tests, these failed on the diff only now and then: ${listed(names)}.`,
+  withdrawn: ({ name, reason }) => `${name} was shown before its proof, and is withdrawn: ${reason}.`,
+  text: ({ text }) => text,
   "files-changed": ({ paths }) =>
-    `Warning: files in your repository changed while tests were running: ${listed(paths)}. If you did not edit them, a test did.`,
+    `Warning: files in your repository changed during the review: ${listed(paths)}. The verdicts are about the diff as it was. With no sandbox in force, it is not known what wrote them.`,
   "no-control": () =>
     "--setup failed when it was repeated for the control run, so a catch may come from the tree's place and not from its code.",
   disturbed: ({ names }) =>
@@ -69,7 +70,7 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
     return `${skipped > 0 ? count(skipped, "mutant") : "Mutants"} skipped, and tests that passed on both sides were not rerun: ${why}.`;
   },
   "mutants-pending": () =>
-    "The mutants have not finished, and need no wait: they can mark a test as hardening, and change no finding.",
+    "The mutants and the search for causes have not finished, and need no wait: they change no verdict of a catch.",
   "leads-pending": () =>
     "A bug is proven, so this did not wait for the end of the project's suite on the diff and the search for leads. report does.",
   "probe-warning": ({ file, warning }) => `Probe ${file}: ${warning}`,
@@ -86,5 +87,5 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
 
 /** One sentence a note, each once. */
 export function wordNotes(notes: Note[]): string[] {
-  return [...new Set(notes.map((note) => (typeof note === "string" ? note : WORDS[note.code](note as never))))];
+  return [...new Set(notes.map((note) => WORDS[note.code](note as never)))];
 }

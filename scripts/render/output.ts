@@ -5,7 +5,7 @@ export interface Output {
   json: object;
   /** Printed otherwise. It ends by naming the next command. */
   text: string;
-  /** For formats that programs read, which must be neither cut nor coloured. */
+  /** For formats that programs read: `json` is printed in any case. */
   verbatim?: boolean;
   /** The most characters of `text` to print, if not the usual limit. */
   limit?: number;

@@ -2,6 +2,7 @@
 
 import { count } from "../base/text.ts";
 import type { Difference, ProbeResult } from "../evidence/probe.ts";
+import { cut, valueLines } from "./values.ts";
 
 const MAX_CHARACTERS = 6000;
 /** Tried in turn until the text fits: how many examples a group shows, and how long a value may be. */
@@ -29,33 +30,24 @@ export function renderProbe(result: Summary, room: number = MAX_CHARACTERS, all:
   return text.slice(0, limit);
 }
 
-function rendered({ inputs, differences, unsteady, groups, warnings }: Summary, most: number, width: number): string {
+function rendered(
+  { inputs, differences, equal, unsteady, failOnBoth, groups, warnings }: Summary,
+  most: number,
+  width: number,
+): string {
   const dropped = unsteady > 0 ? ` Dropped as not deterministic: ${unsteady}.` : "";
-  const lines = [`${count(differences, "difference")} in ${count(inputs, "input")}.${dropped}`];
+  const lines = [`${count(differences, "difference")} in ${count(inputs, "input")}; ${equal} equal.${dropped}`];
+  if (failOnBoth.length > 0)
+    lines.push(`${failOnBoth.length} fail on both sides in the same way, so check that they test what you meant:`);
+  for (const { label, error } of failOnBoth.slice(0, most * 5))
+    lines.push(`- ${cut(label, 0, 80)}: ${cut(error, 0, 120)}`);
   for (const warning of warnings) lines.push(`Warning: ${cut(warning, 0, 800)}`);
   for (const { kind, count: members, functions, examples } of groups) {
     const shares = functions.map((each) => `${cut(each.name, 0, 30)} ${each.count}`).join(", ");
     lines.push("", `${kind}: ${members}${functions.length > 1 ? ` (${shares})` : ""}`);
-    for (const { label, parent, diff } of examples.slice(0, most)) {
-      lines.push(`- ${cut(label, 0, width)}`, ...sideBySide(parent, diff, width));
+    for (const example of examples.slice(0, most)) {
+      lines.push(`- ${cut(example.label, 0, width)}`, ...valueLines(example, width));
     }
   }
   return lines.join("\n");
-}
-
-/** Two long values are both shown from shortly before they part. */
-export function sideBySide(parent: string, diff: string, width: number): string[] {
-  const from =
-    Math.max(parent.length, diff.length) > width ? Math.max(0, firstDifference(parent, diff) - (width >> 2)) : 0;
-  return [`    parent: ${cut(parent, from, width)}`, `    diff:   ${cut(diff, from, width)}`];
-}
-
-function firstDifference(one: string, other: string): number {
-  let index = 0;
-  while (index < one.length && one[index] === other[index]) index++;
-  return index;
-}
-
-function cut(text: string, from: number, width: number): string {
-  return `${from > 0 ? "…" : ""}${text.slice(from, from + width)}${from + width < text.length ? "…" : ""}`;
 }

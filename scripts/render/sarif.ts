@@ -30,8 +30,7 @@ export function renderSarif(report: Report): object {
     ? report.notes
     : ["There is no evidence: no test ran validly on both sides.", ...report.notes];
   const invocation = {
-    // A plan without tests, as for a change of docs alone, is no failure of the tool.
-    executionSuccessful: report.evidence || report.tests.length === 0,
+    executionSuccessful: report.evidence,
     toolExecutionNotifications: notes.map((note) => ({ level: "warning", message: message(note) })),
   };
   return {
@@ -41,6 +40,7 @@ export function renderSarif(report: Report): object {
       {
         tool: { driver: { name: "jit-review", rules } },
         invocations: [invocation],
+        properties: { answer: report.answer },
         results: report.findings.map(result),
       },
     ],
@@ -52,7 +52,7 @@ function result(finding: Finding): object {
   const uri = location.file.split("/").map(encodeURIComponent).join("/");
   return {
     ruleId: `jit-review/${judgement}`,
-    level: RULES[judgement].level,
+    level: finding.isOld || state === "fixed" ? "note" : RULES[judgement].level,
     message: message(
       `${finding.question ?? finding.change ?? finding.risk} (${name} fails on the diff: ${finding.failure.message})${promise ? ` It breaks the promise “${promise.quote}” (${promise.source}).` : ""}`,
     ),
@@ -60,6 +60,6 @@ function result(finding: Finding): object {
       { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: location.line } } },
     ],
     partialFingerprints: { "jitReviewCause/v1": hash(`${location.file}\n${finding.cause ?? name}`) },
-    properties: { tests, state, side: location.side, promise, patch: fix?.patch },
+    properties: { tests, state, side: location.side, locatedBy: finding.locatedBy, promise, patch: fix?.patch },
   };
 }

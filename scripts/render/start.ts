@@ -9,7 +9,7 @@ import type { Target } from "../git/target.ts";
 import { countsAsSource } from "../languages/file-roles.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
 import type { Leads, ShownLead } from "../model/lead.ts";
-import { standingLeads } from "../model/lead.ts";
+import { currentLeads } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { renderBrief, renderCallees } from "./brief.ts";
 import { renderLeads, verifyCommand } from "./leads.ts";
@@ -114,13 +114,13 @@ function fileLines(files: ChangedFile[]): string {
     .join("\n");
 }
 
-function suiteWords({ suite }: Started, { found, leads, suite: ran }: Leads): string {
-  if (!suite) return "not run, as --no-suite asks";
-  const isRed = standingLeads(leads).some(({ kind }) => kind === "suite");
-  if (found === "all" && !ran) return "not all run; see the note";
-  if (found === "all")
-    return isRed ? "some fail; see the leads" : `${ran === "whole" ? "all" : "the related ones"} pass`;
-  return `${isRed ? "some fail" : found ? "the nearest pass" : "no failure yet"}; more are running, and the next step shows any further lead`;
+function suiteWords(review: Started, { found, leads, suite, related }: Leads): string {
+  if (!review.suite) return "not run, as --no-suite asks";
+  if (suite)
+    return suite.status !== "green" ? "some fail; see the leads" : suite.passed === 0 ? "none ran" : "all pass";
+  if (found === "all") return related ? "the related ones pass; the rest did not run" : "not all run; see the note";
+  const isRed = currentLeads(leads).some(({ kind }) => kind === "suite");
+  return `${isRed ? "some fail by themselves" : "no failure yet"}; more are running, and the next step shows any further lead`;
 }
 
 function baselineWords(baseline: Baseline | undefined): string {

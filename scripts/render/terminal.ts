@@ -3,7 +3,7 @@
 import picocolors from "picocolors";
 import { masked } from "../base/secrets.ts";
 import type { Stop } from "../base/stop.ts";
-import { clip, OUTPUT_LIMIT, oneLine, printable } from "../base/text.ts";
+import { clip, LONG_OUTPUT_LIMIT, OUTPUT_LIMIT, oneLine, printable } from "../base/text.ts";
 import type { Output } from "./output.ts";
 
 const ERASE_LINE = "\r\x1b[2K";
@@ -21,17 +21,20 @@ export function showProgress(text: string): void {
 }
 
 export function printOutput(output: Output, json: boolean): void {
-  if (output.verbatim) write(process.stdout, output.text);
+  if (output.verbatim) write(process.stdout, JSON.stringify(masked(output.json), null, 2));
   else if (json) write(process.stdout, JSON.stringify(masked(output.json)));
   else write(process.stdout, coloured(withinLimit(output.text, output.limit), process.stdout));
 }
 
 export function printStop(stop: Stop, json: boolean): void {
-  const { message, hint, choices = [] } = stop.detail;
+  const { message, hint, choices = [] } = masked(stop.detail);
   if (json) write(process.stdout, JSON.stringify(masked({ error: stop.detail })));
   else {
     const listed = clip(choices.map((choice) => `  - ${oneLine(choice)}\n`).join(""), LIST_ROOM);
-    write(process.stderr, withinLimit(`${message}\n${listed}${hint}`));
+    write(
+      process.stderr,
+      withinLimit(`${message}\n${listed}${hint}`, stop.kind === "stillRunning" ? LONG_OUTPUT_LIMIT : undefined),
+    );
   }
 }
 

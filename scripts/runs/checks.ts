@@ -1,88 +1,111 @@
-// Runs checks in a tree: in batches, and apart when one spoils the others' results.
+// Runs checks of any kind in a tree: in batches, apart when one spoils the others' results, and never twice.
 
-import type { Check } from "../model/check.ts";
-import type { Outcome } from "../model/outcome.ts";
+import { indexBy } from "../languages/links.ts";
+import { type Check, type CheckOf, contentOf, fileOf, type Script } from "../model/check.ts";
+import type { Note } from "../model/note.ts";
+import type { Coverage, Outcome } from "../model/outcome.ts";
 import type { Tree } from "../model/review.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
-import type { CallOptions } from "./call.ts";
-import { call } from "./call.ts";
+import { type Called, call } from "./call.ts";
+import { outcomeOfCase, parentRuns, runScript } from "./cases.ts";
 import type { JobContext } from "./job-context.ts";
+import { keepRun, keptRun, type RunOptions, runFile } from "./kept.ts";
 import { batches, isIsolated } from "./run-files.ts";
 
-/** One check's outcome in one run. `ms` is the whole runner call's time. */
+/** One check's outcome in one run. The time and the coverage are those of the whole call. */
 export interface Ran {
   outcome: Outcome;
   log: string;
   ms: number;
+  tree: string;
   /** It shared a process with its neighbours, or they left files, so the outcome may be their doing. */
   hadNeighbours?: boolean;
+  timedOut?: boolean;
+  coverage?: Coverage;
+  notes?: Note[];
+  /** For the whole command: how many tests passed, where its runner says. */
+  passed?: number;
 }
 
-export const apartKey = (tree: Tree, { name }: Check): string => `${tree.path} ${name}`;
+export type RanChecks = Map<Check, Ran>;
 
-export async function runCheck(job: JobContext, tree: Tree, check: Check, options?: CallOptions): Promise<Ran> {
-  return (await runChecks(job, tree, [check], options)).get(check.name) as Ran;
+export async function runCheck(job: JobContext, tree: Tree, check: Check, options?: RunOptions): Promise<Ran> {
+  return (await runChecks(job, tree, [check], options)).get(check) as Ran;
 }
 
-/** Each check's outcome, by name. Only the tests of one call lie in the tree at a time. */
+/** Only the tests of one call lie in the tree at a time. */
 export async function runChecks(
   job: JobContext,
   tree: Tree,
   checks: Check[],
-  options: CallOptions = {},
-): Promise<Map<string, Ran>> {
-  const lacking = checks.filter((check) => check.isNew && (tree.side === "parent" || options.control));
-  const ran = new Map<string, Ran>(
-    lacking.map(({ name }) => [name, { outcome: { status: "passed", cases: 0 }, log: "", ms: 0 }]),
-  );
-  await resetUnlessKnown(tree);
-  const queue = batchesOf(
-    job,
-    tree,
-    checks.filter((check) => !lacking.includes(check)),
-  );
+  options: RunOptions = {},
+): Promise<RanChecks> {
+  const ran: RanChecks = new Map();
+  const cases = checks.filter((check) => "script" in check);
+  for (const group of indexBy(cases, ({ script }) => [contentOf(script)]).values())
+    for (const [check, each] of await runCases(job, tree, group, options)) ran.set(check, each);
+
+  const take = (check: Called, each: Ran): void => {
+    ran.set(check, each);
+    job.notes.push(...(each.notes ?? []));
+    if (!each.timedOut) job.limits.saw(each.tree, each.ms);
+    // In a batch it would cost another time limit, and its neighbours their results.
+    else if (!options.overlay && each.outcome.status === "failed" && each.outcome.failure.kind === "timeout")
+      job.keptApart.add(check);
+  };
+  const fresh: Called[] = [];
+  for (const check of checks.filter((each) => !("script" in each)) as Called[]) {
+    const kept = keptRun<Ran>(runFile(job, check, tree, options));
+    if (kept) take(check, kept);
+    else fresh.push(check);
+  }
+  if (fresh.length > 0) await resetUnlessKnown(tree);
+  const queue = batchesOf(job, tree, fresh);
   for (const batch of queue) {
-    const { outcomes, log, ms, timedOut, left } = await call(job, tree, batch, options);
-    const byName = new Map(outcomes);
-    const spoiled: Check[] = [];
-    for (const check of batch) {
-      const outcome = byName.get(check.name);
-      // In a batch it would cost another time limit, and its neighbours their results.
-      const hangs = timedOut && outcome?.status === "failed" && outcome.failure.kind === "timeout";
-      if (hangs && !options.overlay) job.keptApart.add(apartKey(tree, check));
-      const hadNeighbours =
-        batch.length > 1 && !check.probe && (left.length > 0 || !isIsolated(job.followed(tree), check.path));
-      if (outcome || batch.length === 1)
-        ran.set(check.name, { outcome: outcome ?? { status: "absent", reason: `see ${log}` }, log, ms, hadNeighbours });
-      else spoiled.push(check);
+    const files = batch.map((check) => runFile(job, check, tree, options));
+    const { outcomes, left, ...rest } = await call(job, tree, batch, options);
+    const spoiled = batch.filter((_, at) => batch.length > 1 && !outcomes[at]);
+    for (const [at, check] of batch.entries()) {
+      if (spoiled.includes(check)) continue;
+      const outcome = outcomes[at] ?? { status: "absent", reason: `see ${rest.log}` };
+      const hadNeighbours = batch.length > 1 && (left.length > 0 || !isIsolated(job.followed(tree), fileOf(check)));
+      keepRun(files[at] as string, { ...rest, outcome, hadNeighbours });
+      take(check, { ...rest, outcome, hadNeighbours });
     }
-    queue.push(...splitUp(spoiled, batch.length, timedOut));
+    queue.push(...splitUp(spoiled, batch.length, rest.timedOut));
   }
   return ran;
 }
 
-function batchesOf(job: JobContext, tree: Tree, checks: Check[]): Check[][] {
-  const groups = new Map<string, Check[]>();
-  for (const check of checks) {
-    const { name, path, code, probe, api, fromParent } = check;
-    const isApart = !path || job.keptApart.has(apartKey(tree, check));
-    const key = JSON.stringify(
-      isApart ? name : [code === undefined, fromParent, api && path, probe && [path, code, probe.run, probe.only]],
-    );
-    groups.set(key, [...(groups.get(key) ?? []), check]);
-  }
+async function runCases(
+  job: JobContext,
+  tree: Tree,
+  cases: CheckOf<"case" | "timing">[],
+  options: RunOptions,
+): Promise<RanChecks> {
+  const script = cases[0]?.script as Script;
+  const alone = options.alone || cases.some(({ kind }) => kind === "timing");
+  const run = await runScript(job, tree, script, { ...options, alone, together: false });
+  const parent = await parentRuns(job, script);
+  const shared = { log: run.log, ms: run.ms, tree: run.tree, coverage: run.coverage };
+  return new Map(cases.map((check) => [check, { ...shared, outcome: outcomeOfCase(check, run, parent) }]));
+}
+
+function batchesOf(job: JobContext, tree: Tree, checks: Called[]): Called[][] {
+  const groups = indexBy(checks, (check) => [
+    check.kind === "suite" || job.keptApart.has(check)
+      ? contentOf(check)
+      : `${check.kind} ${check.kind === "api" ? check.path : "fromParent" in check && check.fromParent}`,
+  ]);
   return [...groups.values()].flatMap((group) => {
-    if (group.length === 1 || group[0]?.probe || group[0]?.api) return [group];
-    const paths = batches(
-      job.followed(tree),
-      group.map(({ path }) => path),
-    );
-    return paths.map((batch) => group.filter(({ path }) => batch.includes(path)));
+    if (group.length === 1 || group[0]?.kind === "api") return [group];
+    const paths = batches(job.followed(tree), group.map(fileOf));
+    return paths.map((batch) => group.filter((check) => batch.includes(fileOf(check))));
   });
 }
 
 /** Halving finds one culprit in few calls, but after a hang each wrong half would cost a whole time limit. */
-function splitUp(spoiled: Check[], batchSize: number, timedOut: boolean): Check[][] {
+function splitUp(spoiled: Called[], batchSize: number, timedOut: boolean): Called[][] {
   if (spoiled.length === 0) return [];
   if (spoiled.length < batchSize) return [spoiled];
   if (timedOut || spoiled.length <= 3) return spoiled.map((check) => [check]);

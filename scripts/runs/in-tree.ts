@@ -1,11 +1,14 @@
 // Does one run in a tree. It starts from the tree as it was built and an empty temp folder, and leaves them so.
 
 import { join } from "node:path";
+import type { Exit } from "../base/command.ts";
 import { entriesOf, entryAt } from "../base/disk.ts";
+import { findProgram } from "../base/environment.ts";
 import { makeFolder, remove } from "../base/files.ts";
+import { endMarked } from "../base/processes.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
-import type { Started, Tree } from "../model/review.ts";
+import type { Build, Started, Tree } from "../model/review.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import { layOver, takenFrom } from "../trees/overlay.ts";
 import type { Leftover } from "../trees/reset.ts";
@@ -25,9 +28,12 @@ export interface Setting {
   limitMs?: () => number;
   /** Cuts the run off from the network, where a sandbox can. */
   offline?: boolean;
+  /** Runs `--setup` again first. */
+  setup?: boolean;
 }
 
 export interface Run {
+  tree: Tree;
   context: RunContext;
   followed: Followed;
   /** Starts over from the tree as it was built, this time with nothing else running. */
@@ -36,33 +42,43 @@ export interface Run {
 
 export interface Ended<T> {
   value: T;
-  calls: number;
+  /** The path of the tree that it ran in. */
+  tree: string;
   ms: number;
   /** The first few files that the tests left, which another test of the same run could have read. */
   left: string[];
 }
 
 const MAX_LEFT = 50;
+const INSTALL_MS = 30 * 60_000;
+/** The variable that names the tree in all processes of a run, so that those which left their group can be ended too. */
+const RUN_MARK = "JIT_REVIEW_RUN";
+const NICE = findProgram("nice", process.env.PATH) ? ["nice"] : [];
 
 const isLitter = (path: string): boolean => LANGUAGES.some(({ litter }) => litter?.test(path));
 
 export async function inTree<T>(
   job: JobContext,
-  built: Tree,
+  wanted: Tree,
   setting: Setting,
   action: (run: Run) => Promise<T>,
 ): Promise<Ended<T>> {
   const { review } = job;
+  // The parent's code among the diff's packages would be neither side.
   if (setting.control && review.packagesDiffer)
     return inTree(job, review.trees.parent, { ...setting, control: false }, action);
+  const built = await job.freeTree(wanted);
   const tree: Tree = setting.control ? { ...built, side: "parent" } : built;
   const overlay: Overlay = new Map([
     ...fromCheckout(review, job.baseline?.copied ?? []),
     ...(setting.control ? takenFrom(review.trees.parent, review.changed) : []),
     ...(setting.overlay ?? []),
   ]);
-  const clear = async (): Promise<Leftover[]> => [...emptyTemp(tree), ...(await reset(tree))];
-  const turn = await job.takeTurn(tree, Boolean(setting.alone || review.sharesServices));
+  const clear = async (): Promise<Leftover[]> => {
+    await endMarked(RUN_MARK, tree.path);
+    return [...emptyTemp(tree), ...(await reset(tree))];
+  };
+  let endTurn = await job.takeTurn(tree, Boolean(setting.alone || review.sharesServices));
   const runners: number[] = [];
   try {
     await resetUnlessKnown(tree);
@@ -73,19 +89,23 @@ export async function inTree<T>(
     const context = contextIn(job, tree, setting.limitMs, (startedAt) => runners.push(startedAt), setting.offline);
     const afresh = async (): Promise<void> => {
       await clear();
-      await turn.beAlone();
+      endTurn();
+      endTurn = await job.takeTurn(tree, true);
       layOver(tree, overlay);
     };
+    if (setting.setup && (await runSetup(job, tree))) job.notes.push({ code: "no-control" });
     const began = performance.now();
-    const value = await action({ context, followed: job.followed(tree), afresh }).catch(async (error: unknown) => {
-      await clear();
-      throw error;
-    });
+    const value = await action({ tree, context, followed: job.followed(tree), afresh }).catch(
+      async (error: unknown) => {
+        await clear();
+        throw error;
+      },
+    );
     const ms = performance.now() - began;
     const left = (await clear()).filter((each) => each.ms >= (runners[0] ?? Infinity) && !isLitter(each.path));
-    return { value, calls: runners.length, ms, left: left.slice(0, MAX_LEFT).map(({ path }) => path) };
+    return { value, tree: tree.path, ms, left: left.slice(0, MAX_LEFT).map(({ path }) => path) };
   } finally {
-    turn.end();
+    endTurn();
   }
 }
 
@@ -93,8 +113,19 @@ export function fromCheckout({ repo }: Started, paths: string[]): Overlay {
   return new Map(paths.map((path) => [path, { copyOf: join(repo, path) }]));
 }
 
+export function runSetup(job: JobContext, tree: Tree): Promise<Exit | undefined> {
+  const { setup = "", declared } = job.review;
+  return runInstall(job, tree, { shell: setup.replaceAll("{side}", tree.side), cwd: declared.cwd });
+}
+
+/** Returns its exit if it fails. */
+export async function runInstall(job: JobContext, tree: Tree, { shell, cwd }: Build): Promise<Exit | undefined> {
+  const exit = await contextIn(job, tree, () => INSTALL_MS).exec({ shell, cwd: join(tree.path, cwd), role: "support" });
+  return exit.code === 0 ? undefined : exit;
+}
+
 /** Runs commands in a tree as it is. `onRunner` is told when each runner started. */
-export function contextIn(
+function contextIn(
   job: JobContext,
   tree: Tree,
   limitMs?: () => number,
@@ -104,11 +135,11 @@ export function contextIn(
   makeFolder(tempOf(tree));
   return createContext({
     tree: tree.path,
-    env: environmentOf(job.review, tree),
+    env: { ...environmentOf(job.review, tree), ...(onRunner && { [RUN_MARK]: tree.path }) },
     folder: job.review.folder,
     scratch: join(tree.store, "scratch"),
     label: `${job.stageName.replaceAll(" ", "-")}-${tree.side}`,
-    prefix: sandboxPrefix(job.review, tree, offline),
+    prefix: [...(job.isInBackground ? NICE : []), ...sandboxPrefix(job.review, tree, offline)],
     limitMs: limitMs ?? (() => job.limits.limitMs(tree.path)),
     track: job.worker.track,
     onExit(command, exit) {

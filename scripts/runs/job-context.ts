@@ -1,29 +1,37 @@
-// What one job knows and tallies while it runs things: its review, its stages and its notes.
+// What one job knows and tallies while it runs things: its review, its priority, its stages and its notes.
 
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Side } from "../model/change.ts";
+import type { Check } from "../model/check.ts";
+import type { Milestone } from "../model/milestone.ts";
 import type { Note } from "../model/note.ts";
 import type { Baseline, Cost, Review, Tree } from "../model/review.ts";
 import { load } from "../store/state.ts";
 import type { Followed } from "./routes.ts";
 import { followDeclared } from "./routes.ts";
+import { PRIORITY, type Priority, type Scheduled, type Scheduler } from "./scheduler.ts";
 import { environmentOf } from "./surroundings.ts";
 import { TimeLimits } from "./time-limits.ts";
-import type { Turn, Turns } from "./turns.ts";
 
 /** What the worker does for a job. */
 export interface Worker {
-  key: string;
-  turns: Turns;
-  /** Whether this job's runs wait for those of a step. */
-  givesWay: boolean;
-  /** The value that a killed predecessor got for this run, or else the action's. */
-  once<T>(run: string, action: () => Promise<T>): Promise<T>;
+  scheduler: Scheduler;
+  scheduled: Scheduled;
+  /** Lets the waiting step have what is known so far. */
+  publish(milestone: Milestone, value: unknown): void;
   /** Records a process group, and returns what to do when it has ended. */
   track(pid: number): () => void;
-  progress(text: string): void;
+  /** Says what is left to do, and about how long that will take. */
+  progress(text: string, leftMs?: number): void;
   baselineEnded: Promise<unknown>;
-  /** Whether another step is waiting for this job to end. */
-  isInTheWay(): boolean;
+  /** Throws once a newer job has taken this one's place. */
+  stopIfReplaced(): void;
+  /** A second tree of a side. Absent where a side may have only one. */
+  spareTree?(side: Side): Promise<Tree>;
 }
+
+/** A run often ends sooner than another tree could be built. */
+const PATIENCE_MS = 300;
 
 export class JobContext {
   readonly review: Review;
@@ -34,8 +42,8 @@ export class JobContext {
   stageName = "";
   /** Runner processes started so far. */
   calls = 0;
-  /** Checks, by tree and name, that get a call of their own: they hang, or a neighbour changes their outcome. */
-  readonly keptApart = new Set<string>();
+  /** Checks that get a call of their own: they hang, or a neighbour changes their outcome. */
+  readonly keptApart = new Set<Check>();
   /** Undefined while it is pending. */
   baseline: Baseline | undefined;
   private readonly followedIn = new Map<string, Followed>();
@@ -57,14 +65,36 @@ export class JobContext {
     return Boolean(this.baseline?.builds.length || this.baseline?.copied?.length);
   }
 
-  async takeTurn({ path }: Tree, alone: boolean): Promise<Turn> {
-    const began = performance.now();
-    const turn = await this.worker.turns.take({ tree: path, alone, givesWay: this.worker.givesWay });
-    if (this.worker.givesWay) this.waitedMs += performance.now() - began;
-    return turn;
+  get isInBackground(): boolean {
+    return this.worker.scheduled.priority > PRIORITY.proof;
   }
 
-  /** The clock for budgets, which stands still while this job gives way. */
+  /** Goes on at this priority once the more urgent jobs are done, whose runs it may then find kept. */
+  async goOnAs(priority: Priority): Promise<void> {
+    const { scheduler, scheduled } = this.worker;
+    scheduled.priority = priority;
+    await scheduler.until(() => !scheduler.isHeldBack(scheduled));
+  }
+
+  /** The tree to run in. The background keeps to the first of each side, so a step can always have the spare one. */
+  async freeTree(tree: Tree): Promise<Tree> {
+    const { scheduler, scheduled, spareTree } = this.worker;
+    const isFree = (): boolean => !scheduler.isInTheWay(scheduled, tree.path);
+    if (!spareTree || this.isInBackground || tree !== this.review.trees[tree.side] || isFree()) return tree;
+    await Promise.race([scheduler.until(isFree), sleep(PATIENCE_MS)]);
+    return isFree() ? tree : spareTree(tree.side);
+  }
+
+  /** Resolves to what ends the turn. */
+  async takeTurn({ path }: Tree, alone: boolean): Promise<() => void> {
+    this.worker.stopIfReplaced();
+    const began = performance.now();
+    const end = await this.worker.scheduler.take(this.worker.scheduled, path, alone);
+    this.waitedMs += performance.now() - began;
+    return end;
+  }
+
+  /** The clock for budgets, which stands still while this job waits for its turn. */
   now(): number {
     return performance.now() - this.waitedMs;
   }

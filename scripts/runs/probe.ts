@@ -7,60 +7,80 @@ import { remove, writeFile } from "../base/files.ts";
 import { readText } from "../base/read.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
-import { shownObservation } from "../model/observation.ts";
-import type { Tree } from "../model/review.ts";
+import type { Side } from "../model/change.ts";
+import type { Script } from "../model/check.ts";
+import { ENDS_PROCESS, HANGS, NOT_OBSERVED, type Observation } from "../model/observation.ts";
+import type { Coverage } from "../model/outcome.ts";
 import { layOver } from "../trees/overlay.ts";
 import type { Run } from "./in-tree.ts";
-import type { ProbeScript } from "./probe-script.ts";
+import { layOutProbe, type ProbeScript, whereProbesRun } from "./probe-script.ts";
 import { runBuilds } from "./run-files.ts";
 
 export const MAX_OBSERVED_BYTES: number = 64 * 1024 * 1024;
 
-export interface Observed extends Lines {
+/** One run of a script, as it is kept. */
+export interface ScriptRun {
+  /** Its observations, in the line format. */
+  written: string;
   /** `full`: the observations passed their size limit. `unbuilt`: the build before it failed. */
   ending: "finished" | "crashed" | "hung" | "full" | "unbuilt";
   /** The most telling part of the script's other output. */
   output: string;
   log: string;
+  ms: number;
+  /** The path of the tree that it ran in. */
+  tree: string;
+  /** Of the files that were to be measured. */
+  coverage?: Coverage;
+  /** By label, the lines that a case ran by itself, as file:line. */
+  linesRun?: Record<string, string[]>;
 }
 
-export const NOT_OBSERVED = "(not observed)";
+export type Observed = ScriptRun & Lines;
+
+export const observedIn = (run: ScriptRun): Observed => ({ ...run, ...parseLines(run.written) });
 
 export const duration = (ms: number): string => `${Number(ms.toPrecision(2))} ms`;
 
-/** What a run saw for one label, in the words of a lead. */
-export function seenIn({ observations, stoppedOn, ending }: Observed, label: string): string {
+/** What a run saw of one case. Undefined when it stopped before that case. */
+export function seenIn(
+  { observations, stoppedOn, ending }: Observed,
+  label: string,
+  side: Side,
+): Observation | undefined {
   const seen = observations.get(label);
-  if (seen) return shownObservation(seen);
-  if (stoppedOn !== label) return NOT_OBSERVED;
-  return ending === "hung" ? "(hangs)" : "(ends the process)";
+  if (seen || ending === "full") return seen;
+  if (stoppedOn === label) return ending === "hung" ? HANGS : ENDS_PROCESS;
+  // When the diff fails between calls, the absent cases are the only trace of it, so they count.
+  return stoppedOn !== undefined || (side === "parent" && ending !== "finished") ? undefined : NOT_OBSERVED;
 }
 
-/** The script goes in after the build, which might otherwise compile or lint it. It may skip the labels not in `only`. */
+/** The script goes in after the build, which might otherwise compile or lint it. */
 export async function buildAndObserve(
-  { context, followed }: Run,
-  tree: Tree,
-  script: ProbeScript,
-  only?: string[],
-): Promise<Observed> {
+  { tree, context, followed }: Run,
+  script: Script,
+  _cover?: string[],
+): Promise<ScriptRun> {
+  const began = performance.now();
+  const laidOut = layOutProbe(script.file, script.code, {
+    ...whereProbesRun(followed),
+    at: script.at,
+    run: script.run,
+  });
   const failed = await runBuilds(context, followed);
-  if (failed)
-    return { ...parseLines(""), ending: "unbuilt", output: failed.output.trim().slice(-1500), log: failed.log };
-  layOver(tree, new Map(Object.entries(script.files).map(([path, code]) => [path, Buffer.from(code)])));
-  return observe(context, script, only);
+  if (failed) {
+    const { output, log, ms } = failed;
+    return { written: "", ending: "unbuilt", output: output.trim().slice(-1500), log, ms, tree: tree.path };
+  }
+  layOver(tree, new Map(Object.entries(laidOut.files).map(([path, code]) => [path, Buffer.from(code)])));
+  return { ...(await observe(context, laidOut)), ms: performance.now() - began };
 }
 
-export async function observe(context: RunContext, script: ProbeScript, only?: string[]): Promise<Observed> {
+export async function observe(context: RunContext, script: ProbeScript): Promise<ScriptRun> {
   const file = join(context.scratch(), "observations");
   writeFile(file, "");
-  if (only) writeFile(`${file}.only`, JSON.stringify(only));
   const command = script.command(context);
-  const env = {
-    ...command.env,
-    JIT_PROBE_OUT: file,
-    JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES),
-    JIT_PROBE_ONLY: only && `${file}.only`,
-  };
+  const env = { ...command.env, JIT_PROBE_OUT: file, JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES) };
   try {
     const exit = await context.exec({ ...command, env });
     const written = readStart(file);
@@ -74,10 +94,12 @@ export async function observe(context: RunContext, script: ProbeScript, only?: s
     const full =
       written.length >= MAX_OBSERVED_BYTES || (exit.output.includes(MARK) && exit.output.includes("\n[output cut"));
     return {
-      ...parseLines(normal(text + markedLines(readText(exit.log)?.split("\n[output cut")[0] ?? ""))),
+      written: normal(text + markedLines(readText(exit.log)?.split("\n[output cut")[0] ?? "")),
       ending: full ? "full" : exit.timedOut ? "hung" : exit.code === 0 ? "finished" : "crashed",
       output: normal(telling(exit.output)),
       log: exit.log,
+      ms: exit.ms,
+      tree: context.tree,
     };
   } finally {
     remove(dirname(file));

@@ -10,7 +10,8 @@ import { ask } from "./ask.ts";
 export async function requireBaseline(review: Started, deadline: number, allowRed: boolean = false): Promise<Baseline> {
   const { folder } = review;
   const baseline =
-    load(folder, "baseline") ?? (await ask(folder, "baseline", {}, deadline, () => load(folder, "baseline")));
+    load(folder, "baseline") ??
+    (await ask(folder, "baseline", {}, deadline, { sooner: () => load(folder, "baseline") }));
   refuseKnownRed(review, allowRed);
   return baseline;
 }

@@ -1,10 +1,12 @@
 // `discard --remember`: keeps the findings in the user's cache, for the next review of the branch to run again.
 
+import { hash } from "../base/hash.ts";
 import { noVerdict } from "../base/stop.ts";
+import { contentOf } from "../model/check.ts";
 import { NO_HISTORY } from "../model/history.ts";
-import { standingLeads } from "../model/lead.ts";
+import { currentLeads } from "../model/lead.ts";
 import type { Remembered } from "../store/cache.ts";
-import { rememberFindings } from "../store/cache.ts";
+import { rememberedFindings, rememberFindings } from "../store/cache.ts";
 import { openReview } from "../store/folder.ts";
 import { loadLeads } from "../store/leads.ts";
 import { testNamed, verifiedTests } from "../store/verified.ts";
@@ -16,10 +18,11 @@ export function remember(folder: string): number {
   const tests = verifiedTests(review);
   const caught = findingsOf(review, tests, NO_HISTORY).flatMap(({ catches }) => catches);
   const fresh = caught.map(({ name, risk, location, judgement, change, views }): Remembered => {
-    const { path, code, lead, promise, fix } = testNamed(tests, name);
+    const { check, promise, fix, result } = testNamed(tests, name);
     const answer = { change, views };
     return {
-      check: lead?.check ?? { path, code, ...(promise && { isNew: true }) },
+      check,
+      failureHash: hash(result.failure?.message ?? ""),
       summary: risk,
       location: `${location.file}:${location.line}`,
       judgement,
@@ -29,21 +32,10 @@ export function remember(folder: string): number {
     };
   });
   // One that came back and was left alone is as true as it was.
-  const standing = standingLeads(loadLeads(review.folder).leads).filter(
-    ({ kind, id }) => kind === "earlier" && !caught.some(({ name }) => name === id),
-  );
-  const kept = [
-    ...fresh,
-    ...standing.map(({ check, summary, location, judgement, answer, promise, fix }) => ({
-      check,
-      summary,
-      location,
-      judgement,
-      answer,
-      promise,
-      fix,
-    })),
-  ];
+  const cameBack = currentLeads(loadLeads(review.folder).leads)
+    .filter(({ kind, id }) => kind === "earlier" && !caught.some(({ name }) => name === id))
+    .map(({ check }) => contentOf(check));
+  const kept = [...fresh, ...rememberedFindings(review).filter(({ check }) => cameBack.includes(contentOf(check)))];
   if (rememberFindings(review, kept)) return kept.length;
   throw noVerdict(
     "cache-not-writable",

@@ -1,27 +1,27 @@
 // Stage 9: prints the report in one of its formats. It posts nothing.
 
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "../base/disk.ts";
 import { replaceFile } from "../base/files.ts";
 import { masked } from "../base/secrets.ts";
 import { EXIT } from "../base/stop.ts";
 import { LONG_OUTPUT_LIMIT, OUTPUT_LIMIT } from "../base/text.ts";
+import { gateOf } from "../model/answer.ts";
 import type { Judgement } from "../model/gate.ts";
 import { NO_HISTORY } from "../model/history.ts";
-import { type Leads, standingLeads } from "../model/lead.ts";
+import { currentLeads, type Leads } from "../model/lead.ts";
 import type { Report } from "../model/report-schema.ts";
 import type { Review, Started } from "../model/review.ts";
 import { isCatch } from "../model/verdict.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
 import { renderSarif } from "../render/sarif.ts";
-import { openReview } from "../store/folder.ts";
+import { openReview, openStarted } from "../store/folder.ts";
 import { readGiven } from "../store/inputs.ts";
-import { requireResults, verifiedTests } from "../store/verified.ts";
+import { loadLeads } from "../store/leads.ts";
+import { verifiedTests } from "../store/verified.ts";
 import { deadlineOf } from "../worker/await.ts";
-import { lockHolder } from "../worker/lock.ts";
-import { awaitLeads, unlessRunning } from "./ask.ts";
+import { ask, awaitLeads, awaitProofs, unlessRunning } from "./ask.ts";
 import { requireBaseline } from "./baseline-gate.ts";
 import { buildReport } from "./report/build.ts";
 import { findingsOf } from "./report/findings.ts";
@@ -29,7 +29,6 @@ import type { Output, Waiting } from "./step.ts";
 
 /** How long a report waits for what cannot change its verdict. */
 const GRACE_MS = 3000;
-const POLL_MS = 20;
 
 interface ReportOptions extends Waiting {
   judgements?: string;
@@ -40,30 +39,29 @@ interface ReportOptions extends Waiting {
 
 export async function report(path: string, options: ReportOptions): Promise<Output> {
   const { format = "markdown", failOn } = options;
-  const review = openReview(path);
-  if (options.judgements)
-    replaceFile(join(review.folder, "judgements.yaml"), readGiven("--judgements", options.judgements));
-  // Bad input shows before any wait.
-  findingsOf(review, verifiedTests(review), NO_HISTORY);
+  const started = openStarted(path);
+  const { folder } = started;
+  if (options.judgements) replaceFile(join(folder, "judgements.yaml"), readGiven("--judgements", options.judgements));
   const deadline = deadlineOf(options);
-  await requireBaseline(review, deadline, options.allowRedBaseline);
+  await awaitProofs(started, deadline);
+  const review = openReview(path);
+  // Bad input shows before the wait for the suite.
+  findingsOf(review, verifiedTests(review), NO_HISTORY);
+  const baseline = await requireBaseline(review, deadline, options.allowRedBaseline);
   await awaitLeads(review, "all", deadline);
-  await awaitMutants(review, graceUntil(deadline));
+  if (failOn && review.suite && !baseline.obstacle && !loadLeads(folder).suite)
+    await ask(folder, "suite", {}, deadline);
+  await unlessRunning(awaitProofs(review, graceUntil(deadline), "done"));
   const { data, file } = writeReport(review);
-  const exit = exitOf(data, failOn);
+  const exit = EXIT[failOn ? gateOf(data.answer, failOn) : "done"];
   // Once it is judged, the agent passes the report on, and would fetch whatever was cut.
   const limit = data.findings.some(({ judgement }) => judgement !== "unjudged") ? LONG_OUTPUT_LIMIT : OUTPUT_LIMIT;
   if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, limit - 1, file), limit, exit };
   const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
-  return { json, text: JSON.stringify(json, null, 2), verbatim: true, exit };
+  return { json, text: "", verbatim: true, exit };
 }
 
 const graceUntil = (deadline: number): number => (deadline === Infinity ? deadline : performance.now() + GRACE_MS);
-
-async function awaitMutants(review: Review, end: number): Promise<void> {
-  const isPending = (): boolean => !requireResults(review).complete && lockHolder(review.folder) !== undefined;
-  while (isPending() && performance.now() < end) await sleep(POLL_MS);
-}
 
 function writeReport(review: Review): { data: Report; file: string } {
   const data = masked(buildReport(review));
@@ -93,11 +91,12 @@ export async function awaitReport(started: Started, deadline: number = performan
   const review = openReview(started.folder);
   const [end, hasBug] = [graceUntil(deadline), judged(review, "bug").length > 0];
   const willDo = ({ leads }: Leads): boolean =>
-    hasBug && performance.now() > end && standingLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
+    hasBug && performance.now() > end && currentLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
   const ready = async (): Promise<true> => {
+    await awaitProofs(review, deadline);
     await requireBaseline(review, deadline);
     await awaitLeads(review, "all", deadline, willDo);
-    await awaitMutants(review, end);
+    await unlessRunning(awaitProofs(review, graceUntil(deadline), "done"));
     return true;
   };
   return Boolean(await unlessRunning(ready()));
@@ -107,12 +106,4 @@ export async function awaitReport(started: Started, deadline: number = performan
 export function reportText({ folder }: Started, room: number): string | undefined {
   const written = attempt(() => writeReport(openReview(folder)));
   return written && renderMarkdownWithin(written.data, room, written.file);
-}
-
-function exitOf({ findings, evidence, tests }: Report, failOn: ReportOptions["failOn"]): number {
-  if (!failOn) return EXIT.done;
-  // A gate must not read tests that could not run as a clean result.
-  if (!evidence && tests.length > 0) return EXIT.noVerdict;
-  const fails = findings.some(({ judgement }) => (failOn === "catch" ? judgement !== "intended" : judgement === "bug"));
-  return fails ? EXIT.findings : EXIT.done;
 }

@@ -4,11 +4,13 @@ import { isAbsolute, join, posix, relative } from "node:path";
 import { locate, realPath } from "../base/authority.ts";
 import { isFolder } from "../base/disk.ts";
 import { writeFile } from "../base/files.ts";
+import { holdsSecret, masked } from "../base/secrets.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import { clip, oneLine, shellLine, stepCommand } from "../base/text.ts";
 import { git } from "../git/git.ts";
 import { requireRepository } from "../git/repository.ts";
 import type { MovedTest } from "../jobs/try-save.ts";
+import { fileOf } from "../model/check.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { TestFile } from "../model/plan.ts";
 import type { Review } from "../model/review.ts";
@@ -17,7 +19,7 @@ import { openReview } from "../store/folder.ts";
 import { testNamed, verifiedTests } from "../store/verified.ts";
 import { newFileProblem } from "../trees/paths.ts";
 import { deadlineOf } from "../worker/await.ts";
-import { ask } from "./ask.ts";
+import { ask, awaitProofs } from "./ask.ts";
 import { findingsOf } from "./report/findings.ts";
 import type { Output, Waiting } from "./step.ts";
 
@@ -32,7 +34,18 @@ export async function save(path: string, names: string[], options: SaveOptions):
   if (names.length === 0 && !options.all)
     throw badInput("usage", "save needs to know which tests.", "Give their names, or --all.");
   requireRepository(review.repo);
-  const chosen = choose(review, names, Boolean(options.all));
+  await awaitProofs(review, deadlineOf(options));
+  const all = choose(review, names, Boolean(options.all));
+  const secret = all.filter(({ code, isUntried }) => (isUntried ? holdsSecret(code) : masked(code) !== code));
+  const chosen = all.filter((test) => !secret.includes(test));
+  const refusal = `${secret.map(({ name }) => name).join(", ")} cannot be saved: the test would hold a secret from your environment or an ignored file.`;
+  if (secret.length > 0 && (chosen.length === 0 || secret.some(({ name }) => names.includes(name))))
+    throw badInput(
+      "holds-secret",
+      refusal,
+      "Nothing was written. Give its risk a `test` that leaves that value out, and verify again.",
+    );
+  const leftOut = secret.length > 0 ? [refusal] : [];
   const files = chosen.map((test) => ({
     name: test.name,
     code: test.code,
@@ -54,7 +67,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   if (moved.length > 0) await ask(review.folder, "try-save", moved, deadlineOf(options));
 
   const listed = files.map(({ name, path: to }) => ({ name, path: to }));
-  const lines = listed.map((file) => `  ${file.name} → ${file.path}`);
+  const lines = listed.map((file) => `  ${file.name} → ${file.path}`).concat(leftOut);
   const discard = `Next: ${stepCommand("discard", review.folder)}`;
   if (files.length === 0)
     return {
@@ -71,7 +84,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
       "--yes",
     );
     return {
-      json: { saved: [], proposed: listed },
+      json: { saved: [], proposed: listed, leftOut },
       text: ["Nothing is written yet. These would be:", ...lines, `Next: once the user confirms, ${again}`].join("\n"),
     };
   }
@@ -83,7 +96,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
   const warning = await stage(review, files);
   const saved = listed.map((file) => ({ ...file, staged: !warning }));
   return {
-    json: { saved, warning },
+    json: { saved, warning, leftOut },
     text: [warning ? "Saved:" : "Saved and staged:", ...lines, ...(warning ? [warning] : []), discard].join("\n"),
   };
 }
@@ -94,35 +107,33 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
   // The project has its own tests already, and a time measured here would not hold elsewhere.
   const unsaved = open
     .flatMap((finding) => finding.tests)
-    .filter((name) => {
-      const { code, underMs } = testNamed(tests, name);
-      return code !== undefined && !underMs;
-    });
+    .filter((name) => ["test", "case"].includes(testNamed(tests, name).check.kind));
   return [...new Set([...unsaved, ...names])].map((name) => {
     const test = testNamed(tests, name);
-    if (test.api || test.underMs)
+    const { check, lead } = test;
+    if (check.kind === "api" || check.kind === "timing")
       throw badInput(
         "not-savable",
         `${name} is a comparison of the two sides, and no test.`,
         "To keep it, give its risk a `test` in place of the lead, and verify again.",
       );
-    const { probe, lead } = test;
-    const { path, code } = lead?.test ?? test;
-    if (probe && !lead?.test) {
+    const file = check.kind === "test" ? check : lead?.test;
+    if (check.kind === "case" && !file) {
       throw new Stop("needsDecision", {
         code: "test-needed",
         message: `${name} is a probe's lead, or a replay's whose result is no plain data, so it is no test of the project's framework.`,
-        hint: `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` that asserts that ${clip(probe.label, 300)} gives ${clip(probe.expected, 300)}. Then verify and save that.`,
+        hint: `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` that asserts that ${clip(check.label, 300)} gives ${clip(lead?.parent ?? "", 300)}. Then verify and save that.`,
       });
     }
-    if (code === undefined)
+    if (!file)
       throw badInput(
         "not-savable",
         `${name} is one of the project's own tests.`,
-        `There is nothing to save: git has ${path || "them"}.`,
+        `There is nothing to save: git has ${fileOf(check) || "them"}.`,
       );
     const onDiffWith = test.promise && ((test.result.fix && test.fix) ?? []);
-    if (isEvidence(test.result)) return { name, path, code, onDiffWith, isUntried: Boolean(probe) };
+    if (isEvidence(test.result))
+      return { name, path: file.path, code: file.code, onDiffWith, isUntried: check.kind === "case" };
     throw badInput(
       "not-savable",
       `${name} is ${test.result.verdict}: ${test.result.reason}.`,

@@ -26,17 +26,16 @@ import { load, store } from "../store/state.ts";
 import { deadlineOf, startWorker } from "../worker/await.ts";
 import { closeReview } from "../worker/close.ts";
 import { BACKGROUND, enqueue, jobOf } from "../worker/job.ts";
-import { awaitLeads, unlessRunning } from "./ask.ts";
-import { requireBaseline } from "./baseline-gate.ts";
+import { ask, awaitLeads, unlessRunning } from "./ask.ts";
+import { refuseKnownRed } from "./baseline-gate.ts";
 import { type Request, resolveRequest, type StartOptions } from "./start/request.ts";
 import { sweep } from "./start/sweep.ts";
 import type { Output } from "./step.ts";
 
 /** `start` returns by then, with whatever is known. */
 const WAIT_SECONDS = 9;
-/** Once the nearest tests have run, a quick suite is given this long, or a short while more, to end too. */
-const SUITE_SECONDS = 5;
-const GRACE_MS = 1000;
+/** Once the brief is ready, the baseline and the leads get this long. */
+const LEADS_MS = 3000;
 
 export async function start(asked: string | undefined, options: StartOptions): Promise<Output> {
   const repository = await openRepository(process.cwd());
@@ -93,7 +92,6 @@ function outlineOf(repository: Repository, request: Request, options: StartOptio
     noSandbox: !options.sandbox,
     noNetwork: !options.network,
     suite: options.suite ? (options.wholeSuite ? "whole" : "auto") : undefined,
-    seeksLeads: true,
     replaySeconds: options.replaySeconds,
     remembers: options.cache,
     timeoutSeconds: options.timeout,
@@ -126,9 +124,14 @@ async function brief(
 ): Promise<Output> {
   const { folder, commits } = started;
   const { files, target } = request;
-  const waiting = firstResults(started, options);
+  let latest = deadlineOf(options, WAIT_SECONDS);
+  const waiting = firstResults(started, () => latest);
+  const runners = async (): Promise<string[]> => {
+    if (!options.wait) latest = Math.min(latest, performance.now() + LEADS_MS);
+    return waiting.then(() => withTrees(started)?.runners ?? []);
+  };
   const reading = Promise.all([
-    readBrief(privateRepo, commits, files, () => waiting.then(() => withTrees(started)?.runners ?? [])),
+    readBrief(privateRepo, commits, files, runners),
     gatherHints(started.repo, target, started.currentBranch ?? "", folder),
     readPatch(privateRepo, target, files, 3),
   ]);
@@ -173,12 +176,15 @@ async function brief(
 }
 
 /** Waits a short while for the leads and the baseline, and gives the baseline unless it is still pending. */
-async function firstResults(review: Started, options: StartOptions): Promise<Baseline | undefined> {
-  const latest = deadlineOf(options, WAIT_SECONDS);
-  await unlessRunning(awaitLeads(review, "quick", latest));
-  const deadline = Math.min(latest, Math.max(deadlineOf(options, SUITE_SECONDS), performance.now() + GRACE_MS));
-  if (await unlessRunning(requireBaseline(review, deadline))) await unlessRunning(awaitLeads(review, "all", deadline));
-  return load(review.folder, "baseline");
+async function firstResults(review: Started, latest: () => number): Promise<Baseline | undefined> {
+  const { folder } = review;
+  const isOver = (): boolean => performance.now() > latest();
+  const sooner = (): Baseline | undefined => load(folder, "baseline");
+  while (!sooner() && !isOver())
+    await unlessRunning(ask(folder, "baseline", {}, Math.min(latest(), performance.now() + LEADS_MS), { sooner }));
+  refuseKnownRed(review);
+  await awaitLeads(review, "all", Infinity, isOver);
+  return sooner();
 }
 
 function summary({ target, files, command }: Request): object {

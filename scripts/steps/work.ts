@@ -6,12 +6,12 @@ import { setModified } from "../base/files.ts";
 import type { JobKind } from "../jobs/list.ts";
 import { JOBS } from "../jobs/list.ts";
 import { settleScope } from "../jobs/scope.ts";
-import { besideBackground } from "../jobs/spares.ts";
+import { findSecrets } from "../jobs/secrets.ts";
+import { spareTrees } from "../jobs/spares.ts";
 import type { Review } from "../model/review.ts";
 import { JobContext } from "../runs/job-context.ts";
 import { lacksOutline, openStarted } from "../store/folder.ts";
 import { endGroups } from "../worker/groups.ts";
-import { BACKGROUND } from "../worker/job.ts";
 import { tryLock } from "../worker/lock.ts";
 import { serve } from "../worker/serve.ts";
 import type { Output } from "./step.ts";
@@ -41,12 +41,10 @@ export async function work(path: string, starter: string): Promise<Output> {
 
   endGroups(folder);
   let scope: Promise<Review> | undefined;
-  await serve(folder, async (job, worker, isBeside, background) => {
-    scope ??= settleScope(started, worker);
-    let review = await scope;
-    if (!BACKGROUND.includes(job.kind) && isBeside()) review = await besideBackground(review, worker, background);
-    const perform = await JOBS[job.kind as JobKind]();
-    return perform(new JobContext(review, worker), job.input as never);
+  await serve(folder, async (job, worker) => {
+    scope ??= findSecrets(started).then(() => settleScope(started, worker));
+    const [review, perform] = await Promise.all([scope, JOBS[job.kind as JobKind]()]);
+    return perform(new JobContext(review, { ...worker, spareTree: spareTrees(review, worker) }), job.input as never);
   });
   endGroups(folder);
   clearInterval(heartbeat);

@@ -12,6 +12,7 @@ import type { Case } from "../model/calls.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
+import { type OldCheck, upgradeCheck } from "./migrate.ts";
 
 const KEEP_MS = 7 * 24 * 60 * 60_000;
 
@@ -26,7 +27,7 @@ export function cachedBaseline(key: string): Baseline | undefined {
 }
 
 export function cacheBaseline(key: string, repo: string, baseline: Baseline): void {
-  keep(entryName(key), repo, JSON.stringify({ ...baseline, log: "" }));
+  keep(entryName(key), repo, { ...baseline, log: "" });
 }
 
 const callsName = (key: string): string => entryName(`${key}-calls`);
@@ -37,32 +38,43 @@ export function cachedCalls(key: string): Case[] | undefined {
 }
 
 export function cacheCalls(key: string, repo: string, calls: Case[]): void {
-  keep(callsName(key), repo, JSON.stringify(calls));
+  keep(callsName(key), repo, calls);
 }
 
 /** A finding that `discard --remember` kept. */
-export type Remembered = Pick<NewLead, "check" | "summary" | "location" | "judgement" | "answer" | "promise" | "fix">;
+export type Remembered = Pick<
+  NewLead,
+  "check" | "summary" | "location" | "judgement" | "answer" | "promise" | "fix"
+> & {
+  /** A digest of how it failed, values and all. */
+  failureHash?: string;
+};
 
-const findingsName = ({ repo, currentBranch: branch }: Started): string =>
-  join("findings", `${FORMAT}-${hash(`${repo}\0${branch}`)}.json`);
+const findingsName = ({ repo, currentBranch: branch }: Started, format: number = FORMAT): string =>
+  join("findings", `${format}-${hash(`${repo}\0${branch}`)}.json`);
 
 export function rememberedFindings(review: Started): Remembered[] {
-  const path = review.remembers && findCached(findingsName(review));
-  return (path && !isExpired(path) && readJson<Remembered[]>(path)) || [];
+  const read = <T>(format: number): T[] | undefined => {
+    const path = review.remembers && findCached(findingsName(review, format));
+    return path && !isExpired(path) ? readJson<T[]>(path) : undefined;
+  };
+  const old = (): Remembered[] | undefined =>
+    read<Remembered & { check: OldCheck }>(1)?.map((each) => ({ ...each, check: upgradeCheck(each.check) }));
+  return read<Remembered>(FORMAT) ?? old() ?? [];
 }
 
 /** Returns whether they could be kept. */
 export function rememberFindings(review: Started, findings: Remembered[]): boolean {
-  return keep(findingsName(review), review.repo, JSON.stringify(findings)) !== undefined;
+  return keep(findingsName(review), review.repo, findings) !== undefined;
 }
 
 /** Copies a log out of a review that is about to be removed, and returns where it now is. */
 export function keepLog(log: string, repo: string): string | undefined {
-  return keep(join("logs", basename(log)), repo, masked({ output: readText(log) ?? "" }).output);
+  return keep(join("logs", basename(log)), repo, readText(log) ?? "");
 }
 
-/** A cache is a convenience, so a failure to write it is no error. */
-function keep(name: string, repo: string, content: string): string | undefined {
+/** A cache is a convenience, so a failure to write it is no error. It holds no secret. */
+function keep(name: string, repo: string, content: string | object): string | undefined {
   const cache = writableCache();
   if (!cache || isInside(repo, realPath(cache))) return undefined;
   const path = join(realPath(cache), name);
@@ -71,7 +83,10 @@ function keep(name: string, repo: string, content: string): string | undefined {
   try {
     makeFolder(folder);
     for (const each of readdirSync(folder)) if (isExpired(join(folder, each))) remove(join(folder, each));
-    replaceFile(path, content);
+    replaceFile(
+      path,
+      typeof content === "string" ? masked({ output: content }).output : JSON.stringify(masked(content)),
+    );
     return path;
   } catch {
     return undefined;

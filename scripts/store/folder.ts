@@ -14,6 +14,7 @@ import { stepCommand } from "../base/text.ts";
 import { redRemedy } from "../model/red-baseline.ts";
 import type { Marker, Review, Started, Tree } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
+import { migrate } from "./migrate.ts";
 import { load, store } from "./state.ts";
 
 const NAME = /^jit-review-[0-9a-f]{8}$/;
@@ -92,7 +93,8 @@ export function openStarted(path: string): Started {
   }
   locate("review", folder);
   locate("review", space);
-  alsoMask(outline.env ?? {});
+  alsoMask(join(folder, "secrets.json"));
+  if (marker.format < FORMAT) migrate(folder, marker);
   return { ...marker, ...outline, folder };
 }
 

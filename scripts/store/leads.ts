@@ -1,7 +1,9 @@
 // The leads of a review. Only its worker writes them, and never across an `await`, so its jobs lose none of each other's.
 
+import { contentOf } from "../model/check.ts";
 import type { Lead, Leads, NewLead, ShownLead } from "../model/lead.ts";
-import { shownLead, standingLeads } from "../model/lead.ts";
+import { currentLeads, isWithdrawn, shownLead } from "../model/lead.ts";
+import type { Note } from "../model/note.ts";
 import { load, store } from "./state.ts";
 
 export function loadLeads(folder: string): Leads {
@@ -14,14 +16,13 @@ export function changeLeads(folder: string, change: (all: Leads) => unknown): vo
   store(folder, "leads", all);
 }
 
-/** Gives each its id. One with the check of a stored lead takes that one's place, as after a killed worker. */
+/** Gives each its id. One with the check of a stored lead takes that one's place. */
 export function addLeads(folder: string, found: NewLead[]): Lead[] {
   const added: Lead[] = [];
   changeLeads(folder, ({ leads }) => {
     for (const each of found) {
-      const at = leads.findIndex(
-        ({ kind, check }) => kind === each.kind && JSON.stringify(check) === JSON.stringify(each.check),
-      );
+      const content = contentOf(each.check);
+      const at = leads.findIndex(({ kind, check }) => kind === each.kind && contentOf(check) === content);
       const id = leads[at]?.id ?? `${each.kind}-${leads.filter(({ kind }) => kind === each.kind).length + 1}`;
       leads[at < 0 ? leads.length : at] = { ...each, id };
       added.push({ ...each, id });
@@ -41,15 +42,24 @@ export function addProvenLeads(folder: string, found: NewLead[], failureOf: (lea
 }
 
 export function updateLeads(folder: string, changed: Lead[]): void {
+  if (changed.length === 0) return;
   changeLeads(folder, (all) => {
     all.leads = all.leads.map((lead) => changed.find(({ id }) => id === lead.id) ?? lead);
   });
 }
 
-/** The standing leads that no step has printed yet. From now on they count as printed. */
+/** The current leads that no step has printed yet. From now on they count as printed. */
 export function takeUnshown(folder: string): ShownLead[] {
   const shown = load(folder, "shown") ?? [];
-  const fresh = standingLeads(loadLeads(folder).leads).filter(({ id }) => !shown.includes(id));
+  const fresh = currentLeads(loadLeads(folder).leads).filter(({ id }) => !shown.includes(id));
   if (fresh.length > 0) store(folder, "shown", [...shown, ...fresh.map(({ id }) => id)]);
   return fresh.map(shownLead);
+}
+
+/** A note for each lead that a step has printed, and that its reruns did not bear out. */
+export function withdrawals(folder: string): Note[] {
+  const shown = load(folder, "shown") ?? [];
+  return loadLeads(folder)
+    .leads.filter((lead) => isWithdrawn(lead) && shown.includes(lead.id))
+    .map(({ id, result }) => ({ code: "withdrawn", name: id, reason: result?.reason ?? "" }));
 }

@@ -1,11 +1,15 @@
 // What the steps after `verify` need of its results.
 
+import { attempt } from "../base/disk.ts";
 import { badInput } from "../base/stop.ts";
-import { standingLeads } from "../model/lead.ts";
+import { gate } from "../model/gate.ts";
+import { currentLeads } from "../model/lead.ts";
+import type { Judged } from "../model/plan.ts";
 import { type PlannedTest, plannedTests, unplannedTest } from "../model/planned-tests.ts";
 import type { Results, Review } from "../model/review.ts";
 import type { TestResult } from "../model/verdict.ts";
 import { notVerified } from "./folder.ts";
+import { readJudgements } from "./judgements.ts";
 import { loadLeads } from "./leads.ts";
 import { load } from "./state.ts";
 
@@ -17,20 +21,26 @@ export function requireResults(review: Review): Results {
   return results;
 }
 
-/** The tests as they were verified, whatever has happened to plan.yaml since, then the project's own that fail steadily. */
+/**
+ * The tests as they were verified, whatever has happened to plan.yaml since. Then the proven leads that the plan leaves
+ * out and that are findings all the same: the project's own tests, and those judged anything but intended.
+ */
 export function verifiedTests(review: Review, results: Results = requireResults(review)): VerifiedTest[] {
   const { leads } = loadLeads(review.folder);
-  const planned = plannedTests(results.intents, leads).map((test, index) => ({
-    ...test,
-    result: results.tests[index] as TestResult,
-  }));
-  const followed = planned.map(({ lead }) => lead?.sameAs ?? lead?.id);
-  const ignored = standingLeads(leads).flatMap((lead) =>
-    lead.kind === "suite" && lead.result && !followed.includes(lead.id)
-      ? [{ ...unplannedTest(lead), result: lead.result }]
-      : [],
-  );
-  return [...planned, ...ignored];
+  const planned = plannedTests(results.intents, leads).map((test, index) => {
+    const result = results.tests[index] as TestResult;
+    // A lead's cause may have been found since.
+    return { ...test, result: test.lead?.cause && !test.promise ? { ...result, cause: test.lead.location } : result };
+  });
+  const followed = planned.flatMap(({ lead }) => (lead ? [lead.sameAs, lead.id] : []));
+  const entries = attempt(() => readJudgements(review.folder)) ?? new Map<string, Judged>();
+  const unplanned = currentLeads(leads).flatMap((lead) => {
+    const judgement = gate((entries.get(lead.id) ?? lead.answer)?.views ?? {}, []);
+    const counts = lead.kind === "suite" || judgement === "bug" || judgement === "question";
+    if (!counts || lead.result?.verdict !== "catching" || followed.includes(lead.id)) return [];
+    return [{ ...unplannedTest(lead), result: { ...lead.result, cause: lead.cause && lead.location } }];
+  });
+  return [...planned, ...unplanned];
 }
 
 export function testNamed(tests: VerifiedTest[], name: string): VerifiedTest {

@@ -94,6 +94,9 @@ function sealOf(tree: Tree): Seal {
   return seals.get(tree.path) as Seal;
 }
 
+/** A tree with no record cannot be reset, so the worker builds it again. */
+export const isSealed = (tree: Tree): boolean => seals.has(tree.path) || Boolean(entryAt(sealFile(tree)));
+
 export const isIncremental = (tree: Tree): boolean => sealOf(tree).incremental.length > 0;
 
 /** Sets these files aside as they were built, so that they can be read while something lies over them. */
@@ -108,7 +111,7 @@ export function keepOriginals(tree: Tree, paths: string[]): void {
 
 /** Where to read a path as the tree was built with it, even during a run. */
 export function asBuilt(tree: Tree, path: string): string {
-  if (!tree.store) return join(tree.path, path);
+  if (!isSealed(tree)) return join(tree.path, path);
   const original = originalOf(tree, path);
   return entryAt(original) || !sealOf(tree).stamps.has(path) ? original : join(tree.path, path);
 }

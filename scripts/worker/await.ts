@@ -3,15 +3,27 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remove } from "../base/files.ts";
+import { entryAt } from "../base/disk.ts";
+import { remove, writeFile } from "../base/files.ts";
 import { shipped } from "../base/home.ts";
 import { detach, type Identity, identify, isRunning, killGroup, MARK } from "../base/processes.ts";
 import { readJson, readText } from "../base/read.ts";
 import { requireRoom } from "../base/room.ts";
 import { noVerdict, Stop } from "../base/stop.ts";
+import { MILESTONES, type Milestone } from "../model/milestone.ts";
 import { lacksOutline, notAReview } from "../store/folder.ts";
 import { endWorker } from "./groups.ts";
-import { BACKGROUND, enqueue, type Job, type JobResult, jobFile, progressFile, resultFile, workerLog } from "./job.ts";
+import {
+  enqueue,
+  type Job,
+  type JobResult,
+  jobFile,
+  type Progress,
+  progressFile,
+  queued,
+  resultFile,
+  workerLog,
+} from "./job.ts";
 import { lockHolder } from "./lock.ts";
 
 const POLL_MS = 10;
@@ -34,9 +46,11 @@ export function deadlineOf(options: { wait?: boolean }, seconds: number = STEP_S
 
 export interface Wait<Value> {
   deadline: number;
+  /** How far the job must have come; to its end, unless this says otherwise. */
+  until?: Milestone;
   onProgress?(text: string): void;
-  /** A value that will do before the job has ended. */
-  sooner?(key: string): Value | undefined;
+  /** A value from elsewhere that will do before the job has ended. */
+  sooner?(): Value | undefined;
 }
 
 export function startWorker(review: string): void {
@@ -49,33 +63,38 @@ export function startWorker(review: string): void {
 export async function awaitResult<Value>(
   review: string,
   job: Job,
-  { deadline, onProgress, sooner }: Wait<Value>,
+  { deadline, until = "done", onProgress, sooner }: Wait<Value>,
 ): Promise<Value> {
-  const file = resultFile(review, job.kind);
+  const file = resultFile(review, job.key);
+  const writtenAt = (): number | undefined => entryAt(file)?.mtimeMs;
+  let readAt: number | undefined;
+  // The end of a job that was answered early waits for nobody. Asked for again, it is made anew from its kept runs.
+  const answered = `${file}.answered`;
+  if (existsSync(answered) && !existsSync(jobFile(review, job.key))) for (const path of [file, answered]) remove(path);
   let starts = 0;
   let stopping = false;
   const interrupted = async (signal: (typeof SIGNALS)[number]): Promise<void> => {
     stopping = true;
     if (lockHolder(review)) await endWorker(review);
     else if (worker && isRunning(worker)) killGroup(worker.pid);
-    remove(jobFile(review, job.key));
+    for (const path of [jobFile(review, job.key), file]) remove(path);
     process.exit(128 + constants.signals[signal]);
   };
   for (const signal of SIGNALS) process.once(signal, interrupted);
   try {
-    for (; ; await pauseUntil(() => existsSync(file) || sooner?.(job.key) !== undefined)) {
+    for (; ; await pauseUntil(() => writtenAt() !== readAt || sooner?.() !== undefined)) {
       // Asked before the result, since a worker writes that before it takes the job off the queue and lets go.
       const busy = Boolean(lockHolder(review)) || (worker !== undefined && isRunning(worker));
       const isQueued = existsSync(jobFile(review, job.key));
-      const result = readJson<JobResult>(file);
-      if (result?.key === job.key) {
-        remove(file);
-        if (result.stop) throw new Stop(result.stop.kind, result.stop.detail);
-        return result.value as Value;
-      }
+      readAt = writtenAt();
+      const result = readJson<JobResult<Value>>(file);
+      if (result?.milestone === "done") remove(file);
+      if (result?.stop) throw new Stop(result.stop.kind, result.stop.detail);
       if (lacksOutline(review)) throw notAReview(review);
-      const early = (isQueued || BACKGROUND.includes(job.kind)) && sooner?.(job.key);
-      if (early) return early;
+      const hasCome = result && MILESTONES.indexOf(result.milestone) >= MILESTONES.indexOf(until);
+      const value = hasCome ? result.value : sooner?.();
+      if (hasCome && result.milestone !== "done") writeFile(answered, "");
+      if (value !== undefined) return value;
       if (!isQueued && !stopping) enqueue(review, job);
       if (!busy && !stopping) {
         // On a full disk, a worker cannot even say why it ended.
@@ -83,10 +102,9 @@ export async function awaitResult<Value>(
         if (++starts > MAX_STARTS) throw workerLost(review);
         startWorker(review);
       }
-      const progress =
-        [job.kind, ...BACKGROUND].map((kind) => readText(progressFile(review, kind))).find(Boolean) ?? "starting";
+      const progress = progressOf(review, job);
       if (performance.now() > deadline) throw stillRunning(review, progress);
-      onProgress?.(`${progress} (${Math.round(performance.now() / 1000)} s)`);
+      onProgress?.(`${progress.text} (${Math.round(performance.now() / 1000)} s)`);
     }
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupted);
@@ -99,10 +117,20 @@ async function pauseUntil(isReady: () => boolean): Promise<void> {
   while (++polls < POLLS_A_LOOK && !isReady());
 }
 
-function stillRunning(review: string, progress: string): Stop {
+/** What is under way, this job first, and when the last of it may be done. */
+function progressOf(review: string, job: Job): Progress {
+  const keys = new Set([job, ...queued(review)].map(({ key }) => key));
+  const all = [...keys].flatMap((key) => readJson<Progress>(progressFile(review, key)) ?? []);
+  const text = [...new Set(all.map((each) => each.text))].join("; ") || "starting";
+  return { text, endsAt: Math.max(0, ...all.map(({ endsAt = 0 }) => endsAt)) };
+}
+
+function stillRunning(review: string, { text, endsAt = 0 }: Progress): Stop {
+  const secondsLeft = endsAt > Date.now() ? Math.ceil((endsAt - Date.now()) / 1000) : undefined;
   return new Stop("stillRunning", {
     code: "still-running",
-    message: `Still running: ${progress}.`,
+    message: `Still running: ${text}. ${secondsLeft ? `That will take about ${secondsLeft} s more` : "Nothing has shown yet how long that takes"}.`,
+    secondsLeft,
     hint: "The work goes on in the background. Call the same step again to pick it up. What came on standard input is stored, so its flag can be left out.",
     review,
   });

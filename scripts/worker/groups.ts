@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remove, writeFile } from "../base/files.ts";
-import { type Identity, identify, isRunning, killGroup, marked, signal } from "../base/processes.ts";
+import { endMarked, type Identity, identify, isRunning, killGroup, MARK, signal } from "../base/processes.ts";
 import { readJson } from "../base/read.ts";
 import { lockHolder, NAMESPACE } from "./lock.ts";
 
@@ -40,10 +40,4 @@ export async function endWorker(review: string): Promise<void> {
 }
 
 /** Ends what no record names: a worker yet to take the lock, a command started just before a kill, a daemon. */
-export async function endStrays(review: string): Promise<void> {
-  const deadline = Date.now() + GRACE_MS;
-  for (let strays = marked(review); strays.length > 0 && Date.now() < deadline; strays = marked(review)) {
-    for (const pid of strays) signal(pid, "SIGKILL");
-    await sleep(10);
-  }
-}
+export const endStrays = (review: string): Promise<void> => endMarked(MARK, review);

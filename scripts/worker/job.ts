@@ -1,14 +1,15 @@
 // A job is the part of a step that runs the user's code. These are the files through which step and worker talk.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { entryAt, pathsIn } from "../base/disk.ts";
-import { replaceFile } from "../base/files.ts";
+import { remove, replaceFile } from "../base/files.ts";
 import { hash } from "../base/hash.ts";
 import { readJson } from "../base/read.ts";
 import type { StopDetail, StopKind } from "../base/stop.ts";
+import type { Milestone } from "../model/milestone.ts";
 
-/** These run beside the others, from `start` on. */
+/** These run from `start` on, in this order. */
 export const BACKGROUND: readonly string[] = ["baseline", "leads"];
 
 export interface Job {
@@ -18,28 +19,40 @@ export interface Job {
   input: unknown;
 }
 
-export interface JobResult {
-  key: string;
-  value?: unknown;
+/** What a job has found so far. */
+export interface JobResult<Value = unknown> {
+  milestone: Milestone;
+  value?: Value;
   stop?: { kind: StopKind; detail: StopDetail };
 }
 
+export interface Progress {
+  text: string;
+  /** About when that will be done, on the clock of `Date.now`. */
+  endsAt?: number;
+}
+
 export const jobFile = (review: string, key: string): string => join(review, "queue", `${key}.json`);
-export const resultFile = (review: string, kind: string): string => join(review, "jobs", `${kind}-result.json`);
-export const journalFile = (review: string, kind: string): string => join(review, "jobs", `${kind}-runs.json`);
-export const progressFile = (review: string, kind: string): string => join(review, "jobs", `${kind}-progress.txt`);
+export const resultFile = (review: string, key: string): string => join(review, "results", `${key}.json`);
+export const progressFile = (review: string, key: string): string => join(review, "progress", `${key}.json`);
 export const workerLog = (review: string): string => join(review, "logs", "worker.log");
 
-/** How long the step waits is no part of the key, so that a second call with other flags picks the work up. */
 export function jobOf(kind: string, input: unknown): Job {
-  return { kind, input, key: `${kind}-${hash(JSON.stringify({ ...(input as object), early: undefined }))}` };
+  return { kind, input, key: `${kind}-${hash(JSON.stringify(input))}` };
 }
 
 export function enqueue(review: string, job: Job): void {
   if (!existsSync(jobFile(review, job.key))) replaceFile(jobFile(review, job.key), JSON.stringify(job));
 }
 
-/** The jobs that have no result yet, oldest first. */
+/** Takes the other jobs of this one's kind off the queue, with their results. Those under way stop at their next run. */
+export function replaceOthers(review: string, { kind, key }: Job): void {
+  for (const path of ["queue", "results"].flatMap((folder) => pathsIn(join(review, folder))))
+    if (basename(path).startsWith(`${kind}-`) && !basename(path).startsWith(key) && path.endsWith(".json"))
+      remove(path);
+}
+
+/** The jobs that have not ended, oldest first. */
 export function queued(review: string): Job[] {
   const files = pathsIn(join(review, "queue")).filter((path) => path.endsWith(".json"));
   return files

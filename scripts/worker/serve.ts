@@ -1,76 +1,72 @@
-// The worker's loop. The baseline and the search for leads run in the background, and other jobs one at a time beside them.
+// The worker's loop. It begins each job as it is queued, and the scheduler says whose runs go first.
 
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathsIn } from "../base/disk.ts";
 import { remove, replaceFile } from "../base/files.ts";
-import { asStop } from "../base/stop.ts";
+import { asStop, badInput } from "../base/stop.ts";
 import type { Worker } from "../runs/job-context.ts";
-import { Turns } from "../runs/turns.ts";
+import { PRIORITY, type Scheduled, Scheduler } from "../runs/scheduler.ts";
 import { trackGroup } from "./groups.ts";
-import type { Job, JobResult } from "./job.ts";
+import type { Job, JobResult, Progress } from "./job.ts";
 import { BACKGROUND, jobFile, progressFile, queued, resultFile } from "./job.ts";
-import { Journal } from "./journal.ts";
 
-const POLL_MS = 10;
-
-/** Does one job. `isBeside` says that the background is still at work. */
-export type Perform = (
-  job: Job,
-  worker: Worker,
-  isBeside: () => boolean,
-  background: Promise<unknown>,
-) => Promise<unknown>;
+const POLL_MS = 20;
 
 /** Returns when the queue is empty. */
-export async function serve(folder: string, perform: Perform): Promise<void> {
-  const turns = new Turns();
-  const running = new Map<string, Promise<void>>();
-  const laneOf = ({ kind }: Job): string => (BACKGROUND.includes(kind) ? kind : "foreground");
-  const inBackground = (): Promise<void>[] => BACKGROUND.flatMap((lane) => running.get(lane) ?? []);
+export async function serve(folder: string, perform: (job: Job, worker: Worker) => Promise<unknown>): Promise<void> {
+  const scheduler = new Scheduler();
+  const running = new Set<string>();
+  let baselineEnded: Promise<unknown> = Promise.resolve();
 
   const run = async (job: Job): Promise<void> => {
     const { key, kind } = job;
-    const journal = new Journal(folder, job);
-    const worker: Worker = {
-      key,
-      turns,
-      givesWay: kind === "leads",
-      once: (id, action) => journal.once(id, action),
+    const isReplaced = (): boolean => !existsSync(jobFile(folder, key));
+    const publish = (result: JobResult): unknown =>
+      isReplaced() || replaceFile(resultFile(folder, key), JSON.stringify(result));
+    const priority = BACKGROUND.includes(kind) ? PRIORITY.suite : PRIORITY.step;
+    const scheduled: Scheduled = { priority, isAwaited: kind === "baseline" };
+    const leave = scheduler.add(scheduled);
+    const result = await perform(job, {
+      scheduler,
+      scheduled,
+      baselineEnded,
+      publish: (milestone, value) => publish({ milestone, value }),
       track: (pid) => trackGroup(folder, pid),
-      progress: (text) => replaceFile(progressFile(folder, kind), text),
-      baselineEnded: running.get("baseline") ?? Promise.resolve(),
-      isInTheWay: () => queued(folder).some((other) => other.key !== key && laneOf(other) === laneOf(job)),
-    };
-    const result: JobResult = await perform(
-      job,
-      worker,
-      () => inBackground().length > 0,
-      Promise.all(inBackground()),
-    ).then(
-      (value) => ({ key, value }),
+      progress(text, leftMs) {
+        const progress: Progress = { text, endsAt: leftMs && Date.now() + leftMs };
+        replaceFile(progressFile(folder, key), JSON.stringify(progress));
+      },
+      stopIfReplaced() {
+        if (isReplaced()) throw badInput("replaced", "A newer plan took this one's place.", "Run verify again.");
+      },
+    }).then(
+      (value) => ({ value }),
       (error: unknown) => {
         const { kind: stopKind, detail } = asStop(error);
-        return { key, stop: { kind: stopKind, detail } };
+        return { stop: { kind: stopKind, detail } };
       },
     );
-    if (!BACKGROUND.includes(kind)) turns.stepBack();
-    if (result.stop?.detail.code !== "disk-full") journal.close();
-    remove(progressFile(folder, kind));
-    replaceFile(resultFile(folder, kind), JSON.stringify(result));
+    leave();
+    remove(progressFile(folder, key));
+    publish({ milestone: "done", ...result });
     remove(jobFile(folder, key));
+    running.delete(key);
   };
 
-  for (;;) {
-    const jobs = queued(folder);
+  const isNew = (path: string): boolean => !running.has(basename(path, ".json"));
+  for (; ; await sleep(POLL_MS)) {
+    const jobs = pathsIn(join(folder, "queue")).some(isNew) ? queued(folder) : [];
     if (jobs.length === 0 && running.size === 0) return;
-    for (const lane of [...BACKGROUND, "foreground"]) {
-      const job = jobs.find((each) => laneOf(each) === lane);
+    for (const job of jobs.toSorted(
+      (one, other) => Number(other.kind === "baseline") - Number(one.kind === "baseline"),
+    )) {
+      if (running.has(job.key)) continue;
+      running.add(job.key);
       // A job that cannot write its result rejects unhandled. That ends the worker, and its step then finds out why.
-      if (job && !running.has(lane))
-        running.set(
-          lane,
-          run(job).finally(() => running.delete(lane)),
-        );
+      const ended = run(job);
+      if (job.kind === "baseline") baselineEnded = ended;
     }
-    await sleep(POLL_MS);
   }
 }

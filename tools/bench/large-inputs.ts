@@ -40,7 +40,7 @@ export async function benchBrief(functions: number, trackedFiles: number): Promi
 export async function benchComparison(observations: number): Promise<Row> {
   const side = (result: (n: number) => number): Parameters<typeof compare>[0] => {
     const lines = parseLines(many(observations, (n) => `value\tf(${n})\t${result(n)}\n`).join(""));
-    const run = { ...lines, ending: "finished" as const, output: "", log: "log" };
+    const run = { ...lines, written: "", ms: 0, tree: "", ending: "finished" as const, output: "", log: "log" };
     return [run, run];
   };
   const [parent, diff] = [side((n) => n), side((n) => n + (n % 2))];

@@ -5,8 +5,16 @@ import { countLines } from "../../base/read.ts";
 import { holdsTests } from "../../languages/file-roles.ts";
 import { SIDES } from "../../model/change.ts";
 import type { Lead } from "../../model/lead.ts";
-import { standingLeads } from "../../model/lead.ts";
-import { editsSchema, type Intent, type Location, locationSchema, planSchema, testFields } from "../../model/plan.ts";
+import { currentLeads } from "../../model/lead.ts";
+import {
+  editsSchema,
+  type Intent,
+  type Location,
+  leadsSchema,
+  locationSchema,
+  planSchema,
+  testFields,
+} from "../../model/plan.ts";
 import { promiseSchema } from "../../model/promise.ts";
 import type { Review } from "../../model/review.ts";
 import { type Path, YamlInput } from "../../model/yaml-input.ts";
@@ -28,11 +36,15 @@ export function checkPlan(review: Review, text: string): Intent[] {
   const hint = `Nothing was run. Mend the plan and run verify again. The format is in ${shipped("references/plan.md")}.`;
   const input = new YamlInput("plan.yaml", text, hint);
   const { leads } = loadLeads(review.folder);
-  for (const risk of listAt(input.value, "intents").flatMap((intent) => listAt(intent, "risks").map(fieldsOf))) {
-    const lead = leads.find(({ id }) => id === String(risk.lead).trim());
+  const given = listAt(input.value, "intents").flatMap((intent) => listAt(intent, "risks").map(fieldsOf));
+  const isPlacedByLead = given.map(({ location }) => location === undefined);
+  for (const risk of given) {
+    const lead = leads.find(({ id }) => id === leadsSchema.safeParse(risk.lead).data?.[0]);
     if (lead) Object.assign(risk, { risk: lead.summary, location: lead.location, severity: "medium", ...risk });
   }
   const plan = input.check(planSchema);
+  for (const [at, risk] of (plan?.intents ?? []).flatMap(({ risks }) => risks).entries())
+    if (isPlacedByLead[at]) Object.assign(risk, { isPlacedByLead: true });
   const taken = new Set<string>();
   // From the raw value, so that a malformed field does not hide the problems of those beside it.
   const intents = listAt(input.value, "intents");
@@ -64,10 +76,9 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
   const isGiven = (value: unknown): boolean => Boolean(value) && value !== "null" && value !== "~";
   if ([risk.test, risk.lead].some(isGiven) === isGiven(risk.untestable))
     note([], "each risk needs either `test` or `untestable` (with the reason), or else `lead` (with its id)");
-  if (isGiven(risk.lead)) {
-    const id = String(risk.lead).trim();
+  for (const id of (isGiven(risk.lead) && leadsSchema.safeParse(risk.lead).data) || []) {
     const known =
-      standingLeads(leads)
+      currentLeads(leads)
         .map((lead) => lead.id)
         .join(", ") || "none";
     if (!leads.some((lead) => lead.id === id)) note(["lead"], `there is no lead ${id}; this review has: ${known}`);

@@ -11,7 +11,7 @@ import type { VerifiedTest } from "../../store/verified.ts";
 
 export function trackCatches(review: Review, tests: VerifiedTest[]): History {
   const changed = review.files.map((file) => file.path).filter(isProductFile);
-  const found = tests.flatMap(({ name, path: own, code = own, risk, fix = [], result }) => {
+  const found = tests.flatMap(({ name, check, risk, fix = [], result }) => {
     if (!isCatch(result)) return [];
     const named = [risk.location.file, ...[...(risk.mutant ?? []), ...fix].map((edit) => edit.file)];
     // A location outside the diff is a caller, and any changed file may be what broke it.
@@ -22,7 +22,13 @@ export function trackCatches(review: Review, tests: VerifiedTest[]): History {
       path,
       review.hashes[path] ?? now,
     ]);
-    return [{ name, test: hash(code), files: Object.fromEntries(files) as Record<string, string> }];
+    return [
+      {
+        name,
+        test: hash(check.kind === "test" ? check.code : name),
+        files: Object.fromEntries(files) as Record<string, string>,
+      },
+    ];
   });
   const history = withCatches(load(review.folder, "history") ?? NO_HISTORY, found);
   store(review.folder, "history", history);

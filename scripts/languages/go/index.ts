@@ -6,10 +6,9 @@ import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { api } from "./api.ts";
 import { dependencies } from "./dependencies.ts";
-import { links } from "./links.ts";
+import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { goRunner } from "./runner.ts";
-import { syntax } from "./syntax.ts";
 
 export const go: Language = {
   name: "go",
@@ -18,6 +17,7 @@ export const go: Language = {
   files: { manifests: /(^|\/)go\.(mod|work)$/, lockfiles: /(^|\/)go\.(work\.)?sum$/, generated: /\.pb\.go$/ },
   collected: /^(?!(.*\/)?[_.])/,
   testPath: (stem, source) => posix.join(posix.dirname(source), `${stem}_test.go`),
+  testTitle: /(?<=^func Test)\w*/gm,
   canary: withSyntaxError,
   commands: {
     checks: /^(golangci-lint|staticcheck|golint|gofmt|goimports|govulncheck|go (vet|fmt|tool cover))( |$)/,
@@ -31,8 +31,9 @@ export const go: Language = {
   },
   dependencies,
   links,
+  harmless,
   suggest: ({ read }) => (read("go.mod") ? [{ command: "go test ./...", source: "go.mod" }] : []),
-  syntax,
+  syntax: { parser: async () => (await import("@lezer/go")).parser },
   api,
   probe,
 };

@@ -1,6 +1,6 @@
 // Resolves imports to the files of the project's packages. The files of one package see each other.
 
-import { filesNamed, folderOf, indexBy, joined, type Links } from "../links.ts";
+import { filesNamed, folderOf, type Harmless, indexBy, joined, type Links } from "../links.ts";
 
 const IMPORTS = /^import\s*(?:\([^)]*\)|.*)/gm;
 const IMPORT = /(?:([\w.]+) +)?"([^"]+)"/g;
@@ -22,8 +22,22 @@ export const links: Links = (project) => {
       [...block.replace(/^import/, "").matchAll(IMPORT)].map(([entry, alias, imported = ""]) => {
         const files = resolve(imported);
         const declared = /^package (\w+)/m.exec(project.texts.get(files[0] ?? "") ?? "")?.[1];
-        return { statement: `import ${entry}`, files, alias: alias ?? declared, opens: alias === "." };
+        return {
+          statement: `import ${entry}`,
+          files,
+          outside: files.length > 0 ? [] : [imported],
+          alias: alias ?? declared,
+          opens: alias === ".",
+        };
       }),
     ),
   ];
+};
+
+export const harmless: Harmless = {
+  modules:
+    /^(bufio|bytes|cmp|container|context|embed|encoding|errors|fmt|hash|html|io|iter|maps|math|net\/url|path|reflect|regexp|slices|sort|strconv|strings|sync|text|time|unicode)(?!\/ioutil)(\/|$)/,
+  inTests: /^(testing|github\.com\/stretchr\/testify|github\.com\/google\/go-cmp)(\/|$)/,
+  files: /\/\/go:linkname/,
+  effects: /\/\/go:linkname/,
 };

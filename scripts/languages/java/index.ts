@@ -9,7 +9,6 @@ import type { EnvChanges } from "../relocation.ts";
 import { gradle } from "./gradle.ts";
 import { links } from "./links.ts";
 import { maven } from "./maven.ts";
-import { syntax } from "./syntax.ts";
 
 const dependencies: DependencyRules = {
   roleOf: (_, path) =>
@@ -40,6 +39,7 @@ export const java: Language = {
       ? namedLike(neighbour, stem, name)
       : posix.join(posix.dirname(source).replace("src/main", "src/test"), name);
   },
+  testTitle: /(?<=@Test\s+(?:public )?void )\w+|\w+(?=Test \{)/g,
   canary: withSyntaxError,
   incremental: {
     manifest: /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/,
@@ -54,5 +54,5 @@ export const java: Language = {
     Object.entries({ "pom.xml": "mvn", "build.gradle": "gradle", "build.gradle.kts": "gradle" }).flatMap(
       ([source, tool]) => (read(source) ? { command: `${read(`${tool}w`) ? `./${tool}w` : tool} test`, source } : []),
     ),
-  syntax,
+  syntax: { source: /\.java$/, parser: async () => (await import("@lezer/java")).parser },
 };

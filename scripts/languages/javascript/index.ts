@@ -8,7 +8,7 @@ import { api } from "./api/index.ts";
 import { builds } from "./builds.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
-import { links } from "./links.ts";
+import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { replay } from "./replay.ts";
 import { ava } from "./runners/ava.ts";
@@ -45,6 +45,7 @@ export const javascript: Language = {
   },
   testPath: (stem, source, neighbour) => usualTestPath(stem, SOURCE.test(source) ? source : "any.js", neighbour),
   // A syntax error would fail the build, whichever copy of the file the tests import.
+  testTitle: /(?<=^\s*(?:test|it|describe)\()(["']).*?\1/gm,
   canary: (text, mark) => atTop(text, `;(() => { throw new Error("${mark}"); })();`),
   litter:
     /(^|\/)(node_modules\/\.(vite[^/]*|tmp|cache\/(ava|@babel|nyc|jiti))|\.tap|(node|v8)-compile-cache[^/]*|tsx-\d+|jest_\w+|yarn--[^/]*|xfs-\w+)(\/|$)/,
@@ -57,6 +58,7 @@ export const javascript: Language = {
   dependencies,
   builds,
   links,
+  harmless,
   embeddedIn: /\.(vue|svelte|astro)$/,
   suggest,
   syntax,

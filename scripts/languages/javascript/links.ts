@@ -3,7 +3,7 @@
 import type { TsConfigJson } from "get-tsconfig";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parseJson } from "../../base/read.ts";
-import { filesNamed, folderOf, foldersAbove, indexBy, joined, type Links } from "../links.ts";
+import { filesNamed, folderOf, foldersAbove, type Harmless, indexBy, joined, type Links } from "../links.ts";
 import type { Manifest } from "./scripts/packages.ts";
 
 const IMPORT =
@@ -91,9 +91,20 @@ export const links: Links = (project) => {
     [...code.matchAll(IMPORT)].map(({ 0: statement, 1: name = "", index }) => ({
       statement,
       files: resolve(name, path),
+      outside: resolve(name, path).length > 0 ? [] : [name],
       alias: ALIAS.exec(statement)?.[1],
       passesOn:
         /^export\s*\*/.test(statement) ||
         /(exports *=|\.\.\.|Star\() *$/.test(code.slice(Math.max(0, index - 12), index)),
     }));
+};
+
+export const harmless: Harmless = {
+  modules:
+    /^(node:)?(assert|buffer|crypto|events|path|punycode|querystring|stream|string_decoder|timers|url|util|zlib)(\/|$)/,
+  inTests:
+    /^(node:)?(test|fs|os)(\/|$)|^(vitest|@jest\/globals|chai|mocha|ava|tape|tap|uvu|bun:test)(\/|$)|\/jit-probe\.cjs$/,
+  files: /\b(Deno|Bun)\./,
+  effects:
+    /\b(fetch|WebSocket|XMLHttpRequest|createRequire|getBuiltinModule|process\.(kill|binding|dlopen))\b|\b(require|import)\((?!\s*["'][^"']*["']\s*\))/,
 };

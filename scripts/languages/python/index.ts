@@ -6,7 +6,7 @@ import { api } from "./api.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { django } from "./django.ts";
-import { links } from "./links.ts";
+import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
 import { replay } from "./replay.ts";
@@ -27,6 +27,7 @@ export const python: Language = {
   collected: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
   testPath: (stem, _, neighbour) =>
     neighbour ? namedLike(neighbour, stem, `test_${stem}.py`) : `tests/test_${stem}.py`,
+  testTitle: /(?<=^\s*(?:def test|class Test))\w*/gm,
   canary: (text, mark) => atTop(text, `raise RuntimeError("${mark}")`),
   litter: /(^|\/)(\.pytest_cache|__pycache__|uv-\w+\.lock)(\/|$)/,
   imports: {
@@ -36,6 +37,7 @@ export const python: Language = {
   commands,
   dependencies,
   links,
+  harmless,
   suggest,
   syntax,
   api,

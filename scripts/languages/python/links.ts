@@ -1,6 +1,6 @@
 // Resolves imports to the project's modules, from whichever folder they are importable.
 
-import { folderOf, foldersAbove, indexBy, joined, type Link, type Links } from "../links.ts";
+import { folderOf, foldersAbove, type Harmless, indexBy, joined, type Link, type Links } from "../links.ts";
 
 const IMPORT = /^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)/gm;
 
@@ -37,7 +37,13 @@ export const links: Links = ({ paths }) => {
         return module.length > 0 || from === undefined ? module : resolve(path, dots.length, from);
       });
       const opens = names.includes("*");
-      return { statement: statement.trim(), files: [...new Set(files)], opens, passesOn: opens };
+      const outside =
+        from === undefined
+          ? names.filter((name) => resolve(path, 0, name).length === 0)
+          : files.length > 0
+            ? []
+            : [from];
+      return { statement: statement.trim(), files: [...new Set(files)], outside, opens, passesOn: opens };
     });
 
   /** pytest loads each conftest.py above a test, and tests often reach the code only through its fixtures. */
@@ -49,4 +55,12 @@ export const links: Links = ({ paths }) => {
       : [];
 
   return (path, code) => [...written(path, code), { statement: "", files: fixturesOf(path) }];
+};
+
+export const harmless: Harmless = {
+  modules:
+    /^(__future__|abc|base64|bisect|calendar|collections|contextlib|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|hashlib|heapq|html|itertools|json|math|numbers|operator|random|re|statistics|string|struct|textwrap|time|types|typing|unicodedata|urllib\.parse|uuid|warnings|zoneinfo)(\.|$)/,
+  inTests: /^(pytest|unittest|jit_probe|io|pathlib|sys|tempfile)(\.|$)/,
+  files: /\bopen\(/,
+  effects: /\b__import__\b/,
 };

@@ -11,7 +11,6 @@ import { tracks } from "../lending.ts";
 import type { EnvChanges } from "../relocation.ts";
 import { cargo } from "./cargo.ts";
 import { links } from "./links.ts";
-import { syntax } from "./syntax.ts";
 
 const MANIFEST = /(^|\/)Cargo\.toml$/;
 
@@ -47,6 +46,7 @@ export const rust: Language = {
   runners: [cargo],
   files: { manifests: MANIFEST },
   testPath: (stem, source) => `${/^(.*?\/)??(?=src\/)/.exec(source)?.[0] ?? ""}tests/${stem}.rs`,
+  testTitle: /(?<=#\[test\]\s+fn )\w+/g,
   canary: withSyntaxError,
   commands: { checks: /^cargo (clippy|fmt|check|audit|deny)\b/, installs: /^cargo (install|fetch)\b/ },
   incremental: { manifest: MANIFEST },
@@ -54,5 +54,5 @@ export const rust: Language = {
   dependencies,
   links,
   suggest: ({ read }) => (read("Cargo.toml") ? [{ command: "cargo test", source: "Cargo.toml" }] : []),
-  syntax,
+  syntax: { parser: async () => (await import("@lezer/rust")).parser },
 };

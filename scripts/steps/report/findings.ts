@@ -2,11 +2,12 @@
 
 import { countLines } from "../../base/read.ts";
 import { stepCommand } from "../../base/text.ts";
+import { contentOf, fileOf } from "../../model/check.ts";
 import { valuesIn } from "../../model/failure-values.ts";
 import { gate, missingViews } from "../../model/gate.ts";
 import { type History, STATES } from "../../model/history.ts";
 import type { Failure } from "../../model/outcome.ts";
-import type { Answer, Location } from "../../model/plan.ts";
+import { type Judged, type Location, parseLocation } from "../../model/plan.ts";
 import { UNIVERSAL } from "../../model/promise.ts";
 import { groupAndRank } from "../../model/rank.ts";
 import type { Caught, Finding, ReportLocation } from "../../model/report-schema.ts";
@@ -20,7 +21,7 @@ import { asBuilt } from "../../trees/reset.ts";
 import { fixOf } from "./fix.ts";
 
 /** The entries of judgements.yaml, which may be for a test or for a lead. */
-export function answersOf({ folder }: Review, tests: VerifiedTest[]): Map<string, Answer> {
+export function answersOf({ folder }: Review, tests: VerifiedTest[]): Map<string, Judged> {
   return readJudgements(folder, [
     ...new Set([...tests.map(({ name }) => name), ...loadLeads(folder).leads.map(({ id }) => id)]),
   ]);
@@ -39,13 +40,8 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
           !test.intent && result.cause && result.cause === test.result.cause && gate(risk.views ?? {}, []) === "bug",
       );
       const { change, cause = twin?.risk.cause ?? test.result.cause, question, views = twin?.risk.views } = test.risk;
-      // An answered question is not asked twice, even through a new test that fails in the same way.
-      const before =
-        test.lead?.answer ??
-        earlier.find(
-          ({ diff, location }) =>
-            diff === test.result.failure?.message && location.startsWith(`${test.risk.location.file}:`),
-        )?.answer;
+      // An answered question is not asked twice: that of the same check, with the same values.
+      const before = earlier.find(({ check }) => contentOf(check) === contentOf(test.check))?.answer;
       const given = [before, { change, cause, question, views }, entries.get(test.name)].flatMap((each) =>
         Object.entries(each ?? {}),
       );
@@ -62,26 +58,28 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
   return findings.sort((one, other) => Number(one.state === "fixed") - Number(other.state === "fixed"));
 }
 
-function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: History): Caught {
-  const { name, path, code = "", risk, intent = { intent: "" }, intentRef, result, lead } = test;
+function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: History): Caught {
+  const { name, check, risk, intent = { intent: "" }, intentRef, result, lead } = test;
   const failure = result.failure as Failure;
   const { quote = "", source = "universal", universal } = test.promise ?? {};
   const promise = test.promise && { quote: universal ? UNIVERSAL[universal] : quote, source };
   // Every sign of a bug is a difference from the parent, where new code has not run.
-  const signals = signalsOf({ failure, code: test.probe ? "" : code, intent }).filter(
+  const signals = signalsOf({ failure, code: check.kind === "test" ? check.code : "", intent }).filter(
     ({ points }) => !promise || points === "noise",
   );
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
   return {
     name,
-    path: lead?.test?.path ?? path,
-    needsTest: (test.probe && !lead?.test) || undefined,
+    path: lead?.test?.path ?? fileOf(check),
+    needsTest: ("script" in check && !lead?.test) || undefined,
     risk: risk.risk,
     intentRef,
     lead: lead?.kind,
     severity: risk.severity,
-    location: locate(review, risk.location),
+    ...placeOf(review, test),
+    isOld: result.isOld || undefined,
+    citedWith: lead && risk.lead?.[1] && risk.lead[0],
     failure: { kind: failure.kind, message: failure.message },
     promise,
     fix: fixOf(review, test),
@@ -100,8 +98,25 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Answer, history: Hi
   };
 }
 
+function placeOf(
+  review: Review,
+  { risk, lead, result }: VerifiedTest,
+): Pick<Caught, "location" | "locatedBy" | "fileOnly"> {
+  if (lead && risk.isPlacedByLead)
+    return {
+      location: locate(review, parseLocation(lead.location)),
+      locatedBy: lead.locatedBy,
+      fileOnly: lead.fileOnly,
+    };
+  const { file, line } = risk.location;
+  return {
+    location: locate(review, risk.location),
+    locatedBy: result.cause === `${file}:${line}` ? "undoing" : "plan",
+  };
+}
+
 /** It states the behaviour, so that the author need not read the test. */
-function questionFor({ change, question }: Answer, risk: string, failure: Failure, promised?: string): string {
+function questionFor({ change, question }: Judged, risk: string, failure: Failure, promised?: string): string {
   // A bare `a != b` does not say which of the two was expected.
   const values = /expected|want/i.test(failure.message) ? valuesIn(failure.message) : undefined;
   const seen = promised

@@ -5,11 +5,13 @@ import { join } from "node:path";
 import { hash, hashFiles } from "../../base/hash.ts";
 import { decode, readBytes } from "../../base/read.ts";
 import { isProductFile } from "../../languages/file-roles.ts";
+import { fileOf } from "../../model/check.ts";
 import type { Leads } from "../../model/lead.ts";
 import type { Note } from "../../model/note.ts";
 import { noteOn } from "../../model/note.ts";
 import type { Baseline, ProbeRecord, Results, Review } from "../../model/review.ts";
 import { wordNotes } from "../../render/notes.ts";
+import { withdrawals } from "../../store/leads.ts";
 import type { VerifiedTest } from "../../store/verified.ts";
 
 export interface Facts {
@@ -32,12 +34,16 @@ export function notesOf(facts: Facts): string[] {
     ...review.notes,
     ...(baseline?.notes ?? []),
     ...leads.notes,
+    ...(leads.related && !leads.suite && baseline
+      ? [{ code: "suite-not-run", ran: leads.related, baselineMs: baseline.ms } as const]
+      : []),
+    ...withdrawals(review.folder),
     ...results.notes,
     ...probes.flatMap(({ file, warnings, notes = [] }) => [
       ...warnings.map((warning): Note => ({ code: "probe-warning", file, warning })),
       ...notes,
     ]),
-    ...when(review.seeksLeads && leads.found !== "all", "leads-pending"),
+    ...when(leads.found !== "all", "leads-pending"),
     ...when(!results.complete, "mutants-pending"),
     ...shortfalls(facts),
   ]);
@@ -48,7 +54,7 @@ const when = (
   code: "leads-pending" | "mutants-pending" | "no-intent" | "no-mutant" | "no-risk-in-diff" | "plan-edited",
 ): Note[] => (applies ? [{ code }] : []);
 
-function shortfalls({ review, results, tests }: Facts): Note[] {
+function shortfalls({ review, results, tests, probes }: Facts): Note[] {
   const risks = results.intents.flatMap((intent) => intent.risks);
   const isPureDeletion = review.files.every((file) => file.added === 0);
   const changed = review.files.flatMap((file) => [file.path, file.oldPath]);
@@ -64,7 +70,7 @@ function shortfalls({ review, results, tests }: Facts): Note[] {
   // A lead is a difference that was seen, and a promise has its fix, so neither needs a mutant.
   const wantsMutant =
     !isPureDeletion &&
-    (written.some(({ promise }) => !promise) || tests.length === 0) &&
+    (written.some(({ promise }) => !promise) || tests.length + probes.length === 0) &&
     review.files.some((file) => isProductFile(file.path));
   return [
     ...when(results.intents.length === 0, "no-intent"),
@@ -78,7 +84,7 @@ function shortfalls({ review, results, tests }: Facts): Note[] {
     ),
     ...noteOn(
       "tests-in-repository",
-      written.map(({ path }) => path).filter((path) => existsSync(join(review.repo, path))),
+      written.map(({ check }) => fileOf(check)).filter((path) => existsSync(join(review.repo, path))),
     ),
   ];
 }

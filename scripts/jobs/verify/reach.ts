@@ -2,14 +2,18 @@
 
 import { existsSync } from "node:fs";
 import { listed } from "../../base/text.ts";
+import type { Reruns, Trial } from "../../evidence/reruns.ts";
 import { isProductFile, isSourceFile } from "../../languages/file-roles.ts";
 import { pathOn, type Side } from "../../model/change.ts";
 import type { Outcome } from "../../model/outcome.ts";
+import type { PlannedTest } from "../../model/planned-tests.ts";
 import type { Review, ReviewedFile } from "../../model/review.ts";
 import { settle } from "../../model/steadiness.ts";
+import { decide, type MissingPackage } from "../../model/verdict.ts";
 import { CANARY, canaryOver } from "../../trees/canary.ts";
 import { asBuilt } from "../../trees/reset.ts";
-import type { DualRun, Trial } from "./dual-run.ts";
+
+export type PlannedTrial = Trial & { test: PlannedTest };
 
 /** The files to break, on each side. */
 type Targets = Record<Side, string[]>;
@@ -18,9 +22,12 @@ type Targets = Record<Side, string[]>;
  * A test is held to the file of its risk's location, since another changed file may be the tree's own while that one
  * is live. Only once that file is known to be the tree's own does reaching any other changed file count.
  */
-export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[]): Promise<void> {
-  const { review } = dual.job;
-  const groups = new Map<string, Trial[]>();
+export async function proveReach(reruns: Reruns, all: PlannedTrial[], missing: MissingPackage): Promise<void> {
+  const decisions = all.map((trial) => decide(trial, missing));
+  const unproven = all.filter((_, at) => decisions[at] === "unproven");
+  const catching = all.filter((_, at) => decisions[at] !== "unproven" && decisions[at]?.verdict === "catching");
+  const { review } = reruns.job;
+  const groups = new Map<string, PlannedTrial[]>();
   const traced = unproven.filter((trial) => isTraced(review, trial));
   for (const trial of traced) trial.proof = { reached: true };
   for (const trial of unproven.filter((each) => !traced.includes(each))) {
@@ -29,18 +36,18 @@ export async function prove(dual: DualRun, unproven: Trial[], catching: Trial[])
   }
   const own = new Set([...catching, ...traced].map((trial) => JSON.stringify(targetsOf(review, trial))));
   const everything = allTargets(review);
-  const secondChance: Trial[] = [];
+  const secondChance: PlannedTrial[] = [];
   for (const [key, trials] of groups) {
-    await breakAndRun(dual, JSON.parse(key) as Targets, trials);
+    await breakAndRun(reruns, JSON.parse(key) as Targets, trials);
     const isOwn = own.has(key) || trials.some((trial) => trial.proof?.reached);
     if (isOwn && key !== JSON.stringify(everything))
       secondChance.push(...trials.filter((trial) => !trial.proof?.reached));
   }
-  if (secondChance.length > 0) await breakAndRun(dual, everything, secondChance);
+  if (secondChance.length > 0) await breakAndRun(reruns, everything, secondChance);
 }
 
 /** A test that passes needs no canary when its first run was seen to load the diff tree's own file. */
-function isTraced(review: Review, trial: Trial): boolean {
+function isTraced(review: Review, trial: PlannedTrial): boolean {
   const { parent, diff } = trial.shared[0] ?? {};
   if (parent?.status !== "passed" || diff?.status !== "passed") return false;
   return targetsOf(review, trial).diff.some((path) => diff.loaded?.includes(path));
@@ -55,7 +62,7 @@ function allTargets(review: Review, also?: ReviewedFile): Targets {
   return targetsFor(review.files.filter((file) => file === also || (isProductFile(file.path) && !file.submodule)));
 }
 
-function targetsOf(review: Review, trial: Trial): Targets {
+function targetsOf(review: Review, trial: PlannedTrial): Targets {
   const { file } = trial.test.risk.location;
   const changed = review.files.find((each) => each.path === file || each.oldPath === file);
   if (changed && changed.status !== "deleted" && isProductFile(file)) return targetsFor([changed]);
@@ -69,17 +76,15 @@ function targetsOf(review: Review, trial: Trial): Targets {
   return usable ? { parent: [file], diff: [file] } : everything;
 }
 
-async function breakAndRun(dual: DualRun, targets: Targets, trials: Trial[]): Promise<void> {
-  const ran = await dual.onBothSides(async (side) => {
-    const edits = canaryOver(dual.job.review.trees[side], targets[side]);
-    return edits.size > 0 ? dual.run(side, trials, { overlay: edits, together: true }) : undefined;
+async function breakAndRun(reruns: Reruns, targets: Targets, trials: PlannedTrial[]): Promise<void> {
+  const ran = await reruns.onBothSides(async (side) => {
+    const edits = canaryOver(reruns.job.review.trees[side], targets[side]);
+    return edits.size > 0 ? reruns.run(side, trials, { overlay: edits, together: true }) : undefined;
   });
   for (const trial of trials) {
     const sides = (["diff", "parent"] as const).filter((side) => ran[side] && (side === "diff" || !trial.isPromise));
     const before = settle(trial);
-    const blind = sides.find(
-      (side) => before.flaky || !noticed(before[side], ran[side]?.get(trial.test.name)?.outcome),
-    );
+    const blind = sides.find((side) => before.flaky || !noticed(before[side], ran[side]?.get(trial.check)?.outcome));
     const cause = blind
       ? `it never reached the changed code: breaking ${listed(targets[blind], 3)} in the ${blind} tree made no difference to it. ` +
         "Either it does not load that code, or it loads another copy (the live checkout, an installed package or an old build)"
