@@ -30,6 +30,7 @@ for (const [owner, name] of [
     return original(...args);
   };
 }
+if (process.versions.bun || process.versions.deno) throw new Error("replay can guard only Node's ways out");
 // The skill's own TypeScript loader starts its compiler.
 const compiler = process.execArgv.map((each) => /^file:.*node_modules\//.exec(each)?.[0]).find(Boolean);
 require("./effects.cjs")((name) => {

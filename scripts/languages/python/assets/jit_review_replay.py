@@ -10,6 +10,7 @@ import random
 import re
 import resource
 import signal
+import sys
 import time
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import suppress
@@ -123,6 +124,8 @@ def report(**line: object) -> None:
 
 
 def replay(request):
+    if sys.implementation.name != "cpython":
+        raise SystemExit("replay can guard only CPython's ways out")
     cases, total_ms = map(json.loads(request).get, ["cases", "totalMs"])
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
