@@ -12,7 +12,7 @@ const PURE_PARTS = new RegExp(
     "fs(/promises)?\\.(access|exists|[lf]?stat|read|realpath|glob|opendir|close|Stats|Dir|(File|create)?ReadStream|_to).*",
     "fs\\.open(Sync)?",
     "module\\.(_.*|Module|SourceMap|createRequire|find.*|get.*|isBuiltin|runMain|strip.*|sync.*|wrap|registerHooks)",
-    "net\\.(isIP.*|BlockList|SocketAddress|_normalizeArgs|[gs]etDefault.*)",
+    "net\\.(isIP.*|BlockList|SocketAddress|_normalizeArgs|[gs]etDefault.*|\\w+\\._destroy)",
     "os\\.(?!set).*",
     "process\\.(cwd|hrtime|nextTick|uptime|umask|emitWarning|get.*|has.*|.*Usage|.*Memory|loadEnvFile|setSource.*)",
     "process\\.(_fatalException|_tickCallback|_getActive.*|reallyExit|_?send|report\\.getReport)",
@@ -27,7 +27,7 @@ function staysInside(name, self, [first, second]) {
   if (typeof flags === "string" ? /[wa+]/.test(flags) : flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) return false;
   if (name === "sqlite.DatabaseSync") return first === ":memory:";
   if (/^sqlite\.\w+\.(?!loadExtension)/.test(name)) return typeof first !== "string" || !/attach|vacuum/i.test(first);
-  const prints = [1, 2].includes(/^fs\.write/.test(name) ? first : name.startsWith("net.Socket.") && self?.fd);
+  const prints = [1, 2].includes(/^fs\.write/.test(name) ? first : name.startsWith("net.") && self?.fd);
   return prints || PURE_PARTS.test(name);
 }
 
