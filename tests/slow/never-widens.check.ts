@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { runDeclared, testsPassed } from "../../scripts/runs/declared.ts";
 import { batches } from "../../scripts/runs/run-files.ts";
-import { contextOver, follow, runTests } from "../support/context.ts";
+import { contextOver, follow, runBaseline, runTests } from "../support/context.ts";
 import { DIALECTS, needsInstall } from "../support/js-runners.ts";
 import { crate, dependsOn, GRADLE, MAVEN, pom } from "../support/other-languages.ts";
 import { tempFolder, writeFiles } from "../support/repo.ts";
@@ -88,6 +88,25 @@ javascript("vitest", needsInstall("vitest", "vitest"), ["npx vitest run --silent
 javascript("vitest", needsInstall("vitest", "vitest"), ["npx vitest run ./test/unit --exclude 'e2e-*/**'"], {
   path: (group, name) => (group === "unit" ? `test/unit/${name}.test.js` : "e2e-test/unit/unit.test.js"),
 });
+test(
+  "a vitest set-up that throws is a red baseline, unless there is no test yet",
+  needsInstall("vitest", "vitest"),
+  async () => {
+    const tree = tempFolder();
+    symlinkSync(join(TOOLCHAINS, "js/vitest/node_modules"), join(tree, "node_modules"));
+    const status = async (files) => {
+      writeFiles(tree, files);
+      return (await runBaseline(contextOver(tree), { command: "npx vitest run", cwd: "", outputs: [] }, [])).status;
+    };
+    assert.equal(await status({ "package.json": "{}" }), "green");
+    const broken = {
+      "vitest.config.mjs": 'export default { test: { globalSetup: "./setup.mjs" } };',
+      "setup.mjs": 'export default () => { throw new Error("no build"); };',
+      "a.test.mjs": 'import { test } from "vitest"; test("a", () => {});',
+    };
+    assert.equal(await status(broken), "red");
+  },
+);
 javascript("jest", needsInstall("jest", "jest"), [
   "npx jest --silent 'un.t' -t fast",
   ["npx jest", { "jest.config.js": 'module.exports = { testPathIgnorePatterns: ["live"] };' }],

@@ -161,14 +161,13 @@ oneReview(
 );
 
 oneReview(
-  "vitest's quick proof is fooled neither by a mock nor by a failure of its own making",
+  "under vitest, a test that mocks the changed file or never loads it proves nothing",
   needsInstall("vitest", "vitest"),
   async () => {
     const head = 'import { expect, test, vi } from "vitest";\n';
     const { verdicts } = await quickReview("vitest", (fixture) => ({
       reaches: fixture.equals("reaches", "twice", 1, 2),
       mocks: `${head}import { twice } from "../src/shop.js";\nvi.mock("../src/shop.js", () => ({ twice: () => 2 }));\ntest("a", () => expect(twice(1)).toBe(2));`,
-      // In a context of its own, Node's arrays are not the file's.
       realm: `${head}import fs from "node:fs";\ntest("a", () => expect(fs.readdirSync(".") instanceof Array).toBe(true));`,
     }));
     assert.deepEqual(verdicts, { reaches: "passing", mocks: "inconclusive", realm: "inconclusive" });
