@@ -27,6 +27,10 @@ def can_fork():
     return sys.platform == "linux" and threading.active_count() == 1
 
 
+def save_lines() -> None:
+    getattr(sys, "jit_review_save_lines", lambda: None)()
+
+
 def fork_for(file):
     """True in a new process that records this file. False in this one, once the other has ended."""
     global _pid
@@ -37,13 +41,15 @@ def fork_for(file):
         return False
     FILES[:] = [file]
     _pid = _getpid()
+    # Should this file end the process, the lines of the others are still known.
+    save_lines()
     return True
 
 
 def end_process():
     """Ends a forked process. Tearing down what it inherited is left to the process that set that up."""
     sys.stdout.flush()
-    getattr(sys, "jit_review_save_lines", lambda: None)()
+    save_lines()
     os._exit(0)
 
 

@@ -95,12 +95,12 @@ def save(names, hits, is_whole):
         write(os.getpid(), json.dumps(coverage))
 
 
-def write(name, text, open=open):
+def write(name: object, text: str) -> None:
     with suppress(OSError), open(os.path.join(HERE, "%s.json" % name), "w") as result:
         result.write(text)
 
 
-def on_spawn(event, arguments):
+def on_spawn(event: str, arguments: tuple) -> None:
     """A Python that is started without this hook may run any line."""
     if event == "subprocess.Popen" and "python" in str(arguments[:2]):
         path = (os.environ if arguments[3] is None else arguments[3]).get("PYTHONPATH", "")

@@ -60,7 +60,7 @@ def pytest_cmdline_main(config):
     yield
 
 
-def files_in(path):
+def files_in(path: str) -> "list[str]":
     """The requested files at or below a path."""
     return [file for file in FILES if (file + os.sep).startswith(path + os.sep)]
 
@@ -68,12 +68,12 @@ def files_in(path):
 # For the project's own tests, pytest selects as it was told to, and these two hooks only take away.
 if int(pytest.__version__.split(".")[0]) >= 7:
 
-    def pytest_ignore_collect(collection_path):
-        return None if files_in(str(collection_path)) or collection_path.name == "__init__.py" else True
+    def pytest_ignore_collect(collection_path: "os.PathLike[str]") -> "bool | None":
+        return None if files_in(str(collection_path)) or os.path.basename(collection_path) == "__init__.py" else True
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(items: "list[pytest.Item]") -> None:
     items[:] = [item for item in items if path_of(item) in FILES]
 
 

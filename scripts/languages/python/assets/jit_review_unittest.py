@@ -74,7 +74,7 @@ def load(file, top):
     return module
 
 
-def tests_of(file, suite):
+def tests_of(file: str, suite: "unittest.TestSuite | unittest.TestCase") -> "list[unittest.TestCase]":
     """Those of a suite's tests that the file defines."""
     if isinstance(suite, unittest.TestSuite):
         return [test for each in suite for test in tests_of(file, each)]
@@ -82,20 +82,21 @@ def tests_of(file, suite):
     return [suite] if defined and os.path.realpath(defined) == file else []
 
 
-def narrowed(file, suite):
+def narrowed(file: str, suite: unittest.TestSuite) -> unittest.TestSuite:
     """The file's share of what the declared command selected. Where that could not import the file, this raises."""
     for test in suite:
         if isinstance(test, unittest.TestSuite):
             narrowed(file, test)
-        elif type(test).__name__ == "_FailedTest" and file.endswith(os.sep + test._testMethodName.replace(".", os.sep) + ".py"):
-            raise test._exception
+        elif type(test).__name__ == "_FailedTest":
+            if file.endswith(os.sep + test._testMethodName.replace(".", os.sep) + ".py"):
+                raise vars(test)["_exception"]
     return unittest.TestSuite(tests_of(file, suite))
 
 
 class Selection(unittest.TestProgram):
     """Loads the tests that the declared arguments select, and runs none."""
 
-    def runTests(self):
+    def runTests(self) -> None:
         pass
 
 
