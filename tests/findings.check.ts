@@ -172,7 +172,7 @@ test("a finding is downgraded when its file changes, and recheck tells what the 
 
 test("a review from a newer release is refused whole, and can still be discarded", async () => {
   const marker = join(review, "review.json");
-  fs.writeFileSync(marker, JSON.stringify({ ...JSON.parse(fs.readFileSync(marker, "utf8")), format: 2 }));
+  fs.writeFileSync(marker, JSON.stringify({ ...JSON.parse(fs.readFileSync(marker, "utf8")), format: 3 }));
   assert.equal((await repo.json(["report", review], { code: 2 })).error.code, "newer-format");
   assert.equal((await repo.json(["discard", review])).discarded, true);
 });

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { locate } from "../scripts/base/authority.ts";
 import { cleanEnv } from "../scripts/base/environment.ts";
-import { identify, isRunning, killGroup, MARK, marked } from "../scripts/base/processes.ts";
+import { endMarked, identify, isRunning, killGroup, MARK } from "../scripts/base/processes.ts";
 import { supervise } from "../scripts/base/supervisor.ts";
 import "./support/context.ts";
 import { tempFolder } from "./support/repo.ts";
@@ -50,12 +50,13 @@ test("on macOS a process lives on when a sandbox forbids both signals and ps", o
   assert.deepEqual([isRunning(outside), isRunning(inside)], [false, false]);
 });
 
-test("on macOS a review's daemon is found by its mark, and no other review's", options, async (t) => {
+test("on macOS a review's daemon is ended by its mark, and no other review's", options, async (t) => {
   const review = join(tempFolder(), "a review");
   const ours = await daemon(t, { [MARK]: review, AFTER: "1" });
-  await daemon(t, { [MARK]: `${review}2` });
+  const other = await daemon(t, { [MARK]: `${review}2` });
   pretend(t, { platform: "darwin" });
-  assert.deepEqual(marked(review), [ours.pid]);
+  await Promise.all([once(ours, "exit"), endMarked(MARK, review)]);
+  assert.deepEqual([ours.signalCode, other.signalCode], ["SIGKILL", null]);
 });
 
 test("on Windows there is one PATH, however it was spelled", (t) => {

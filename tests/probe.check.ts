@@ -122,7 +122,11 @@ test("a probe's differences are all shown where they fit, and a few examples whe
       diff: "2",
     }));
     const groups = [{ kind: "other value", count: many, functions: [], examples: all.slice(0, 5) }];
-    const text = renderProbe({ inputs: many, differences: many, unsteady: 0, groups, warnings: [] }, 3000, all);
+    const text = renderProbe(
+      { inputs: many, differences: many, unsteady: 0, failOnBoth: [], groups, warnings: [] },
+      3000,
+      all,
+    );
     return text.match(/^- f/gm).length;
   };
   assert.deepEqual([differing(20), differing(100)], [20, 5]);

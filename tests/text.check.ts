@@ -6,7 +6,7 @@ import { join } from "node:path";
 import test from "node:test";
 import fc from "fast-check";
 import { marked } from "marked";
-import { masked, secretsIn } from "../scripts/base/secrets.ts";
+import { allFormsOf, masked, secretsIn } from "../scripts/base/secrets.ts";
 import { Stop } from "../scripts/base/stop.ts";
 import { codeSpan, fenced, oneLine, printable, prose, shellLine } from "../scripts/base/text.ts";
 import { parseHunks } from "../scripts/git/hunks.ts";
@@ -200,7 +200,7 @@ test("secrets are masked whole, shortened or inside a URL, and other settings ar
       "/home/app false /srv/project",
     ],
   };
-  assert.deepEqual(masked(seen, secrets).deep, [
+  assert.deepEqual(masked(seen, allFormsOf(secrets)).deep, [
     "[masked]",
     "'[masked]...[masked]'",
     "postgres://app:[masked]@db/x",

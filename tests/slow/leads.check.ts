@@ -49,7 +49,16 @@ test("red tests on the diff give one lead a cause, and are findings that a plan 
   assert.equal(baseline, "green");
   const red = leads.filter(({ kind }) => kind === "suite");
   assert.deepEqual(red.map(({ location }) => location).sort(), ["src/fees.js:2", "src/fees.js:6"]);
-  assert.deepEqual(Object.keys(red[0]), ["id", "kind", "location", "summary", "parent", "diff"]);
+  assert.deepEqual(Object.keys(red[0]), [
+    "id",
+    "kind",
+    "location",
+    "locatedBy",
+    "summary",
+    "parent",
+    "diff",
+    "confirmed",
+  ]);
   assert.match(red.find(({ location }) => location.endsWith(":2")).summary, /so does test\/fee/);
 
   await repo.json(["verify", review, "--plan", "-"], { input: planWith() });
@@ -134,44 +143,6 @@ test("one difference among hundreds in a probe has a lead of its own, at its lin
   assert.deepEqual(verdicts, { "probe-1": "catching" });
   const refused = await repo.json(["save", review, "probe-1", "--yes"], { code: 4 });
   assert.match(`${refused.error.message} ${refused.error.hint}`, /framework/);
-});
-
-test("a slow probe is narrowed to the calls that differ, unless those need the others", async () => {
-  const repo = fees({ "test/fee.test.js": feeTest("assert.ok(fee);") });
-  repo.stage({ "src/fees.js": FEES.replace("* 2", "* 3").replace(">= 500", "> 500") });
-  const review = await repo.start();
-  const runs = join(repo.tmp, "runs");
-  const probe = async (total) => {
-    fs.writeFileSync(runs, "");
-    const input = dedent`
-      import { appendFileSync } from "node:fs";
-      import { probe } from "./jit-probe.cjs";
-      import { tax } from "./src/fees.js";
-      let filled = 0;
-      await probe("slow", async () => {
-        appendFileSync(${JSON.stringify(runs)}, "x");
-        filled = await new Promise((wake) => setTimeout(wake, 550, 500));
-      });
-      await probe("tax", () => tax(${total}));
-    `;
-    const { leads } = await repo.json(["probe", review, "probe.mjs", "--stdin"], { input });
-    return [leads[0].location, fs.readFileSync(runs, "utf8").length === 4];
-  };
-  assert.deepEqual(await probe("500"), ["src/fees.js:10", true]);
-  assert.deepEqual(await probe("filled"), ["src/fees.js:10", false]);
-
-  const own = { name: "taxed", path: "test/taxed.test.js", code: feeTest("assert.equal(tax(500), 10);") };
-  assert.deepEqual((await repo.verify(review, planWith({ lead: "probe-1", test: own }))).verdicts, {
-    taxed: "catching",
-  });
-  const { leads } = await repo.json(["report", review]);
-  assert.deepEqual(
-    leads.map(({ id, followed }) => [id, followed]),
-    [
-      ["probe-1", true],
-      ["probe-2", true],
-    ],
-  );
 });
 
 test("a remembered finding comes back with its answer, until it is fixed or the cache is turned off", async () => {

@@ -1,4 +1,4 @@
-// What the first release made still opens, and every JSON field that it printed is still there.
+// What each release made still opens, and every JSON field that it printed is still there.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -10,17 +10,21 @@ import { fingerprint, ROOT, reviewsIn, tempFolder, writeFiles } from "../support
 import { CATCH, DIFF, FIXED, mutant, PARENT, plan, risk, shop } from "../support/shop.ts";
 import { lacking } from "../support/toolchains.ts";
 
-const RELEASE = "6061c37";
-const hasHistory = spawnSync("git", ["cat-file", "-e", `${RELEASE}^{commit}`], { cwd: ROOT }).status === 0;
-const options = hasHistory ? {} : lacking(`commit ${RELEASE} (git fetch --unshallow brings it)`);
-
-const release = tempFolder();
-if (hasHistory) {
-  const input = execFileSync("git", ["archive", RELEASE], { cwd: ROOT, maxBuffer: 2 ** 26 });
-  execFileSync("tar", ["-x", "-C", release], { input });
+/** On its first use a release installs its own locked dependencies into its cache. */
+function checkOut(commit) {
+  const hasHistory = spawnSync("git", ["cat-file", "-e", `${commit}^{commit}`], { cwd: ROOT }).status === 0;
+  const folder = tempFolder();
+  if (!hasHistory) return { folder, options: lacking(`commit ${commit} (git fetch --unshallow brings it)`) };
+  const input = execFileSync("git", ["archive", commit], { cwd: ROOT, maxBuffer: 2 ** 26 });
+  execFileSync("tar", ["-x", "-C", folder], { input });
+  return {
+    folder,
+    options: {},
+    OLD: { launcher: join(folder, "scripts/jit.mjs"), env: { XDG_CACHE_HOME: tempFolder() } },
+  };
 }
-/** On its first use the release installs its own locked dependencies into this cache. */
-const OLD = { launcher: join(release, "scripts/jit.mjs"), env: { XDG_CACHE_HOME: tempFolder() } };
+const RELEASES = { "0.1": checkOut("6061c37"), "0.2": checkOut("96215d5") };
+const { folder: release, options, OLD } = RELEASES["0.1"];
 
 /** Each value that is no list or object, by its path. */
 const leaves = (value, path = "") =>
@@ -43,56 +47,72 @@ function assertGrewFrom(old, now, reworded) {
 const PROSE = /\/(notes\/\d+|reason|reproduce|next|body|text|output)$/;
 const PROSE_AND_COSTS = new RegExp(`${PROSE.source}|/(ms|calls|invocations|at|log|logs/\\w+)$`);
 
-test("a review that the release probed, verified and judged goes on to its end", options, async () => {
-  const repo = shop();
-  const before = fingerprint(repo.dir);
-  const { review } = await repo.json(["start", "--wait"], OLD);
-  writeFiles(review, {
-    "probe.js": `
+for (const [version, { options, OLD }] of Object.entries(RELEASES))
+  test(`a review that release ${version} probed, verified and judged goes on to its end`, options, async () => {
+    const repo = shop();
+    const before = fingerprint(repo.dir);
+    const { review } = await repo.json(["start", "--wait"], OLD);
+    writeFiles(review, {
+      "probe.js": `
       import { call } from "./jit-probe.cjs";
       import { price } from "./src/price.js";
       for (const total of [99, 100]) call("price", price, total);
     `,
-    "judgements.yaml": `
+      "judgements.yaml": `
       threshold: { change: 90 became 100, cause: comparison, views: { intent: bug, callers: bug } }
       negative: { views: { intent: intended, contract: intended } }
     `,
+    });
+    const probe = ["probe", review, join(review, "probe.js"), "--wait"];
+    const probed = await repo.json(probe, OLD);
+    const risks = [
+      CATCH,
+      risk("negative", "assert.equal(price(-1), -1);"),
+      risk("rate", "assert.equal(price(1000), 900);", mutant("0.9", "0.8")),
+      risk("wrong", "assert.equal(price(1), 2);"),
+    ];
+    const { byName, verdicts, ...verified } = await repo.verify(review, plan(risks), OLD);
+    assert.deepEqual(verdicts, { threshold: "catching", negative: "catching", rate: "hardening", wrong: "invalid" });
+    const reproduce = ["reproduce", review, "threshold", "--wait"];
+    const reproduced = await repo.json(reproduce, OLD);
+    const recheck = ["recheck", review, "--wait"];
+    const rechecked = await repo.json(recheck, OLD);
+
+    const reports = ["json", "sarif", "github"].map((format) => ["report", review, "--format", format]);
+    const steps = [["status"], ["status", review], ...reports, ["save", review, "--all"]];
+    const printed = [];
+    for (const args of steps) printed.push(await repo.json(args, OLD));
+    for (const [at, args] of steps.entries()) assertGrewFrom(printed[at], await repo.json(args), PROSE);
+    const { code, stdout } = await repo.run(["report", review, "--fail-on", "bug"]);
+    assert.equal(code, 1);
+    assert.match(stdout, /^## JIT Review: 1 catching tests.*90 became 100.*### Intended changes.*### Hardening tests/s);
+
+    assertGrewFrom(reproduced, await repo.json(reproduce), PROSE_AND_COSTS);
+    assertGrewFrom(rechecked, await repo.json(recheck), PROSE_AND_COSTS);
+    assertGrewFrom(verified, await repo.json(["verify", review, "--wait"]), PROSE_AND_COSTS);
+    assertGrewFrom(probed, await repo.json(probe), /\/(ms|calls|log|file|\w*Files?)$/);
+    assert.deepEqual(fingerprint(repo.dir), before);
+
+    await repo.write({ "src/price.js": FIXED }).json(recheck);
+    const { findings } = await repo.json(["report", review]);
+    assert.equal(findings.find(({ name }) => name === "threshold").state, "fixed");
+    await repo.json(["save", review, "--all", "--yes"]);
+    assert.equal(repo.git("show", `:${CATCH.path}`), CATCH.code.trim());
+    assert.equal((await repo.json(["discard", review])).discarded, true);
+    assert.deepEqual(reviewsIn(repo), []);
   });
-  const probe = ["probe", review, join(review, "probe.js"), "--wait"];
-  const probed = await repo.json(probe, OLD);
-  const risks = [
-    CATCH,
-    risk("negative", "assert.equal(price(-1), -1);"),
-    risk("rate", "assert.equal(price(1000), 900);", mutant("0.9", "0.8")),
-    risk("wrong", "assert.equal(price(1), 2);"),
-  ];
-  const { byName, verdicts, ...verified } = await repo.verify(review, plan(risks), OLD);
-  assert.deepEqual(verdicts, { threshold: "catching", negative: "catching", rate: "hardening", wrong: "invalid" });
-  const reproduce = ["reproduce", review, "threshold", "--wait"];
-  const reproduced = await repo.json(reproduce, OLD);
-  const recheck = ["recheck", review, "--wait"];
-  const rechecked = await repo.json(recheck, OLD);
 
-  const reports = ["json", "sarif", "github"].map((format) => ["report", review, "--format", format]);
-  for (const args of [["status"], ["status", review], ...reports, ["save", review, "--all"]])
-    assertGrewFrom(await repo.json(args, OLD), await repo.json(args), PROSE);
-  const { code, stdout } = await repo.run(["report", review, "--fail-on", "bug"]);
-  assert.equal(code, 1);
-  assert.match(stdout, /^## JIT Review: 1 catching tests.*90 became 100.*### Intended changes.*### Hardening tests/s);
-
-  assertGrewFrom(reproduced, await repo.json(reproduce), PROSE_AND_COSTS);
-  assertGrewFrom(rechecked, await repo.json(recheck), PROSE_AND_COSTS);
-  assertGrewFrom(verified, await repo.json(["verify", review, "--wait"]), PROSE_AND_COSTS);
-  assertGrewFrom(probed, await repo.json(probe), /\/(ms|calls|log|file|\w*Files?)$/);
-  assert.deepEqual(fingerprint(repo.dir), before);
-
-  await repo.write({ "src/price.js": FIXED }).json(recheck);
-  const { findings } = await repo.json(["report", review]);
-  assert.equal(findings.find(({ name }) => name === "threshold").state, "fixed");
-  await repo.json(["save", review, "--all", "--yes"]);
-  assert.equal(repo.git("show", `:${CATCH.path}`), CATCH.code.trim());
-  assert.equal((await repo.json(["discard", review])).discarded, true);
-  assert.deepEqual(reviewsIn(repo), []);
+test("a finding that release 0.2 remembered comes back with its judgement", RELEASES["0.2"].options, async () => {
+  const repo = shop();
+  const { OLD } = RELEASES["0.2"];
+  const { review } = await repo.json(["start", "--wait", "--replay-seconds", "0"], OLD);
+  await repo.verify(review, plan([{ ...CATCH, views: { intent: "bug", callers: "bug" } }]), OLD);
+  await repo.json(["discard", review, "--remember"], OLD);
+  const { leads } = await repo.json(["start", "--wait", "--replay-seconds", "0"], { env: OLD.env });
+  assert.deepEqual(
+    leads.map(({ id, judgement, confirmed }) => [id, judgement, confirmed]),
+    [["earlier-1", "bug", true]],
+  );
 });
 
 test("a review that the release only started takes the release's plan and judgements", options, async () => {

@@ -41,7 +41,7 @@ test("probe and verify --early answer while the baseline is held up, and report 
   }
 });
 
-test("a judged plan waits for its report, and a second call without --early picks the work up", async () => {
+test("a judged plan waits for its report, and a second call runs nothing again", async () => {
   const repo = heldShop();
   const runs = join(repo.tmp, "runs");
   const counted = risk("threshold", `fs.appendFileSync(${JSON.stringify(runs)}, "x"); assert.equal(price(100), 90);`);
@@ -58,10 +58,8 @@ test("a judged plan waits for its report, and a second call without --early pick
     assert.match((await done).stdout, /## JIT Review: 1 catching tests/);
 
     const once = fs.statSync(runs).size;
-    await repo.json(early, { ...impatient, input: `${input}\n`, code: 7 });
-    await until(() => fs.statSync(runs).size === 2 * once, "the edited plan has run");
     assert.equal((await repo.json(["verify", review, "--wait"])).tests[0].verdict, "catching");
-    assert.equal(fs.statSync(runs).size, 2 * once);
+    assert.equal(fs.statSync(runs).size, once);
   } finally {
     await repo.json(["discard", review]);
   }

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { compare } from "../../scripts/evidence/probe.ts";
-import { observe } from "../../scripts/runs/probe.ts";
+import { observe, observedIn } from "../../scripts/runs/probe.ts";
 import { layOutProbe, readProbe } from "../../scripts/runs/probe-script.ts";
 import { contextOver } from "./context.ts";
 import { tempFolder, writeFiles } from "./repo.ts";
@@ -21,7 +21,7 @@ export async function probeBoth(name, code, parent, changes, { limitMs = 60_000,
     });
     writeFiles(tree, script.files);
     const context = contextOver(tree, { limitMs });
-    return Promise.all(Array.from({ length: runs }, () => observe(context, script)));
+    return Promise.all(Array.from({ length: runs }, () => observe(context, script).then(observedIn)));
   });
   return compare(...(await Promise.all(sides)));
 }
