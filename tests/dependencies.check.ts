@@ -202,6 +202,24 @@ test("an active virtual environment gets a stand-in with scripts and packages of
   assert.equal(env.PYTHONDONTWRITEBYTECODE, "1");
 });
 
+test("a conda environment in the repository is copied with its interpreter's library", async () => {
+  const files = [
+    "env/conda-meta/history",
+    "env/lib/libz.so",
+    "env/lib/python3.11/os.py",
+    "env/lib/python3.11/site-packages/six.py",
+  ];
+  const repo = new Repo({ ".gitignore": "env/\n", "tool.py": "" });
+  repo.write({
+    ...Object.fromEntries(files.map((path) => [path, "x"])),
+    "env/bin/tool": `#!${repo.dir}/env/bin/python\n`,
+  });
+  makeLinks(repo.dir, { "env/lib/python3.1": "python3.11" });
+  const { tree } = await withDependencies(repo);
+  for (const path of files) assert.equal(realpathSync(join(tree, path)), join(tree, path));
+  assert.ok(read(tree, "env/bin/tool").includes(`${tree}/env/bin/python`));
+});
+
 test("a go.work above the repository is copied to name the tree, and an unwritable Go cache moves", async () => {
   const repo = new Repo({ "go.mod": "module a\n" });
   const above = dirname(repo.dir);

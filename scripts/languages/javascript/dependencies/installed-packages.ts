@@ -44,17 +44,11 @@ export function packagesIn(folder: string): Installed[] {
   });
 }
 
-/** The packages at every depth, those in a store included. Links are not followed. */
+/** The packages at every depth. Links are not followed. */
 export function packagesBelow(folder: string): Installed[] {
   const direct = packagesIn(folder);
-  const nested = direct.filter(({ isLink }) => !isLink).map(({ path }) => join(path, "node_modules"));
-  const stored = entriesOf(folder)
-    .filter((entry) => STORE.test(entry.name))
-    .flatMap((store) => entriesOf(join(folder, store.name)).map(({ name }) => join(folder, store.name, name)));
-  const yarnStored = stored
-    .filter((path) => basename(dirname(path)) === ".store")
-    .map((path) => join(path, "package"))
-    .map((path) => ({ name: manifestIn(path).name ?? "", path, isLink: false }));
-  const inner = stored.map((path) => (basename(path) === "node_modules" ? path : join(path, "node_modules")));
-  return [...direct, ...yarnStored, ...[...nested, ...inner].flatMap(packagesBelow)];
+  return [
+    ...direct,
+    ...direct.flatMap(({ path, isLink }) => (isLink ? [] : packagesBelow(join(path, "node_modules")))),
+  ];
 }

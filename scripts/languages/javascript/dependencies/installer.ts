@@ -43,20 +43,27 @@ function dependenciesIn(name: string, text: string): unknown {
   return text.replace(/^ *"version": .*\n/gm, "");
 }
 
+function pinnedIn(name: string, text: string): string[] {
+  const pin = MANAGERS[name]?.pin;
+  if (pin) return [...text.matchAll(pin)].map(([, each, version]) => `${each}@${version}`);
+  return lockedByNpm(text).map(([path, { version }]) => `${path.split("node_modules/").at(-1)}@${version}`);
+}
+
+/** pnpm leaves old versions lying, but keeps a lockfile of those in use. */
+function installedIn(folder: string): string[] {
+  const inUse = readText(join(folder, ".pnpm/lock.yaml"));
+  if (inUse) return pinnedIn("pnpm-lock.yaml", inUse);
+  return packagesBelow(folder).map(({ name, path }) => `${name}@${manifestIn(path).version}`);
+}
+
 export const installer: Installer = {
   files: new RegExp(`(^|/)(package\\.json|${LOCKFILES})$`),
   lockfiles: new RegExp(`^(${LOCKFILES})$`),
   dependenciesIn,
-  pinnedIn(name, text) {
-    const pin = MANAGERS[name]?.pin;
-    if (pin) return [...text.matchAll(pin)].map(([, each, version]) => `${each}@${version}`);
-    return lockedByNpm(text).map(([path, { version }]) => `${path.split("node_modules/").at(-1)}@${version}`);
-  },
+  pinnedIn,
   isInstalledIn: (folder) => ["node_modules", ".pnp.cjs"].some((name) => existsSync(join(folder, name))),
   installed: ({ repo }, installed) =>
-    [...new Set(["node_modules", ...installed.filter(isModules)])]
-      .flatMap((path) => packagesBelow(join(repo, path)))
-      .map(({ name, path }) => `${name}@${manifestIn(path).version}`),
+    [...new Set(["node_modules", ...installed.filter(isModules)])].flatMap((path) => installedIn(join(repo, path))),
   command: (lockfile) =>
     /^__metadata:/m.test(readText(lockfile) ?? "") ? "yarn install --immutable" : MANAGERS[basename(lockfile)]?.install,
 };

@@ -21,7 +21,7 @@ function roleOf(repo: string, path: string, isFolder: boolean): IgnoredRole | un
   const [full, name] = [join(repo, path), posix.basename(path)];
   if (!isFolder) return CACHE_FILE.test(name) ? "unrelated" : undefined;
   if (isEnvironment(full)) return "installed";
-  if (CACHE_FOLDER.test(name) || existsSync(join(full, "conda-meta"))) return "unrelated";
+  if (CACHE_FOLDER.test(name)) return "unrelated";
   // Elsewhere a folder of this name is a report.
   return name === "coverage" && existsSync(join(full, "__init__.py")) ? "input" : undefined;
 }

@@ -8,7 +8,7 @@ import { shipped } from "../../../base/home.ts";
 import type { Lending, NewTree } from "../../lending.ts";
 import type { EnvChanges, Moves } from "../../relocation.ts";
 import { pythonProjects, sourcesOf } from "./projects.ts";
-import { isEnvironment, managedEnvironment, SCRIPTS, standIn } from "./virtual-environments.ts";
+import { isEnvironment, managedEnvironment, SCRIPTS, sitePackagesOf, standIn } from "./virtual-environments.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env"];
 
@@ -16,6 +16,7 @@ export function lendEnvironments(newTree: Lending): EnvChanges {
   const { tree, store, tracked, env, ownInstall, lends, moves: treeMoves, moved } = newTree;
   const environments = findEnvironments(newTree, newTree.installed);
   if (environments.length === 0 && !hasPython(tracked)) return {};
+  for (const folder of env.CONDA_PREFIX ? sitePackagesOf(env.CONDA_PREFIX) : []) newTree.packages.borrow(folder);
   const hook = join(store, "python-hook");
   // An environment may hold checkouts of its own, which are installed from where they are.
   writeHook(newTree, hook, [...treeMoves, ...environments.map(([from]): Moves[0] => [from, from])]);

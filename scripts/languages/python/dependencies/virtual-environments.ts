@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join, relative } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { realPath } from "../../../base/authority.ts";
 import type { Env } from "../../../base/command.ts";
 import { entriesOf, entryAt, isFolder, pathsIn } from "../../../base/disk.ts";
@@ -17,12 +17,16 @@ export const SCRIPTS: string = process.platform === "win32" ? "Scripts" : "bin";
 
 const OUR_PATH_FILE = "jit_review.pth";
 
+const isConda = (folder: string): boolean => existsSync(join(folder, "conda-meta"));
+
 export function isEnvironment(folder: string): boolean {
-  return existsSync(join(folder, "pyvenv.cfg"));
+  return existsSync(join(folder, "pyvenv.cfg")) || isConda(folder);
 }
 
 export function sitePackagesOf(prefix: string): string[] {
-  const versions = pathsIn(join(prefix, "lib")).filter((path) => /^(python|pypy)\d/.test(basename(path)));
+  const versions = pathsIn(join(prefix, "lib")).filter(
+    (path) => /^(python|pypy)\d/.test(basename(path)) && entryAt(path)?.isDirectory(),
+  );
   return [...versions, join(prefix, "Lib")].map((folder) => join(folder, "site-packages")).filter(isFolder);
 }
 
@@ -76,7 +80,14 @@ export function standIn({ from, to, moves, hook, gets, copier }: StandIn): void 
   const [real, empty] = [realPath(from), gets !== "all"];
   copier.borrow(real);
   const scriptMoves: Moves = [[from, to], [real, to], ...moves];
-  copy(join(real, "pyvenv.cfg"), join(to, "pyvenv.cfg"));
+  if (!isConda(real)) copy(join(real, "pyvenv.cfg"), join(to, "pyvenv.cfg"));
+  else if (empty) return;
+  // A conda environment has its own Python and libraries.
+  for (const packages of isConda(real) ? sitePackagesOf(real) : []) {
+    const names = relative(real, packages).split(sep);
+    for (let depth = 1; depth < names.length; depth++)
+      copier.copy(join(real, ...names.slice(0, depth)), join(to, ...names.slice(0, depth)), names[depth]);
+  }
   for (const entry of entriesOf(join(real, SCRIPTS))) {
     const [source, destination] = [join(real, SCRIPTS, entry.name), join(to, SCRIPTS, entry.name)];
     if (empty && !/^(python|pypy|pip|activate)/i.test(entry.name)) continue;
@@ -84,7 +95,7 @@ export function standIn({ from, to, moves, hook, gets, copier }: StandIn): void 
     else if (entry.isFile()) copyMoved(scriptMoves, source, destination, portableShebang);
   }
   if (entryAt(join(real, "lib64"))?.isSymbolicLink()) link("lib", join(to, "lib64"));
-  for (const data of empty ? [] : ["share", "etc"]) {
+  for (const data of empty ? [] : ["share", "etc", "ssl", "conda-meta"]) {
     if (entryAt(join(real, data))?.isDirectory()) copier.copy(join(real, data), join(to, data));
   }
   for (const packages of sitePackagesOf(real)) {
