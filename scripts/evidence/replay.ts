@@ -39,7 +39,8 @@ export interface Difference {
 
 /** A replayer notes, under a label of its own, why it left a call out, or that the call's error was an accident. */
 type Note = LeftOut | { reason: "accident" };
-type Seen = Map<Case, Observation & { isAccident?: boolean }>;
+/** A call that draws random numbers is made several times in one run. */
+type Seen = Map<Case, { all: Difference["parent"]; isAccident: boolean }>;
 
 export interface Replayed extends ReplaySummary {
   leads: (NewLead & { difference: Difference })[];
@@ -84,10 +85,14 @@ export async function replayCalls(
     );
     const value = observedIn(ran.value);
     for (const [at, call] of calls.entries()) {
-      const own = value.observations.get(`${at}`);
+      const from = (label: string, count: number): Observation[] => {
+        const each = value.observations.get(label);
+        return each ? [each, ...from(`${at} #${count + 1}`, count + 1)] : [];
+      };
+      const [own, ...more] = from(`${at}`, 1);
       const note = value.observations.get(`note on ${at}`)?.parts as Note | undefined;
       if (note && note.reason !== "accident") leftOut.set(call, note);
-      else if (own) seen.set(call, { ...own, isAccident: Boolean(note) });
+      else if (own) seen.set(call, { all: [own, ...more], isAccident: Boolean(note) });
       else if (value.ending === "finished" || value.ending === "hung") outOfTime = true;
       else leftOut.set(call, { reason: "load" });
     }
@@ -199,12 +204,13 @@ function differing(diffs: Seen, ...parents: Seen[]): Difference[] {
     shownObservation(parent[0]).length +
     shownObservation(diff).length;
   return [...diffs]
-    .flatMap(([call, diff]): Difference[] => {
+    .flatMap(([call, { all }]): Difference[] => {
       if (!parents.every((each) => isOracle(call, each))) return [];
-      const parent = parents.map((each) => each.get(call)) as Difference["parent"];
-      const fields = differingFields(
-        parent.map((each) => comparable(call, each)),
-        comparable(call, diff),
+      const parent = parents.flatMap((each) => each.get(call)?.all ?? []) as Difference["parent"];
+      const [diff, before] = [all[0], parent.map((each) => comparable(call, each))];
+      const [first = [], ...others] = all.map((each) => differingFields(before, comparable(call, each)));
+      const fields = first.filter(({ part, path }) =>
+        others.every((some) => some.some((each) => each.part === part && each.path === path)),
       );
       return fields.length > 0 ? [{ call, parent, diff, fields }] : [];
     })
@@ -220,13 +226,13 @@ const kindOf = ({ parent: [first], diff, fields }: Difference): string =>
 
 /** What the parent does with an input that it never foresaw is no promise. */
 function isOracle(call: Case, parent: Seen): boolean {
-  const seen = parent.get(call);
+  const { all: [seen] = [], isAccident } = parent.get(call) ?? {};
   if (!seen || seen.status === "hang") return false;
   const text = [seen.text, ...Object.values(seen.parts ?? {})].join(" ");
   const isGarbage =
     /\bNaN|\b(nan|inf|Infinity)\b|\[object Object]|Invalid Date/.test(text) ||
     text.split("undefined").length > withoutStrings(text).split("undefined").length;
-  return !call.isVaried || !(isGarbage || seen.isAccident);
+  return !call.isVaried || !(isGarbage || isAccident);
 }
 
 /** Without the words of errors, and without the rounding that arithmetic in another order would change. */

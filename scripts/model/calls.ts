@@ -48,7 +48,7 @@ export interface ReplaySummary {
   outOfTime?: boolean;
 }
 
-export const LEFT_OUT_REASONS = ["effect", "chance", "load", "hang"] as const;
+export const LEFT_OUT_REASONS = ["effect", "load", "hang"] as const;
 
 export interface LeftOut {
   reason: (typeof LEFT_OUT_REASONS)[number];

@@ -15,7 +15,6 @@ export function renderRealCalls({ realCalls = [], replayed }: Leads, room: numbe
 
 const WHY: Record<LeftOut["reason"], string> = {
   effect: "that may reach outside the process",
-  chance: "that drew random numbers",
   load: "whose code did not load",
   hang: "to a function that kept hanging",
 };

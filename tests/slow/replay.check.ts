@@ -428,21 +428,20 @@ for (const command of ["python3 -m unittest", "pytest"]) {
 always("in Python too, no varied call leaves its process or hangs", needs("python3"), async (t) => {
   const { folder, port, pid, reached } = await targets(t);
   const source = dedent`
-    import ctypes, dbm, random, socket, sqlite3, subprocess
+    import ctypes, dbm, socket, sqlite3, subprocess
     from os import kill, mkfifo
     def act(n):
         if n == 1: open("${folder}/written", "w")
         if n == 2: subprocess.run(["touch", "${folder}/started"])
         if n == 3: socket.create_connection(("127.0.0.1", ${port}))
-        if n == 4: return random.random() < 2 and "old"
+        if n == 4: import driver
         while n == 5: pass
         if n == 6: ctypes.CDLL(None).mkdir(b"${folder}/native", 0)
         if n == 7: dbm.open("${folder}/dbm", "c")
         if n == 8: sqlite3.connect(":memory:").execute("vacuum into '${folder}/copy'")
         if n == 9: kill(${pid}, 9)
         if n == 10: mkfifo("${folder}/fifo")
-        if n == 11: import driver
-        return "old" if 1 <= n <= 11 else object()
+        return "old" if 1 <= n <= 10 else object()
     `;
   const repo = pythonProject("python3 -m unittest", source, "shop.act(12)");
   repo.stage({ "driver.so": "" }).git("commit", "-m", "A driver");
@@ -475,7 +474,7 @@ test("properties, generators, closures and a result with a time give leads that 
     export const over = (limit) => (n) => n >= limit;
 
     export function receipt(bytes) {
-      return { at: new Date().toISOString(), large: bytes.length >= 2 };
+      return { at: new Date().toISOString(), id: Math.random(), large: bytes.length >= 2 };
     }`;
   const body = dedent`
     const loan = new shop.Loan(); loan.days = 9; loan.fee; for await (const _ of shop.pages(9));
@@ -488,7 +487,7 @@ test("properties, generators, closures and a result with a time give leads that 
 
 test("in Python, so do values of any class, and functions however they are defined", needs("python3"), async () => {
   const source = dedent`
-    import functools, time
+    import functools, random, time
     from fractions import Fraction
     from uuid import UUID
 
@@ -505,7 +504,7 @@ test("in Python, so do values of any class, and functions however they are defin
 
     @logged
     def share(part, owner):
-        return {"at": time.time(), "large": part >= 1}
+        return {"at": time.time(), "id": random.random(), "large": part >= 1}
 
     late = functools.partial(lambda limit, n: n >= limit, 5)
 

@@ -11,13 +11,15 @@ const report = (line) => writeSync(out, `${JSON.stringify(line)}\n`);
 const { exit } = process;
 const UNFORESEEN =
   /^Cannot (read|set|destructure|convert|use)|is not (a function|a constructor|iterable|defined)|^Invalid (array length|count|time|string length)|call stack|^Reduce of empty|argument must be/;
-const HANGS = { status: "hang", text: "(hangs)" };
+const HANGS = [{ status: "hang", text: "(hangs)" }];
 const SLICE_MS = 20;
 const MOST_HANGS = 3;
+/** How often a call that draws random numbers is made, so that the fields which depend on them show. */
+const DRAWS = 8;
 const LONGEST = 10_000;
 /** @type {{ reason: string, name?: string } | undefined} Why the present call is left out. */
 let leftOut;
-let isAccident = false;
+let [isAccident, hasDrawn] = [false, false];
 
 const crypto = require("node:crypto");
 for (const [owner, name] of [
@@ -26,7 +28,7 @@ for (const [owner, name] of [
 ]) {
   const original = owner[name];
   owner[name] = (...args) => {
-    leftOut ??= { reason: "chance" };
+    hasDrawn = true;
     return original(...args);
   };
 }
@@ -158,15 +160,17 @@ module.exports = async function replay({ cases, totalMs }) {
     const [lacking] = imports.find(([, , local]) => scope[local] === undefined) ?? [];
     const hasHung = hangs[steps.at(-1)[1]] >= MOST_HANGS;
     leftOut = lacking ? (unloaded.get(lacking) ?? { reason: "load" }) : hasHung ? { reason: "hang" } : undefined;
-    isAccident = false;
-    return leftOut ? undefined : yield* observe(scope, steps);
+    [isAccident, hasDrawn] = [false, false];
+    const results = [];
+    while (!leftOut && results.length < (hasDrawn ? DRAWS : 1)) results.push(yield* observe(scope, steps));
+    return results;
   }
-  await runAll(cases, performance.now() + totalMs, begin, ({ label, steps }, result) => {
+  await runAll(cases, performance.now() + totalMs, begin, ({ label, steps }, results) => {
     const [, callee] = steps.at(-1);
-    if (result === HANGS) hangs[callee] = (hangs[callee] ?? 0) + 1;
+    if (results === HANGS) hangs[callee] = (hangs[callee] ?? 0) + 1;
     const parts = leftOut ?? (isAccident && { reason: "accident" });
     if (parts) report({ label: `note on ${label}`, status: "value", text: "", parts });
-    if (!leftOut) report({ label, ...result });
+    if (!leftOut) for (const result of results) report({ label, ...result });
   });
   exit(0);
 };

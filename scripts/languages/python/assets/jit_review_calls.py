@@ -14,6 +14,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from jit_review_effects import on_effect
 
@@ -33,7 +34,7 @@ running = []
 latest = None
 
 
-def note_effect(name):
+def note_effect(name: str) -> None:
     for call in running:
         call["steps"][-1].setdefault("effect", name)
 
@@ -41,14 +42,14 @@ def note_effect(name):
 on_effect(note_effect)
 
 
-def import_of(module, qualified):
+def import_of(module: str, qualified: str) -> list:
     name, file = qualified.split(".")[0], getattr(sys.modules[module], "__file__", None) or ""
     if "<" in qualified or name[0] == "_" or is_test(file):
         raise ValueError("a test could not import it")
     return [module, name, name]
 
 
-def is_test(file):
+def is_test(file: str) -> bool:
     return file.startswith(TREE) and file[len(TREE) + 1 :] not in WATCHED and "site-packages" not in file
 
 
@@ -56,7 +57,7 @@ def named(pairs, inner):
     return [{"open": key, "items": [inner(item)], "kind": "named"} for key, item in pairs]
 
 
-def encode(value, used, parts):
+def encode(value: Any, used: list, parts: Iterator) -> Any:
     """Raises for what is neither plain data nor made by a recorded call."""
     kind, inner = type(value), lambda each: encode(each, used, parts)
 
@@ -113,7 +114,7 @@ def encode(value, used, parts):
     return made([{"open": repr(pickle.dumps(value, 4))}], "pickle", "loads")
 
 
-def begin(role, module, name, args, keywords):
+def begin(role: str, module: str, name: str, args: tuple, keywords: dict) -> Any:
     global latest
     caller = sys._getframe(2)
     file = (caller.f_back if caller.f_globals is vars(functools) else caller).f_code.co_filename
@@ -175,7 +176,7 @@ def has_state(value):
     return True
 
 
-def end(call, result):
+def end(call: Any, result: Any) -> Any:
     """Gives the result. A function is watched in its turn."""
     if call is None:
         return result
@@ -202,7 +203,7 @@ def mark(place):
             write(latest)
 
 
-def wrap(function, role, module, name):
+def wrap(function: Any, role: str, module: str, name: str) -> Any:
     async def awaited(call, coroutine):
         result = None
         try:
@@ -249,7 +250,7 @@ def watch():
                 names[name] = wrap(value, "function", module, name)
 
 
-def watch_class(owner):
+def watch_class(owner: type) -> None:
     if owner in classes or issubclass(owner, BaseException):
         return
     classes.add(owner)

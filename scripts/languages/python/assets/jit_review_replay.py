@@ -15,12 +15,14 @@ import time
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import suppress
 from pprint import pformat
-from typing import Dict
+from typing import Any, Dict, List
 
 from jit_review_effects import on_effect
 
 OUT = open(os.environ["JIT_PROBE_OUT"], "ab", buffering=0)
 MOST_HANGS, MOST_ITEMS, LONGEST, MOST_BYTES = 3, 200, 10000, 2 << 30
+# How often a call that draws random numbers is made, so that the fields which depend on them show.
+DRAWS = 8
 TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[,:] |[\w.]+|.""", re.S)
 # Why the present call is left out, or that its error was an accident.
 note: Dict[str, str] = {}
@@ -30,7 +32,7 @@ class Hang(BaseException):
     pass
 
 
-def hang(*_):
+def hang(*_: object) -> None:
     raise Hang
 
 
@@ -40,7 +42,7 @@ def deny(name: str) -> None:
     raise (ModuleNotFoundError if name.startswith("import ") else PermissionError)(f"a replayed call may not use {name}")
 
 
-def describe(value):
+def describe(value: Any) -> str:
     """An instance shows only by its own text, since its fields may be its private business."""
     if isinstance(value, AsyncIterator):
         value = settled(gathered(value))
@@ -51,7 +53,7 @@ def describe(value):
     return (with_sets_sorted(iter(TOKEN.findall(text))) if "{" in text else text)[:LONGEST]
 
 
-async def gathered(source):
+async def gathered(source: Any) -> Any:
     items = []
     async for item in source:
         items.append(item)
@@ -74,7 +76,7 @@ def with_sets_sorted(tokens: "Iterator[str]", end: str = "") -> str:
     return ", ".join(items)
 
 
-def thrown(error):
+def thrown(error: Any) -> str:
     last = error.__traceback__
     while last.tb_next:
         last = last.tb_next
@@ -85,11 +87,11 @@ def thrown(error):
     return f"{type(error).__name__}: {error}"[:LONGEST]
 
 
-def settled(result):
+def settled(result: Any) -> Any:
     return importlib.import_module("asyncio").run(result) if isinstance(result, Coroutine) else result
 
 
-def observe(scope, steps):
+def observe(scope: Dict[str, Any], steps: List[List[str]]) -> Dict[str, Any]:
     """One step whose result is not needed may throw, since what it leaves behind then matters too."""
     scope["_arguments"] = lambda *args, **keywords: (args, keywords)
     calls = (eval(f"{callee or 'lambda it: it'}, _arguments({code})", scope) for _, callee, code in steps)
@@ -123,7 +125,7 @@ def report(**line: object) -> None:
     OUT.write(json.dumps(line).encode() + b"\n")
 
 
-def replay(request):
+def replay(request: str) -> None:
     if sys.implementation.name != "cpython":
         raise SystemExit("replay can guard only CPython's ways out")
     cases, total_ms = map(json.loads(request).get, ["cases", "totalMs"])
@@ -152,16 +154,16 @@ def replay(request):
         chance = random.getstate()
         try:
             signal.setitimer(signal.ITIMER_REAL, case["limitMs"] / 1000, case["limitMs"] / 1000)
-            seen = {} if note else observe(scope, case["steps"])
+            results = [] if note else [observe(scope, case["steps"])]
+            if chance != random.getstate():
+                results += [observe(scope, case["steps"]) for _ in range(DRAWS - 1)]
         except Hang:
-            seen = {"status": "hang", "text": "(hangs)"}
+            results = [{"status": "hang", "text": "(hangs)"}]
             hangs[callee] += 1
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-        if chance != random.getstate():
-            note["reason"] = "chance"
         if note:
             report(label=f"note on {case['label']}", status="value", text="", parts=note)
-        if note.get("reason", "accident") == "accident":
+        for seen in results if note.get("reason", "accident") == "accident" else []:
             report(label=case["label"], **seen)
     end(0)
