@@ -15,7 +15,7 @@ import { openRepository } from "../git/repository.ts";
 import { missingPrograms } from "../runs/installed.ts";
 import { followDeclared } from "../runs/routes.ts";
 import { runnerNames } from "../runs/run-files.ts";
-import { POOL_CAP, poolSizes } from "../store/pool.ts";
+import { POOL_CAP, poolSizes } from "../trees/pool.ts";
 import type { Output } from "./step.ts";
 
 /** The first with `git add --sparse`. */

@@ -5,8 +5,8 @@ import { basename, join } from "node:path";
 import { attempt } from "../base/disk.ts";
 import { beginCopy, makeFolder, move, remove, replaceFile, writeFile } from "../base/files.ts";
 import { readJson } from "../base/read.ts";
-import { bytesOf, type Label, listPool, openPool, type Pooled, putInPool, trimPool } from "../store/pool.ts";
 import { digestOf, unwatch, watchedDigest } from "./package-digest.ts";
+import { bytesOf, type Label, listPool, openPool, type Pooled, putInPool, trimPool } from "./pool.ts";
 
 /** One package's folder in a tree. */
 export interface PackageCopy extends Label {
