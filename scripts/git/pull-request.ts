@@ -1,14 +1,15 @@
 // Asks `gh` about a pull request, and fetches its commits into the private repository.
 
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Exit } from "../base/command.ts";
 import { cleanEnv, onPath } from "../base/environment.ts";
+import { hash } from "../base/hash.ts";
 import { parseJson } from "../base/read.ts";
 import { badInput, noVerdict, type Stop } from "../base/stop.ts";
 import { supervise } from "../base/supervisor.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Side } from "../model/change.ts";
-import { git, gitLine } from "./git.ts";
+import { type GitOptions, git, gitLine, gitList } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 import { readConfig } from "./repository.ts";
 
@@ -17,6 +18,7 @@ export interface PullRequest {
   body?: string;
   url?: string;
   baseRefName?: string;
+  baseRefOid?: string;
   headRefOid?: string;
   mergeCommit?: { oid: string } | null;
 }
@@ -48,7 +50,7 @@ export async function viewPullRequest(
   };
   const exit = await supervise(
     { argv: ["gh", "pr", "view", ...args], cwd: root },
-    { program: "gh", env, log: join(review, "logs", "gh.log"), limitMs: () => limitMs },
+    { program: "gh", env, log: join(review, "logs", `gh-${hash(args.join())}.log`), limitMs: () => limitMs },
   );
   // Its warnings go to the same log.
   const json = /^\{[\s\S]*\}/m.exec(exit.output)?.[0] ?? "";
@@ -61,12 +63,14 @@ export async function fetchPullRequest(
 ): Promise<Record<Side, string> & { text: string }> {
   const { root } = privateRepo.repository;
   const [, site, number] = NAMED.exec(asked) ?? [];
-  const viewed = await viewPullRequest(
-    root,
-    dirname(privateRepo.path),
-    [site ? `${site}/pull/${number}` : `${number}`, "--json", FIELDS],
-    LIMIT_MS.gh,
-  );
+  const view = (fields: string): ReturnType<typeof viewPullRequest> =>
+    viewPullRequest(
+      root,
+      dirname(privateRepo.path),
+      [site ? `${site}/pull/${number}` : `${number}`, "--json", fields],
+      LIMIT_MS.gh,
+    );
+  const viewed = await view(FIELDS);
   const byHand = "Or fetch its branch yourself and give a range, such as main..FETCH_HEAD.";
   if (!viewed)
     throw noVerdict("gh-missing", `${asked} needs gh, which is not on PATH.`, `Install the GitHub CLI. ${byHand}`);
@@ -83,6 +87,14 @@ export async function fetchPullRequest(
   const [head, base] = ["refs/pull-request/head", "refs/pull-request/base"];
   // Once merged, its commits are part of the base branch, so the base is the branch as it was before.
   const merge = answer.mergeCommit?.oid;
+  // Asked apart, since gh refuses the field before version 2.63.
+  const before = merge && (await view("baseRefOid"))?.answer?.baseRefOid;
+  if (merge && merge === answer.headRefOid && !before)
+    throw noVerdict(
+      "gh-too-old",
+      `${asked} was merged by fast-forward, and this gh cannot tell where it began.`,
+      `Install gh 2.63 or later. ${byHand}`,
+    );
   const refspecs = [`refs/pull/${number}/head:${head}`, `${merge ?? `refs/heads/${answer.baseRefName}`}:${base}`];
   await fetchInto(privateRepo, remote, refspecs).catch((error: Stop) => {
     throw noVerdict(
@@ -94,7 +106,7 @@ export async function fetchPullRequest(
   const ask = (...args: string[]): Promise<string> => gitLine(privateRepo.path, args, privateRepo.own({ accept: [1] }));
   const [diff, parent] = await Promise.all([
     ask("rev-parse", head),
-    ask("merge-base", merge ? `${base}^` : base, head),
+    ask("merge-base", before || (merge ? `${base}^` : base), head),
   ]);
   if (answer.headRefOid && answer.headRefOid !== diff) {
     throw noVerdict(
@@ -131,11 +143,18 @@ async function remoteFor(root: string, site: string | undefined, wasGiven: boole
 async function fetchInto(privateRepo: PrivateRepository, remote: string, refspecs: string[]): Promise<void> {
   const { root } = privateRepo.repository;
   const settings = await gitLine(root, ["rev-parse", "--path-format=absolute", "--git-path", "config"]);
+  // An `includeIf` for the user's folder does not match ours, so the files that only they read are included by name.
+  const filesRead = async (options?: GitOptions): Promise<string[]> =>
+    (await gitList(root, ["config", "-z", "--list", "--show-origin", "--name-only"], options)).flatMap((entry) =>
+      entry.startsWith("file:") ? resolve(root, entry.slice("file:".length)) : [],
+    );
+  const ours = await filesRead(privateRepo.own({ config: [`include.path=${settings}`] }));
+  const files = new Set([...(await filesRead()).filter((file) => !ours.includes(file)), settings]);
   await git(
     root,
     ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance", "--", remote, ...refspecs],
     privateRepo.own({
-      config: [`include.path=${settings}`],
+      config: [...files].map((file) => `include.path=${file}`),
       env: Object.fromEntries(Object.entries(cleanEnv()).filter(([name]) => TRANSPORT.test(name))),
       abort: AbortSignal.timeout(LIMIT_MS.fetch),
     }),

@@ -5,7 +5,7 @@ import { readText } from "../base/read.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import type { Side } from "../model/change.ts";
 import type { Repository } from "../model/review.ts";
-import { defaultBranches } from "./branch.ts";
+import { type Base, candidateBases, chooseBase } from "./branch.ts";
 import { changedPaths, unstagedPaths } from "./diff.ts";
 import { gitLine } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
@@ -14,6 +14,8 @@ import { fetchPullRequest, namesPullRequest } from "./pull-request.ts";
 export interface Target extends Record<Side, string> {
   /** The range of the commits whose messages describe it. */
   history?: string;
+  /** Of a branch. */
+  base?: Base;
   /** Of a pull request. */
   text?: string;
   /** When it is the last commit of a branch other than the current one, that current branch. */
@@ -49,11 +51,12 @@ export async function resolveTarget(
   }
   privateRepo.copyIndex();
   if (name === "branch" && (base !== undefined || !(await findCommit(repository, name)))) {
-    const parent = await forkPoint(repository, base);
+    const chosen = await forkPoint(repository, base);
+    const parent = chosen.commit;
     // Refuses an unresolved conflict, which the working tree alone would not show.
     await privateRepo.indexTree();
     const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
-    return { name, head, committed: false, parent, diff, history: `${parent}..${head}` };
+    return { name, head, committed: false, parent, diff, base: chosen, history: `${parent}..${head}` };
   }
   if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
     const sides = namesPullRequest(name)
@@ -70,14 +73,14 @@ export async function resolveTarget(
 }
 
 /** Where the current branch left its base. */
-async function forkPoint(repository: Repository, base: string | undefined): Promise<string> {
-  const bases = base === undefined ? await defaultBranches(repository.root) : [await requireCommit(repository, base)];
+async function forkPoint(repository: Repository, base: string | undefined): Promise<Base> {
+  if (base !== undefined) await requireCommit(repository, base);
+  const bases = base === undefined ? await candidateBases(repository.root) : [base];
   const hint = "Name the branch that this one will be merged into with --base REF.";
   if (bases.length === 0) throw badInput("no-default-branch", "No default branch was found.", hint);
-  // Given several, git takes the base nearest to HEAD.
-  const parent = await gitLine(repository.root, ["merge-base", "HEAD", ...bases], { accept: [1] });
-  if (parent) return parent;
-  const message = `HEAD and ${base ?? bases[0]} have no common ancestor here.`;
+  const chosen = await chooseBase(repository.root, bases);
+  if (chosen) return chosen;
+  const message = `HEAD and ${bases[0]} have no common ancestor here.`;
   throw existsSync(repository.shallow)
     ? badInput("shallow-clone", message, DEEPEN)
     : badInput("no-merge-base", message, hint);

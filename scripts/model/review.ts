@@ -86,6 +86,8 @@ export interface ReviewedFile extends ChangedFile {
 export interface Outline {
   repository: Repository;
   target: string;
+  /** What a branch is compared with. */
+  base?: { ref: string; commits: number };
   commits: Record<Side, string>;
   /** Whether the diff is a commit of the user's, as opposed to a snapshot. */
   committed: boolean;

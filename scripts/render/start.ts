@@ -66,7 +66,7 @@ export function renderDryRun({
   command: Candidate;
 }): string {
   return [
-    `Target: ${target.name}, ${count(files.length, "file")}`,
+    `Target: ${target.name}${since(target)}, ${count(files.length, "file")}`,
     clip(fileLines(files), 5000),
     `Test command: ${oneLine(command.command)} (from ${command.source})`,
     ...notes.map((note) => `Note: ${oneLine(note)}`),
@@ -81,7 +81,7 @@ function sections(
   const runner = runners ? runners.join(", ") || "unknown, so one test at a time" : "not known yet";
   const head = [
     `Review: ${review.folder}`,
-    `Target: ${review.target}, ${count(review.files.length, "file")}`,
+    `Target: ${review.target}${since(review)}, ${count(review.files.length, "file")}`,
     clip(fileLines(review.files), room.files),
     `Test command: ${clip(oneLine(review.test.command), 300)} (from ${review.test.source}; runner: ${runner})`,
     `Baseline: ${baselineWords(baseline)}`,
@@ -104,6 +104,9 @@ function sections(
     .filter(Boolean)
     .join("\n\n");
 }
+
+const since = ({ base }: Pick<Started, "base">): string =>
+  base ? ` (base ${oneLine(base.ref)}, ${count(base.commits, "commit")} since)` : "";
 
 function fileLines(files: ChangedFile[]): string {
   const size = (file: ChangedFile): string => (file.binary ? "binary" : `+${file.added} -${file.removed}`);

@@ -75,6 +75,7 @@ function outlineOf(repository: Repository, request: Request, options: StartOptio
   return {
     repository,
     target: target.name,
+    base: target.base,
     commits: { parent: target.parent, diff: target.diff },
     committed: target.committed,
     heads: target.committed ? undefined : { parent: target.history ? target.parent : target.head, diff: target.head },
@@ -190,6 +191,7 @@ async function firstResults(review: Started, latest: () => number): Promise<Base
 function summary({ target, files, command }: Request): object {
   return {
     target: target.name,
+    base: target.base,
     testCommand: command.command,
     testCommandSource: command.source,
     files: files.map((file) => file.path),

@@ -35,10 +35,26 @@ test("branch goes from the merge base to the working tree, and another branch's 
   assert.deepEqual((await repo.json(["start", "branch", "--dry-run"])).files, ["main.txt"]);
 });
 
+test("a branch's base is printed, and is asked for when the candidates give different diffs", async () => {
+  const repo = new Repo(BASE);
+  repo.git("checkout", "-qb", "topic");
+  repo.commit({ "a.txt": "1\n" }).commit({ "b.txt": "1\n" }).git("update-ref", "refs/remotes/origin/main", "main");
+  assert.match((await repo.run(["start", "branch", "--dry-run"])).stdout, /branch \(base main, 2 commits since\)/);
+  for (const ref of ["heads/develop", "remotes/origin/main", "remotes/origin/master"]) {
+    repo.git("update-ref", `refs/${ref}`, "HEAD^");
+    const { error } = await repo.json(["start", "branch", "--dry-run"], { code: 4 });
+    assert.deepEqual(error.choices, [`--base ${ref.replace(/^\w+\//, "")}`, "--base main"]);
+    repo.git("update-ref", "-d", `refs/${ref}`);
+  }
+});
+
 test("a pull request is fetched beside the user's repository, open or merged, and needs leave without a sandbox", async () => {
   const [remote, repo] = [new Repo(BASE), new Repo()];
   repo.git("remote", "add", "origin", "https://example.test/shop/app.git");
-  repo.git("config", `url.${remote.dir}.insteadOf`, "https://example.test/shop/app.git");
+  // The way to the remote is known only to repositories in this folder.
+  repo.env.GIT_CONFIG_GLOBAL = join(repo.tmp, "global");
+  repo.git("config", "--global", `includeIf.gitdir:${repo.dir}/.path`, "work");
+  repo.git("config", "-f", join(repo.tmp, "work"), `url.${remote.dir}.insteadOf`, "https://example.test/shop/app.git");
   repo.git("pull", "-q", "origin", "main");
   remote.commit({ "later.txt": "l\n" }).git("checkout", "-q", "--detach");
   remote.commit({ "a.txt": "1\n" }, "Their commit").git("update-ref", "refs/pull/7/head", "HEAD");
@@ -57,6 +73,18 @@ test("a pull request is fetched beside the user's repository, open or merged, an
   remote.git("merge", "-q", "--no-ff", "--no-edit", "refs/pull/7/head");
   const merged = gh({ mergeCommit: { oid: remote.git("rev-parse", "HEAD") } });
   assert.deepEqual((await repo.json(["start", `${url}/files`, "--dry-run"], merged)).files, ["a.txt"]);
+  const baseRefOid = remote.git("rev-parse", "HEAD");
+  remote.commit({ "one.txt": "1\n" }).commit({ "two.txt": "2\n" }).git("update-ref", "refs/pull/7/head", "HEAD");
+  const oid = remote.git("rev-parse", "HEAD");
+  const forwarded = { mergeCommit: { oid }, headRefOid: oid };
+  assert.deepEqual((await repo.json(["start", "pr:7", "--dry-run"], gh({ ...forwarded, baseRefOid }))).files, [
+    "one.txt",
+    "two.txt",
+  ]);
+  assert.equal(
+    (await repo.json(["start", "pr:7", "--dry-run"], { ...gh(forwarded), code: 6 })).error.code,
+    "gh-too-old",
+  );
   const unknown = await repo.json(["start", "pr:8", "--dry-run"], {
     code: 2,
     ...withProgram("gh", "echo none; exit 1"),

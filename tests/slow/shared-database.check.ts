@@ -32,12 +32,12 @@ test("a file in the tree, an example, a database for each side and a diff withou
   assert.deepEqual(places({ ".env": `DATABASE_URL=file:./dev.db\n# OLD=${URL}`, ".env.example": `A=${URL}` }), []);
 });
 
-test("start stops at a shared database until the user chooses, and in CI it is a note", async () => {
+test("start stops at a shared database until the user chooses, even where CI is set", async () => {
   const repo = new Repo({ "AGENTS.md": agentsMd("npm test") }).stage({ "migrations/1.sql": "select 1;" });
   const start = (code, CI, ...flags) =>
     repo.json(["start", "--dry-run", ...flags], { code, env: { CI, DATABASE_URL: URL } });
   assert.deepEqual((await start(4, "")).error.choices, ["--env DATABASE_URL=...{side}...", "--shared-services"]);
   assert.deepEqual((await start(0, "", "--env", `DATABASE_URL=${URL}_{side}`)).notes, []);
   assert.match((await start(0, "", "--shared-services")).notes[0], /one database/);
-  assert.match((await start(0, "true")).notes[0], /one database \(DATABASE_URL in the environment/);
+  assert.match((await start(4, "true")).error.message, /one database \(DATABASE_URL in the environment/);
 });

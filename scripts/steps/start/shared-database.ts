@@ -50,7 +50,7 @@ const MAX_BYTES = 200_000;
 
 const isMigration = (path: string): boolean => MIGRATION.test(path) && !isProse(path) && !NOT_RUN.test(path);
 
-/** Whether the sides share a database, with the note for that. Outside CI, sharing needs the user's leave. */
+/** Whether the sides share a database, with the note for that. Sharing needs the user's leave. */
 export async function guardDatabase(
   privateRepo: PrivateRepository,
   commit: string,
@@ -60,8 +60,7 @@ export async function guardDatabase(
   const tracked = run.changed.some(isMigration) ? await listFiles(privateRepo, commit) : [];
   const shared = sharedDatabase({ ...run, root: privateRepo.repository.root, tracked });
   if (!shared) return { isShared: isAllowed, notes: [] };
-  // A pipeline cannot be asked, and its database is usually made for the job.
-  if (!isAllowed && /^(false|0|)$/i.test(process.env.CI ?? "")) refuseSharing(shared);
+  if (!isAllowed) refuseSharing(shared);
   return {
     isShared: true,
     notes: [noteOf(shared)],
