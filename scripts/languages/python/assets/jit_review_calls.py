@@ -245,8 +245,8 @@ def watch():
                 watch_class(value)
         elif name[0] != "_" and type(value) in (type(watch), functools._lru_cache_wrapper, functools.partial):
             # A decorator's wrapper and a partial come from another module too, but that one does not hold them.
-            home = sys.modules.get(value.__module__)
-            if value.__module__ == module or getattr(home, getattr(value, "__name__", ""), None) is not value:
+            home = getattr(value, "__module__", "")
+            if home == module or getattr(sys.modules.get(home), getattr(value, "__name__", ""), None) is not value:
                 names[name] = wrap(value, "function", module, name)
 
 

@@ -37,7 +37,7 @@ def effect_of(event: str, args: Tuple[Any, ...]) -> Optional[str]:
     # Only native code is imported with its file.
     if event == "import" and args[1] and os.path.basename(os.path.dirname(args[1])) not in ("lib-dynload", "DLLs"):
         return None if PURE_PACKAGES.match(args[0]) else f"import {args[0]}"
-    if event == "sqlite3.connect" and args[0] == ":memory:" and sys._getframe(2).f_globals is globals():
+    if event == "sqlite3.connect" and args[0] in (":memory:", b":memory:") and sys._getframe(2).f_globals is globals():
         return None
     # An event loop wraps a pair of sockets that lead only to each other. Loading ctypes opens Python itself.
     if event == "socket.__new__" and sys._getframe(2).f_locals.get("fileno") is not None:
