@@ -101,6 +101,7 @@ step(
   .argument("<file>", "the script; see references/probes.md")
   .option("--stdin", "read the script from standard input; FILE only names it")
   .option("--at <folder>", "where in the trees the script goes (default: the root)")
+  .option("--build <command>", "run this once in each tree first; its output lasts for the review")
   .option("--run <command>", "how to run a script in another language; {} stands for its path")
   .option(...WAIT);
 

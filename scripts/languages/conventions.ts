@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { shipped } from "../base/home.ts";
 import { readText } from "../base/read.ts";
+import { quote } from "../base/text.ts";
 
 /** What stands before and after the subject in the name of a test file. */
 export const NAMED_AS_TEST: RegExp =
@@ -36,3 +37,6 @@ export function atTop(text: string, statement: string): string {
 export function probeHelper(name: string): string {
   return readText(shipped(`templates/probes/${name}`)) ?? "";
 }
+
+/** A path of the tree, as a word for a case's shell. */
+export const inTree = (path: string): string => `"$TREE"/${quote(path || ".")}`;

@@ -45,7 +45,27 @@ export interface Language {
   syntax?: Syntax;
   api?: Api;
   probe?(source: ProbeSource): ProbeLayout;
+  commandLine?: CommandLine;
   replay?: Replayer;
+}
+
+/** What shell cases need in order to start the project's programs. */
+export interface CommandLine {
+  programs(root: string, folder: string): Program[];
+  /** Variables under which the language's tools work from a case's own folder and scratch home. `home` is the user's. */
+  env(context: RunContext, source: ProbeSource, home: string): Env;
+}
+
+/** The commands are for a shell, in which `$TREE` is the tree and `$JIT_BIN` a folder for what is compiled. */
+export interface Program {
+  name: string;
+  start: string;
+  /** What to tell the agent of it, if not `start`. */
+  shown?: string;
+  /** Runs before the cases that name the program. */
+  compile?: string;
+  /** What `--build` has to run, unless git tracks the folder `output`. */
+  build?: { command: string; output: string };
 }
 
 /** The language's tools, as they stand in a declared command. Patterns match a step's words, joined by spaces. */
@@ -105,6 +125,8 @@ export interface ProbeSource {
   steps: ShellStep[];
   /** Where the test command runs. */
   cwd: string;
+  /** The paths that the diff changes. */
+  changed?: string[];
   /** The command that runs the script; `{}` stands for its path. */
   run?: string;
   /** The folder of the tree that the script is placed and run in. */

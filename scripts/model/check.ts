@@ -8,6 +8,8 @@ export interface Script {
   /** The folder that it runs in, and the command that runs it, if not the usual ones. */
   at?: string;
   run?: string;
+  /** The command that builds what it needs. */
+  build?: string;
   /** Its inputs are made up, so it runs confined. */
   offline?: boolean;
 }

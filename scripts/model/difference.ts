@@ -31,7 +31,10 @@ export function differingFields(parent: Observation[], diff: Observation): Field
   if (!first || parent.some((each) => each.status !== first.status)) return [];
   if (first.status !== diff.status)
     return [{ path: "", parent: shownObservation(first), diff: shownObservation(diff) }];
-  const parts = new Set([...parent, diff].flatMap((each) => Object.keys(each.parts ?? {})));
+  const names = [...parent, diff].map((each) => Object.keys(each.parts ?? {}));
+  // Names that are new on every run, such as those of temporary files, cannot be paired.
+  const isPaired = isSteady(names.slice(0, -1).map((each) => each.toSorted().join()));
+  const parts = new Set(names.flat().filter((name) => isPaired || parent.every((each) => name in (each.parts ?? {}))));
   return [undefined, ...parts].flatMap((part) => {
     const textOf = (each: Observation): Text => (part === undefined ? each.text : each.parts?.[part]);
     const [before, after] = [parent.map(textOf), textOf(diff)];

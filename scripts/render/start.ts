@@ -1,7 +1,7 @@
 // What `start` prints: the scope, the baseline, the author's words, the brief and, where it fits, the patch.
 
 import { join } from "node:path";
-import { clip, count, fenced, LONG_OUTPUT_LIMIT, oneLine } from "../base/text.ts";
+import { clip, count, fenced, LONG_OUTPUT_LIMIT, oneLine, quote, stepCommand } from "../base/text.ts";
 import type { Candidate } from "../command/declared-command.ts";
 import type { Brief } from "../evidence/brief/index.ts";
 import type { Hint } from "../git/hints.ts";
@@ -41,7 +41,7 @@ export function renderStart(view: StartView): { text: string; whole: string } {
   const { folder } = view.review;
   const ending = [
     `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
-    `Next: pass the plan to ${verifyCommand(folder)}`,
+    `Next: pass a script of cases to ${stepCommand("probe", folder)} FILE --stdin, then the plan to ${verifyCommand(folder)}`,
   ].join("\n");
   const roomBeside = (text: string): number => LONG_OUTPUT_LIMIT - text.length - ending.length - 10;
   const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);
@@ -84,6 +84,7 @@ function sections(
     `Target: ${review.target}${since(review)}, ${count(review.files.length, "file")}`,
     clip(fileLines(review.files), room.files),
     `Test command: ${clip(oneLine(review.test.command), 300)} (from ${review.test.source}; runner: ${runner})`,
+    clip(programLines(brief.programs), room.notes),
     `Baseline: ${baselineWords(baseline)}`,
     `The project's tests on the diff: ${suiteWords(review, search)}`,
     `Trees, ${runners ? "to read and never to edit" : "still being checked out"}: ${trees.parent} and ${trees.diff}`,
@@ -107,6 +108,15 @@ function sections(
 
 const since = ({ base }: Pick<Started, "base">): string =>
   base ? ` (base ${oneLine(base.ref)}, ${count(base.commits, "commit")} since)` : "";
+
+function programLines(programs: Brief["programs"]): string {
+  const lines = programs.map(({ name, start, shown = start, build }) =>
+    oneLine(
+      `Program, on PATH in a jit_case: ${name} (${shown}); ${build ? `it needs probe --build ${quote(build.command)}` : "it needs no --build"}`,
+    ),
+  );
+  return lines.join("\n");
+}
 
 function fileLines(files: ChangedFile[]): string {
   const size = (file: ChangedFile): string => (file.binary ? "binary" : `+${file.added} -${file.removed}`);

@@ -11,6 +11,7 @@ import type { Overlay } from "../trees/overlay.ts";
 import { takenFrom } from "../trees/overlay.ts";
 import { compareWithParent } from "./api.ts";
 import { runSteps } from "./builds.ts";
+import { withBuild } from "./built.ts";
 import { failuresIn, foundNoTests, runDeclared, testsPassed, whatFailed } from "./declared.ts";
 import type { Ended, Run } from "./in-tree.ts";
 import { inTree } from "./in-tree.ts";
@@ -41,12 +42,13 @@ export async function call(
   options: RunOptions,
 ): Promise<Answered & Omit<Ended<never>, "value">> {
   const first = batch[0] as Called;
+  const setting = await withBuild(job, tree, options, first.kind === "test" ? job.build : undefined);
   const overlay: Overlay = new Map([
     ...takenFrom(job.review.trees.parent, "fromParent" in first ? first.fromParent : []),
-    ...(options.overlay ?? []),
+    ...(setting.overlay ?? []),
     ...batch.flatMap((check) => (check.kind === "test" ? [[check.path, Buffer.from(check.code)] as const] : [])),
   ]);
-  const { value, ...ended } = await inTree(job, tree, { ...options, overlay }, (run) => {
+  const { value, ...ended } = await inTree(job, tree, { ...setting, overlay }, (run) => {
     if (first.kind === "suite") return commandCall(run);
     if (first.kind === "api") return apiCall(job, run, batch as CheckOf<"api">[]);
     return filesCall(run, batch as CheckOf<"test" | "project-test">[], options);

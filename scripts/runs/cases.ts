@@ -6,11 +6,14 @@ import { differingFields, shownField } from "../model/difference.ts";
 import type { Observation } from "../model/observation.ts";
 import type { Outcome } from "../model/outcome.ts";
 import type { Tree } from "../model/review.ts";
+import { withBuild } from "./built.ts";
 import { inTree } from "./in-tree.ts";
 import type { JobContext } from "./job-context.ts";
 import { keepRun, keptRun, parentRunFiles, type RunOptions, runFile } from "./kept.ts";
 import { buildAndObserve, duration, type Observed, observedIn, type ScriptRun, seenIn } from "./probe.ts";
+import { isShellScript } from "./shell-cases.ts";
 
+const SHELL_MS = 15 * 60_000;
 const MAX_FIELDS = 4;
 const MAX_VALUE = 800;
 
@@ -18,7 +21,14 @@ export async function runScript(job: JobContext, tree: Tree, script: Script, opt
   const file = runFile(job, script, tree, options);
   let run = keptRun<ScriptRun>(file);
   if (!run) {
-    const setting = { ...options, offline: options.offline || script.offline };
+    // Each shell case has a time limit of its own.
+    const limitMs = isShellScript(script) ? () => (job.review.timeoutSeconds ?? 0) * 1000 || SHELL_MS : options.limitMs;
+    const setting = await withBuild(
+      job,
+      tree,
+      { ...options, limitMs, offline: options.offline || script.offline },
+      script.build,
+    );
     run = (await inTree(job, tree, setting, (each) => buildAndObserve(each, script, options.cover))).value;
     keepRun(file, run);
   }

@@ -8,7 +8,7 @@ import { makeFolder, remove } from "../base/files.ts";
 import { endMarked } from "../base/processes.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
-import type { Build, Started, Tree } from "../model/review.ts";
+import type { Build, Review, Started, Tree } from "../model/review.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import { layOver, takenFrom } from "../trees/overlay.ts";
 import type { Leftover } from "../trees/reset.ts";
@@ -30,9 +30,14 @@ export interface Setting {
   offline?: boolean;
   /** Runs `--setup` again first. */
   setup?: boolean;
+  /** A command to run first. Where it fails, the run will show that. */
+  build?: string;
+  /** Is told of each path that the run changed, before the reset takes it away. */
+  beforeReset?(path: string, full: string): void;
 }
 
 export interface Run {
+  review: Review;
   tree: Tree;
   context: RunContext;
   followed: Followed;
@@ -76,7 +81,7 @@ export async function inTree<T>(
   ]);
   const clear = async (): Promise<Leftover[]> => {
     await endMarked(RUN_MARK, tree.path);
-    return [...emptyTemp(tree), ...(await reset(tree))];
+    return [...emptyTemp(tree), ...(await reset(tree, setting.beforeReset))];
   };
   let endTurn = await job.takeTurn(tree, Boolean(setting.alone || review.sharesServices));
   const runners: number[] = [];
@@ -94,8 +99,9 @@ export async function inTree<T>(
       layOver(tree, overlay);
     };
     if (setting.setup && (await runSetup(job, tree))) job.notes.push({ code: "no-control" });
+    if (setting.build) await runInstall(job, tree, { shell: setting.build, cwd: "" }, setting.offline);
     const began = performance.now();
-    const value = await action({ tree, context, followed: job.followed(tree), afresh }).catch(
+    const value = await action({ review, tree, context, followed: job.followed(tree), afresh }).catch(
       async (error: unknown) => {
         await clear();
         throw error;
@@ -119,8 +125,17 @@ export function runSetup(job: JobContext, tree: Tree): Promise<Exit | undefined>
 }
 
 /** Returns its exit if it fails. */
-export async function runInstall(job: JobContext, tree: Tree, { shell, cwd }: Build): Promise<Exit | undefined> {
-  const exit = await contextIn(job, tree, () => INSTALL_MS).exec({ shell, cwd: join(tree.path, cwd), role: "support" });
+export async function runInstall(
+  job: JobContext,
+  tree: Tree,
+  { shell, cwd }: Build,
+  offline?: boolean,
+): Promise<Exit | undefined> {
+  const exit = await contextIn(job, tree, () => INSTALL_MS, undefined, offline).exec({
+    shell,
+    cwd: join(tree.path, cwd),
+    role: "support",
+  });
   return exit.code === 0 ? undefined : exit;
 }
 

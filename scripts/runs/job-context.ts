@@ -46,6 +46,8 @@ export class JobContext {
   readonly keptApart = new Set<Check>();
   /** Undefined while it is pending. */
   baseline: Baseline | undefined;
+  /** The command of the last `probe --build`. */
+  readonly build: string | undefined;
   private readonly followedIn = new Map<string, Followed>();
   private waitedMs = 0;
 
@@ -53,6 +55,7 @@ export class JobContext {
     this.review = review;
     this.worker = worker;
     this.baseline = load(review.folder, "baseline");
+    this.build = load(review.folder, "build");
     this.limits = new TimeLimits(review.timeoutSeconds, () => this.baseline?.ms);
   }
 

@@ -22,9 +22,20 @@ export interface RunOptions extends Setting {
 const PARENT = "parent-";
 
 /** The cases of a script share its runs. */
-function folderOf({ review, baseline }: JobContext, subject: Check | Script): string {
+function folderOf({ review, baseline, build }: JobContext, subject: Check | Script): string {
   const content = contentOf("script" in subject ? subject.script : subject);
-  return join(review.folder, "runs", hash(JSON.stringify([content, baseline?.builds ?? [], baseline?.copied ?? []])));
+  return join(
+    review.folder,
+    "runs",
+    hash(
+      JSON.stringify([
+        content,
+        "kind" in subject && subject.kind === "test" && build,
+        baseline?.builds ?? [],
+        baseline?.copied ?? [],
+      ]),
+    ),
+  );
 }
 
 export function runFile(job: JobContext, subject: Check | Script, tree: Tree, options: RunOptions): string {

@@ -13,6 +13,7 @@ import type { ProbeSource } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
 import { type Followed, runnerOf } from "./routes.ts";
+import { isShellScript, readCases, shellCommand } from "./shell-cases.ts";
 
 export interface ProbeScript {
   /** Where the script goes, from a tree's root. */
@@ -20,6 +21,8 @@ export interface ProbeScript {
   /** The script and its helper, by path from a tree's root. */
   files: Record<string, string>;
   command(context: RunContext): Command;
+  /** Observations that it leaves elsewhere than in the usual file, in the line format. */
+  read?(context: RunContext): string;
 }
 
 export type ProbeOptions = Omit<ProbeSource, "stem" | "ending" | "code">;
@@ -47,13 +50,15 @@ export function readProbe(file: string): string {
 export function layOutProbe(file: string, code: string, options: ProbeOptions): ProbeScript {
   // A starter that a compiler must not pick up has `.txt` after its own ending.
   const ending = extname(file.replace(/(?<=\.\w+)\.txt$/, "")).toLowerCase();
-  const layout = languageOf(ending)?.probe?.({ ...options, stem: SCRIPT, ending, code }) ?? {
+  const source = { ...options, stem: SCRIPT, ending, code };
+  const isShell = isShellScript({ file, run: options.run });
+  const layout = languageOf(ending)?.probe?.(source) ?? {
     name: `${SCRIPT}${ending}`,
   };
   const { name, helper, argv } = layout;
   const folder = folderIn(options.tree, options.at ?? layout.at ?? "");
   const { run } = options;
-  if (!run && !argv) {
+  if (!run && !argv && !isShell) {
     throw badInput(
       "probe-language",
       `There is no built-in way to run ${file}.`,
@@ -68,7 +73,9 @@ export function layOutProbe(file: string, code: string, options: ProbeOptions): 
   return {
     path,
     files,
+    read: isShell ? readCases : undefined,
     command(context: RunContext): Command {
+      if (isShell) return shellCommand(context, path, source);
       const cwd = join(context.tree, folder);
       const env = layout.env?.(context, cwd);
       if (!run) return { argv: argv?.(context) ?? [], cwd, env };

@@ -57,13 +57,14 @@ export function seenIn(
 
 /** The script goes in after the build, which might otherwise compile or lint it. */
 export async function buildAndObserve(
-  { tree, context, followed }: Run,
+  { review, tree, context, followed }: Run,
   script: Script,
   _cover?: string[],
 ): Promise<ScriptRun> {
   const began = performance.now();
   const laidOut = layOutProbe(script.file, script.code, {
     ...whereProbesRun(followed),
+    changed: review.changed,
     at: script.at,
     run: script.run,
   });
@@ -94,7 +95,9 @@ export async function observe(context: RunContext, script: ProbeScript): Promise
     const full =
       written.length >= MAX_OBSERVED_BYTES || (exit.output.includes(MARK) && exit.output.includes("\n[output cut"));
     return {
-      written: normal(text + markedLines(readText(exit.log)?.split("\n[output cut")[0] ?? "")),
+      written: normal(
+        text + (script.read?.(context) ?? "") + markedLines(readText(exit.log)?.split("\n[output cut")[0] ?? ""),
+      ),
       ending: full ? "full" : exit.timedOut ? "hung" : exit.code === 0 ? "finished" : "crashed",
       output: normal(telling(exit.output)),
       log: exit.log,

@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { replaceFile } from "../base/files.ts";
 import { readBytes, readJson } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
-import { badInput } from "../base/stop.ts";
+import { badInput, Stop } from "../base/stop.ts";
 import { count, LONG_OUTPUT_LIMIT } from "../base/text.ts";
 import type { Difference } from "../evidence/probe.ts";
 import { isWithdrawn, shownLead } from "../model/lead.ts";
@@ -15,6 +15,7 @@ import { readProbe } from "../runs/probe-script.ts";
 import { openStarted } from "../store/folder.ts";
 import { readGiven } from "../store/inputs.ts";
 import { loadLeads, takeUnshown, withdrawals } from "../store/leads.ts";
+import { load, store } from "../store/state.ts";
 import { deadlineOf } from "../worker/await.ts";
 import { ask } from "./ask.ts";
 import { refuseKnownRed } from "./baseline-gate.ts";
@@ -27,6 +28,7 @@ const LEADS_ROOM = 15_000;
 interface ProbeOptions extends Waiting {
   at?: string;
   run?: string;
+  build?: string;
   stdin?: boolean;
 }
 
@@ -40,10 +42,25 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const source = (options.stdin ? [kept] : [resolve(file), kept]).find((each) => readBytes(each));
   if (!source)
     throw badInput("probe-missing", `The probe ${file} is not a file.`, `Write it in ${folder}, and give its path.`);
-  const script = { file: basename(file), code: readProbe(source), at: options.at, run: options.run };
+  const script = {
+    file: basename(file),
+    code: readProbe(source),
+    at: options.at,
+    run: options.run,
+    build: options.build ?? load(folder, "build"),
+  };
   refuseKnownRed(review);
   const until = options.wait ? "done" : "answered";
-  const { notes, leads: ids, ...found } = await ask(folder, "probe", script, deadline, { until });
+  if (options.build !== undefined) store(folder, "build", options.build);
+  const {
+    notes,
+    leads: ids,
+    ...found
+  } = await ask(folder, "probe", script, deadline, { until }).catch((error: unknown) => {
+    // A build that fails must not stop the steps after this one too.
+    if (error instanceof Stop && error.detail.code === "build-failed") store(folder, "build", "");
+    throw error;
+  });
   const stored = loadLeads(folder).leads;
   const own = ids.flatMap((id) => stored.find((lead) => lead.id === id && !isWithdrawn(lead)) ?? []).map(shownLead);
   const leads = masked([...own, ...takeUnshown(folder).filter(({ id }) => !ids.includes(id))]);

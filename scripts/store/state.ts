@@ -21,6 +21,8 @@ interface Stored {
   leads: Leads;
   /** The ids of the leads that a step has printed. */
   shown: string[];
+  /** The command of the last `probe --build`, which later probes and tests get too. */
+  build: string;
   /** What every step masks. */
   secrets: string[];
   /** Trees for the steps to use while the baseline and the suite still have the first two. */

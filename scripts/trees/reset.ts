@@ -121,7 +121,7 @@ export async function resetUnlessKnown(tree: Tree): Promise<void> {
   await known.get(tree.path);
 }
 
-export async function reset(tree: Tree): Promise<Leftover[]> {
+export async function reset(tree: Tree, beforeRemoval?: (path: string, full: string) => void): Promise<Leftover[]> {
   await readEvents();
   const { stamps, incremental } = sealOf(tree);
   const packages = byPath(tree, readPackages(tree.store).copies);
@@ -156,6 +156,7 @@ export async function reset(tree: Tree): Promise<Leftover[]> {
       if (stays) missing.delete(path);
       else {
         leftovers.push({ path, ms });
+        beforeRemoval?.(path, full);
         remove(full);
       }
       holdsAny ||= stays;

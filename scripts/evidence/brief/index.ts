@@ -3,7 +3,10 @@
 import { readSources } from "../../git/contents.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { countsAsSource } from "../../languages/file-roles.ts";
+import type { Program } from "../../languages/language.ts";
+import { foldersAbove } from "../../languages/links.ts";
 import { languageOf } from "../../languages/list.ts";
+import { programsIn } from "../../languages/programs.ts";
 import { type FileDiff, pathOn, SIDES, type Side } from "../../model/change.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import { type ImportGraph, readImportGraph } from "../import-graph.ts";
@@ -30,6 +33,7 @@ export interface Brief extends Place {
   clues: Clue[];
   callees: Use[];
   patches: Patch[];
+  programs: Program[];
   coverage: "measured" | "not measured";
 }
 
@@ -57,7 +61,13 @@ export async function readBrief(
   ]);
   const texts = new Map<FileDiff, Texts>();
   for (const [index, { file, side }] of sources.entries()) texts.set(file, { ...texts.get(file), [side]: read[index] });
-  return buildBrief({ files, texts, graph, runners });
+  const programs = programsIn(
+    privateRepo.repository.root,
+    files.filter(countsAsSource).flatMap(({ path }) => foldersAbove(path)),
+  ).map((each) =>
+    graph.tracked.some((path) => path.startsWith(`${each.build?.output}/`)) ? { ...each, build: undefined } : each,
+  );
+  return { ...(await buildBrief({ files, texts, graph, runners })), programs };
 }
 
 export async function buildBrief({ files, texts, graph, runners }: BriefInput): Promise<Brief> {
@@ -85,6 +95,7 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
     clues,
     callees,
     patches: perFile.flatMap((each) => each.patches),
+    programs: [],
     ...place,
     coverage: "not measured",
   };

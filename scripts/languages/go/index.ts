@@ -5,6 +5,7 @@ import { readText } from "../../base/read.ts";
 import { withSyntaxError } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { api } from "./api.ts";
+import { commandLine } from "./command-line.ts";
 import { dependencies } from "./dependencies.ts";
 import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
@@ -31,6 +32,7 @@ export const go: Language = {
   },
   dependencies,
   links,
+  commandLine,
   harmless,
   suggest: ({ read }) => (read("go.mod") ? [{ command: "go test ./...", source: "go.mod" }] : []),
   syntax: { parser: async () => (await import("@lezer/go")).parser },

@@ -6,6 +6,7 @@ import { atTop, usualTestPath } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { api } from "./api/index.ts";
 import { builds } from "./builds.ts";
+import { commandLine } from "./command-line.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { harmless, links } from "./links.ts";
@@ -58,6 +59,7 @@ export const javascript: Language = {
   dependencies,
   builds,
   links,
+  commandLine,
   harmless,
   embeddedIn: /\.(vue|svelte|astro)$/,
   suggest,

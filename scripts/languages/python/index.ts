@@ -3,6 +3,7 @@
 import { atTop, namedLike } from "../conventions.ts";
 import type { Language } from "../language.ts";
 import { api } from "./api.ts";
+import { commandLine } from "./command-line.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { django } from "./django.ts";
@@ -37,6 +38,7 @@ export const python: Language = {
   commands,
   dependencies,
   links,
+  commandLine,
   harmless,
   suggest,
   syntax,

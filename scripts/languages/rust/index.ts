@@ -10,6 +10,7 @@ import type { DependencyRules } from "../lending.ts";
 import { tracks } from "../lending.ts";
 import type { EnvChanges } from "../relocation.ts";
 import { cargo } from "./cargo.ts";
+import { commandLine } from "./command-line.ts";
 import { links } from "./links.ts";
 
 const MANIFEST = /(^|\/)Cargo\.toml$/;
@@ -53,6 +54,7 @@ export const rust: Language = {
   imports: { notFound: /(?:no matching package named|failed to download) `([\w-]+)/ },
   dependencies,
   links,
+  commandLine,
   suggest: ({ read }) => (read("Cargo.toml") ? [{ command: "cargo test", source: "Cargo.toml" }] : []),
   syntax: { parser: async () => (await import("@lezer/rust")).parser },
 };

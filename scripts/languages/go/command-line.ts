@@ -1,0 +1,34 @@
+// How shell cases start a module's commands. Go's cache makes it cheap to compile them before each run.
+
+import { join, posix } from "node:path";
+import { globSync } from "tinyglobby";
+import { readText } from "../../base/read.ts";
+import { quote } from "../../base/text.ts";
+import { inTree } from "../conventions.ts";
+import type { CommandLine } from "../language.ts";
+
+export const commandLine: CommandLine = {
+  programs(root, folder) {
+    const cwd = join(root, folder);
+    const module = /^module\s+"?([^\s"]+?)(?:\/v\d+)?"?\s*$/m.exec(readText(join(cwd, "go.mod")) ?? "")?.[1];
+    if (!module) return [];
+    return globSync(["*.go", "cmd/*.go", "cmd/*/*.go", "*/main.go"], { cwd, ignore: ["**/*_test.go"] })
+      .filter((path) => /^package main\b[\s\S]*^func main\(/m.test(readText(join(cwd, path)) ?? ""))
+      .map((path) => {
+        const own = posix.dirname(path);
+        const name = posix.basename(own === "." || own === "cmd" ? module : own);
+        const binary = `"$JIT_BIN"/compiled/${quote(name)}`;
+        const compile = `cd ${inTree(folder)} && go build -buildvcs=false -o ${binary} ${quote(`./${own}`)}`;
+        return { name, start: binary, shown: posix.join(folder, own), compile };
+      });
+  },
+  env({ env }, _, home) {
+    const [caches, settings] =
+      process.platform === "darwin" ? ["Library/Caches", "Library/Application Support"] : [".cache", ".config"];
+    return {
+      GOPATH: env.GOPATH || join(home, "go"),
+      GOCACHE: env.GOCACHE || join(env.XDG_CACHE_HOME ?? join(home, caches), "go-build"),
+      GOENV: env.GOENV || join(env.XDG_CONFIG_HOME ?? join(home, settings), "go/env"),
+    };
+  },
+};

@@ -1,0 +1,109 @@
+// Cases that run a command line.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import dedent from "dedent";
+import { agentsMd, fingerprint, processesWith, Repo } from "../support/repo.ts";
+import { needs } from "../support/toolchains.ts";
+
+const probe = (repo, review, input, ...flags) =>
+  repo.json(["probe", review, "cases.sh", "--stdin", "--wait", ...flags], { input });
+const fieldsOf = (leads) =>
+  Object.fromEntries(
+    leads.map(({ summary, fields, diff }) => [
+      summary,
+      fields?.map((each) => `${each.path}: ${each.parent} → ${each.diff}`).join() ?? diff,
+    ]),
+  );
+
+const tool = (old) => dedent`
+  const fs = require("node:fs");
+  const [verb] = process.argv.slice(2);
+  if (verb === "list") for (const line of ["took " + process.hrtime.bigint(), process.cwd(), "${old ? "a" : "b"}"]) console.log(line);
+  if (verb === "json") console.log(JSON.stringify({ id: Math.random(), size: ${old ? 1 : 2} }, null, 2));
+  if (verb === "init") fs.writeFileSync(require("node:os").homedir() + "/.toolrc", fs.readFileSync(0) + "${old ? "on" : "off"}");
+  if (verb === "check") process.exitCode = ${old ? 1 : 0};
+  if (verb === "wait" && ${!old}) setInterval(() => {}, 100);
+`;
+
+test("a case's exit status, outputs, files and hang are compared, with one build a side", async () => {
+  const repo = new Repo({
+    "AGENTS.md": agentsMd("node -e 0"),
+    ".gitignore": "dist\n",
+    "package.json": JSON.stringify({
+      name: "tool",
+      bin: "dist/tool.js",
+      scripts: { build: "mkdir dist && cp src/tool.js dist" },
+    }),
+    "src/tool.js": tool(true),
+  }).stage({ "src/tool.js": tool(false) });
+  repo.env.HOME = join(repo.tmp, "home");
+  const before = fingerprint(repo.dir);
+  const { stdout } = await repo.run(["start", "--wait", "--no-sandbox"]);
+  assert.match(stdout, /jit_case: tool \(node "\$TREE"\/dist\/tool\.js\); it needs probe --build 'npm run build'/);
+  const [, review] = /^Review: (.*)$/m.exec(stdout);
+  const builds = join(repo.tmp, "builds");
+  const cases = dedent`
+    verb=list
+    direct() { node "$TREE/dist/tool.js" "$@"; }
+    jit_case hang 'tool wait' 2
+    jit_case lines 'direct $verb'
+    jit_case fields 'tool json'
+    jit_case home 'tool init'
+    jit_case status 'tool check'
+    jit_case same 'ls -A; echo "$HOME" > where'
+    jit_case typo 'tol list'
+  `;
+  const { leads, equal, failOnBoth } = await probe(
+    repo,
+    review,
+    cases,
+    "--build",
+    `mkdir dist && cp src/tool.js dist && printf x >> ${builds}`,
+  );
+  assert.deepEqual(fieldsOf(leads), {
+    "hang differs": "(hangs)",
+    "lines differs": 'stdout line 3: "a" → "b"',
+    "fields differs": "stdout.size: 1 → 2",
+    "home differs": "file ~/.toolrc: on → off",
+    "status differs": "exit: 1 → 0",
+  });
+  assert.ok(leads.every(({ confirmed }) => confirmed));
+  assert.deepEqual([equal, failOnBoth.map(({ label }) => label)], [2, ["typo"]]);
+  assert.equal((await probe(repo, review, "jit_case later 'tool check'")).differences, 1);
+  assert.deepEqual([fs.readFileSync(builds, "utf8"), fs.existsSync(join(repo.env.HOME, ".toolrc"))], ["xx", false]);
+  assert.deepEqual([processesWith("tool.js"), fingerprint(repo.dir)], [[], before]);
+  const { error } = await repo.json(["probe", review, "bad.sh", "--stdin"], {
+    input: "jit_case label tool check",
+    code: 2,
+  });
+  assert.match(error.message, /one pair of quotes/);
+});
+
+const PROGRAMS = {
+  python3: (word) => ({
+    "pyproject.toml": '[project]\nname = "greet"\n[project.scripts]\ngreet = "greeting.cli:main"\n',
+    "greeting/cli.py": `def main():\n    print("${word}")\n`,
+  }),
+  go: (word) => ({
+    "go.mod": "module example.test/app\n\ngo 1.21\n",
+    "cmd/greet/main.go": `package main\n\nfunc main() { println("${word}") }\n`,
+  }),
+  cargo: (word) => ({
+    "Cargo.toml": '[package]\nname = "greet"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/main.rs": `fn main() { println!("${word}"); }\n`,
+  }),
+};
+
+for (const [program, files] of Object.entries(PROGRAMS)) {
+  test(`a ${program} project's own program is on a case's PATH, and is that side's`, needs(program), async () => {
+    const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), ...files("hello") }).stage(files("hullo"));
+    const { leads } = await probe(repo, await repo.start("--no-suite"), "jit_case greets 'greet 2>&1'");
+    assert.deepEqual(
+      [fieldsOf(leads), leads[0].confirmed],
+      [{ "greets differs": 'stdout line 1: "hello" → "hullo"' }, true],
+    );
+  });
+}
