@@ -34,7 +34,7 @@ type Step = (...args: any[]) => Output | Promise<Output>;
 
 function step(name: keyof typeof GRANTS, summary: string, load: () => Promise<Step>): Command {
   return program
-    .command(name, { hidden: name === "work" })
+    .command(name, { hidden: name === "work" || name === "hook" })
     .description(summary)
     .option("--json", "print one JSON object")
     .action(async (...args: unknown[]) => {
@@ -59,38 +59,68 @@ function variable(text: string, earlier: Record<string, string> = {}): Record<st
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-step(
-  "start",
-  "Resolve the diff, build both trees, run the project's tests on each and print leads and a brief",
-  async () => (await import("./steps/start.ts")).start,
+const withTarget = (command: Command): Command =>
+  command
+    .argument("[target]", "staged, unstaged, working, branch, since-last, pr:N or its URL, a commit, or A..B")
+    .option("--base <ref>", "what branch is compared with (default: the default branch)")
+    .option("--request <text>", "what the user asked the change to do, in their words, for a promise to quote")
+    .option("--path <path>", "review only the changes under this path; may be repeated", collect)
+    .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
+    .option("--setup <command>", "install dependencies into each tree with this command")
+    .option("--confirm-large", "go on with more than 10 source files or 500 changed lines of source")
+    .option(...RED)
+    .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
+    .option(
+      "--env <name=value>",
+      "set a variable for the runs; {side} becomes parent or diff; may be repeated",
+      variable,
+    )
+    .option("--shared-services", "let both sides use one database, one side at a time, although the diff migrates it")
+    .option("--no-sandbox", "leave the repository and its dependencies writable for the runs, if the user says so")
+    .option("--no-network", "cut the runs off from the network")
+    .option("--whole-suite", "run the whole suite on the diff even when the baseline takes over a minute")
+    .option("--no-suite", "run none of the project's own tests on the diff")
+    .option(
+      "--replay-seconds <seconds>",
+      "the time for replaying the tests' calls, with variations, on both sides; 0 turns it off",
+      (text) => (text === "0" ? 0 : seconds(text)),
+      10,
+    )
+    .option("--no-cache", "use neither an earlier review's green baseline nor its remembered findings")
+    .option("--dry-run", "resolve the target and the test command, and run nothing");
+
+const withFormats = (command: Command, gates: string): Command =>
+  command
+    .addOption(
+      new Option("--format <format>", "for programs, or the whole report").choices([
+        "markdown",
+        "json",
+        "sarif",
+        "github",
+      ]),
+    )
+    .addOption(new Option("--fail-on <what>", gates).choices(["bug", "catch"]));
+
+withTarget(
+  step(
+    "start",
+    "Resolve the diff, build both trees, run the project's tests on each and print leads and a brief",
+    async () => (await import("./steps/start.ts")).start,
+  ),
+).option("--wait", "wait for the baseline and all leads, instead of returning within 10 s");
+
+withFormats(
+  withTarget(
+    step(
+      "check",
+      "Find and prove what the project's own tests show of a change, with no model",
+      async () => (await import("./steps/check.ts")).check,
+    ),
+  ),
+  "catch: exit 1 for any difference, not only for a failing test",
 )
-  .argument(
-    "[target]",
-    "staged, unstaged, working, branch, pr:N or its URL, a commit, or A..B (default: whichever has changes)",
-  )
-  .option("--base <ref>", "what branch is compared with (default: the default branch)")
-  .option("--request <text>", "what the user asked the change to do, in their words, for a promise to quote")
-  .option("--path <path>", "review only the changes under this path; may be repeated", collect)
-  .option("--test-command <command>", "the test command that the user gave, or a listed candidate")
-  .option("--setup <command>", "install dependencies into each tree with this command")
-  .option("--confirm-large", "go on with more than 10 source files or 500 changed lines of source")
-  .option(...RED)
-  .option("--timeout <seconds>", "the limit for each run of this review (default: from the baseline)", seconds)
-  .option("--env <name=value>", "set a variable for the runs; {side} becomes parent or diff; may be repeated", variable)
-  .option("--shared-services", "let both sides use one database, one side at a time, although the diff migrates it")
-  .option("--no-sandbox", "leave the repository and its dependencies writable for the runs, if the user says so")
-  .option("--no-network", "cut the runs off from the network")
-  .option("--whole-suite", "run the whole suite on the diff even when the baseline takes over a minute")
-  .option("--no-suite", "run none of the project's own tests on the diff")
-  .option(
-    "--replay-seconds <seconds>",
-    "the time for replaying the tests' calls, with variations, on both sides; 0 turns it off",
-    (text) => (text === "0" ? 0 : seconds(text)),
-    10,
-  )
-  .option("--no-cache", "use neither an earlier review's green baseline nor its remembered findings")
-  .option("--dry-run", "resolve the target and the test command, and run nothing")
-  .option("--wait", "wait for the baseline and all leads, instead of returning within 10 s");
+  .option("--seconds <seconds>", "stop after this long, and say what was left out", seconds)
+  .addOption(new Option("--wait").hideHelp());
 
 step(
   "probe",
@@ -119,22 +149,18 @@ step(
   .option(...RED)
   .option(...WAIT);
 
-step(
-  "report",
-  "Print the findings, judged by REVIEW/judgements.yaml",
-  async () => (await import("./steps/report.ts")).report,
+withFormats(
+  step(
+    "report",
+    "Print the findings, judged by REVIEW/judgements.yaml",
+    async () => (await import("./steps/report.ts")).report,
+  ),
+  "bug: exit 1 for a bug or a red suite; catch: exit 0 only when it is safe",
 )
   .argument("<review>", REVIEW)
   .option("--judgements <file>", "store this as the judgements first; - is standard input")
   .option(...RED)
-  .option(...WAIT)
-  .addOption(new Option("--format <format>", "(default: markdown)").choices(["markdown", "json", "sarif", "github"]))
-  .addOption(
-    new Option("--fail-on <what>", "bug: exit 1 for a bug or a red suite; catch: exit 0 only when it is safe").choices([
-      "bug",
-      "catch",
-    ]),
-  );
+  .option(...WAIT);
 
 step(
   "reproduce",
@@ -191,7 +217,15 @@ step(
   async () => (await import("./steps/install.ts")).install,
 )
   .option("--host <host>", "claude, codex, cursor, copilot, gemini, opencode or agents", "claude")
-  .option("--global", "for every project, in the home folder");
+  .option("--global", "for every project, in the home folder")
+  .option("--hook", "instead, have the host run check at the end of each turn in this project")
+  .option("--remove", "with --hook: take it out again")
+  .option("--seconds <seconds>", "with --hook: its time for one turn", seconds, 60);
+
+step("hook", "What install --hook has the host run", async () => (await import("./steps/hook.ts")).hook)
+  .requiredOption("--root <folder>")
+  .requiredOption("--declared <commands>")
+  .requiredOption("--seconds <seconds>", "", seconds);
 
 step("work", "The background worker", async () => (await import("./steps/work.ts")).work)
   .argument("<review>")

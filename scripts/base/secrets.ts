@@ -1,7 +1,5 @@
 // Masks secrets. All text passes through `masked` on its way to an output, the cache or a saved test.
 
-import { readJson } from "./read.ts";
-
 const SECRET_NAME =
   /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|PRIVATE|(API|ACCESS|SIGNING)KEY|COOKIE|WEBHOOK|(^|[_.-])(KEYS?|PASS|PAT|SALT|AUTH|AUTHORIZATION|DSN)([_.-]|$)|._PWD$/i;
 /** Settings with such names are paths, switches and counts, and masking them would garble a report. */
@@ -62,15 +60,13 @@ export const allFormsOf = (secrets: string[]): string[] =>
 
 const found = new Set(secretsIn(process.env));
 let [forms, formsFor] = [[] as string[], 0];
-let listFile: string | undefined;
 
-/** Masks the secrets in this JSON list too, from now on. The file is read at each use, since it may come later. */
-export function alsoMask(file: string): void {
-  listFile = file;
+/** Masks these too, from now on. */
+export function alsoMask(secrets: string[]): void {
+  for (const secret of secrets) found.add(secret);
 }
 
 function known(): string[] {
-  for (const secret of (listFile && readJson<string[]>(listFile)) || []) found.add(secret);
   if (formsFor !== found.size) [forms, formsFor] = [allFormsOf([...found]), found.size];
   return forms;
 }

@@ -10,10 +10,13 @@ import { changedPaths, unstagedPaths } from "./diff.ts";
 import { gitLine } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 import { fetchPullRequest, namesPullRequest } from "./pull-request.ts";
+import { commitOf, type Snapshot } from "./snapshot.ts";
 
 export interface Target extends Record<Side, string> {
   /** The range of the commits whose messages describe it. */
   history?: string;
+  /** The commit that the parent's tree has checked out, where that is not `head`. */
+  parentHead?: string;
   /** Of a branch. */
   base?: Base;
   /** Of a pull request. */
@@ -28,13 +31,14 @@ export interface Target extends Record<Side, string> {
 }
 
 const DEEPEN = "This is a shallow clone: run git fetch --deepen=50 (or --unshallow), then start again.";
-const FORMS = "Give staged, unstaged, working, branch, pr:N, one commit, or a range such as main..HEAD.";
+const FORMS = "Give staged, unstaged, working, branch, since-last, pr:N, one commit, or a range such as main..HEAD.";
 
 export async function resolveTarget(
   privateRepo: PrivateRepository,
   asked: string | undefined,
   scope: string[],
   base?: string,
+  lastSeen?: () => Snapshot | undefined,
 ): Promise<Target> {
   const { repository } = privateRepo;
   const head = await findCommit(repository, "HEAD");
@@ -56,7 +60,36 @@ export async function resolveTarget(
     // Refuses an unresolved conflict, which the working tree alone would not show.
     await privateRepo.indexTree();
     const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
-    return { name, head, committed: false, parent, diff, base: chosen, history: `${parent}..${head}` };
+    return {
+      name,
+      head,
+      committed: false,
+      parent,
+      diff,
+      base: chosen,
+      parentHead: parent,
+      history: `${parent}..${head}`,
+    };
+  }
+  if (name === "since-last") {
+    const last = lastSeen?.();
+    if (!last || !(await findCommit(repository, last.commit)))
+      throw badInput(
+        "no-earlier-review",
+        "No earlier review of this branch is known, so there is nothing to count from.",
+        "Give the target branch for all of its work.",
+      );
+    await privateRepo.indexTree();
+    const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
+    return {
+      name,
+      head,
+      committed: false,
+      parent: await commitOf(privateRepo, last),
+      diff,
+      history: `${last.commit}..${head}`,
+      parentHead: last.commit,
+    };
   }
   if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
     const sides = namesPullRequest(name)

@@ -9,7 +9,7 @@ import { findBrokenInterfaces } from "../evidence/interfaces.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
 import { testsNear } from "../evidence/related-tests.ts";
 import { oldTests, suiteTest } from "../evidence/suite.ts";
-import { contentOf } from "../model/check.ts";
+import { contentOf, fileOf } from "../model/check.ts";
 import type { Leads } from "../model/lead.ts";
 import type { Review } from "../model/review.ts";
 import { runChecks } from "../runs/checks.ts";
@@ -87,6 +87,12 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
   let found = await search(...quick);
   answerAgain(review);
   publish({ found: "quick" });
+  if (review.isCheck) {
+    // Its time may end before the baseline does.
+    await job.goOnAs(PRIORITY.proof);
+    await confirm(job, found);
+    await job.goOnAs(PRIORITY.suite);
+  }
 
   const compareSides = async (): Promise<void> => {
     await job.goOnAs(PRIORITY.extra);
@@ -105,21 +111,18 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
 
   let isWhole =
     review.suite === "whole" ||
-    (review.suite === "auto"
-      ? baseline.ms < WHOLE_SUITE_MS
-      : Boolean(review.suite) && (isQuick() || related.length === 0));
+    (review.suite && baseline.ms < (review.suite === "auto" ? WHOLE_SUITE_MS : QUICK_SUITE_MS));
   if (review.suite && !isWhole) {
     found.push(...(await search(known.slice(NEAREST))));
-    const ran = await runChecks(
-      job,
-      trees.diff,
-      added.map(({ check }) => check),
-      suiteOptions(job),
-    );
-    isWhole =
+    const checks = [...known, ...added].map(({ check }) => check);
+    const ran = [...(await runChecks(job, trees.diff, checks, suiteOptions(job)))];
+    const withStatus = (...wanted: string[]): string[] =>
+      ran.flatMap(([check, { outcome }]) => (wanted.includes(outcome.status) ? fileOf(check) : []));
+    publish({ related: withStatus("passed", "failed") });
+    const newlyFails =
       found.some(({ lead }) => lead.kind === "suite") ||
-      [...ran.values()].some(({ outcome }) => outcome.status === "failed");
-    publish({ related });
+      added.some(({ check }) => withStatus("failed").includes(fileOf(check)));
+    isWhole = newlyFails || (review.suite === "related" && withStatus("passed").length === 0);
   }
   const ofSuite = found.filter(({ lead }) => lead.kind === "suite");
   await confirm(

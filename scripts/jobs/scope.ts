@@ -70,6 +70,7 @@ export async function settleScope(started: Started, worker: Worker): Promise<Rev
 export async function finishTree(job: JobContext, built: Built): Promise<void> {
   const { review } = job;
   for (const install of built.installs) {
+    if (review.noInstalls) throw needsSetup(`The diff changes dependencies, so it needs ${install.shell}`);
     const exit = await job.stage("install", () => runInstall(job, built.tree, install));
     if (!exit) continue;
     const what = `The diff changes dependencies, and ${install.shell} failed for the ${built.tree.side}`;

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { attempt } from "../base/disk.ts";
 import { readText } from "../base/read.ts";
-import { secretsIn, secretsInFile } from "../base/secrets.ts";
+import { alsoMask, secretsIn, secretsInFile } from "../base/secrets.ts";
 import { listIgnored } from "../git/repository.ts";
 import { languageOf } from "../languages/list.ts";
 import type { Started } from "../model/review.ts";
@@ -12,7 +12,7 @@ import { survey } from "../trees/survey.ts";
 
 const MAX_BYTES = 64 * 1024;
 
-export async function findSecrets({ folder, repo, env = {} }: Started): Promise<void> {
+export async function findSecrets({ folder, repo, env = {} }: Pick<Started, "folder" | "repo" | "env">): Promise<void> {
   const known = load(folder, "secrets");
   // The trees get their copies of the ignored files once, but a later worker may have other variables.
   const { inputs, vendored } = survey(repo, known ? [] : await listIgnored(repo));
@@ -22,5 +22,7 @@ export async function findSecrets({ folder, repo, env = {} }: Started): Promise<
       const text = attempt(() => readText(join(repo, path), MAX_BYTES)) ?? "";
       return text.includes("\0") ? [] : secretsInFile(text, Boolean(languageOf(path)));
     });
-  store(folder, "secrets", [...new Set([...(known ?? []), ...secretsIn({ ...process.env, ...env }), ...inFiles])]);
+  const all = [...new Set([...(known ?? []), ...secretsIn({ ...process.env, ...env }), ...inFiles])];
+  store(folder, "secrets", all);
+  alsoMask(all);
 }

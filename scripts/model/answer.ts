@@ -10,6 +10,7 @@ const NOT_SAFE = ["bug", "suite-red", "unconfirmed-change", "broken-promise"] as
 const UNSETTLED = ["open-lead", "failing-promise", "flips-on-diff"] as const;
 const UNKNOWN = [
   "no-evidence",
+  "no-review",
   "baseline-not-green",
   "search-unfinished",
   "suite-not-run",
@@ -41,6 +42,8 @@ export interface Knowledge {
   flips: number;
   /** Tests and cases that ran validly on the changed code. */
   validChecks: number;
+  /** Whether an agent planned it, as opposed to `check`. */
+  isReviewed: boolean;
   /** Whether the search for leads came to its end. */
   isSearched: boolean;
   baseline?: { isGreen: boolean; passed?: number };
@@ -65,6 +68,7 @@ export function answerOf(known: Knowledge): Answer {
     "failing-promise": known.failingPromises,
     "flips-on-diff": known.flips || suite?.status === "flaky",
     "no-evidence": known.validChecks === 0,
+    "no-review": !known.isReviewed,
     "baseline-not-green": !baseline?.isGreen,
     "search-unfinished": !known.isSearched,
     "suite-not-run": !suite,

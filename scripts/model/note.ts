@@ -35,6 +35,7 @@ export interface NoteFields {
   "fallback-slow": { baselineMs: number };
   "suite-not-run": { ran: string[]; baselineMs: number };
   "suite-red-after-fix": { message: string };
+  "out-of-time": { seconds: number; left: string };
   "suite-off": object;
   "api-tool-missing": { manifest: string; tool: string };
   "api-tool-failed": { manifest: string; log: string };

@@ -119,6 +119,9 @@ export const reportSchema = z
         followed: z.boolean().describe("False when it is neither in the plan nor a finding"),
       }),
     ),
+    relatedTests: z
+      .array(z.string())
+      .describe("The project's test files that ran on the diff in place of the whole suite"),
     suiteOnDiff: z.enum(["whole", "related", "none"]).describe("How much of the project's suite ran on the diff"),
     replayed: z
       .object({

@@ -115,6 +115,10 @@ export interface Outline {
   noNetwork?: boolean;
   /** How much of the project's suite runs on the diff. `auto` is all of a quick one. Absent under `--no-suite`. */
   suite?: "related" | "auto" | "whole";
+  /** It has no plan, so each proven lead is a finding. */
+  isCheck?: boolean;
+  /** Nobody asked for it, so it may run no package manager. */
+  noInstalls?: boolean;
   /** The time for recording and replaying calls. */
   replaySeconds?: number;
   timeoutSeconds?: number;

@@ -23,6 +23,7 @@ const WORDS: Record<Reason["code"], (many: number, wording: Wording) => string> 
   "failing-promise": (many) => `${count(many, "test")} of a promise failed, with no fix to show why`,
   "flips-on-diff": (many) => `${count(many, "check")} failed now and then, and only on the diff`,
   "no-evidence": () => "there is no evidence from tests, since none ran validly on both sides",
+  "no-review": () => "check runs only what the project has, and is no review",
   "baseline-not-green": () => "the project's suite is not green on the parent",
   "search-unfinished": () => "the search for leads did not come to its end",
   "suite-not-run": (_, { isRechecked }) =>

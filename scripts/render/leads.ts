@@ -16,7 +16,7 @@ export function placeWords({ location, locatedBy, fileOnly }: Place): string {
 /** Empty when there are none. */
 export function renderLeads(
   leads: ShownLead[],
-  heading: string = "Leads, seen by running both sides",
+  heading: string = "Leads, seen by running both sides (a risk with `lead: ID` needs no test):",
   room: number = 4500,
 ): string {
   if (leads.length === 0) return "";
@@ -24,7 +24,7 @@ export function renderLeads(
   const width = Math.min(700, Math.floor(room / shown.length / 3));
   const isPending = leads.some(({ confirmed }) => !confirmed);
   return [
-    `${heading} (a risk with \`lead: ID\` needs no test${isPending ? "; the proof of those marked ? goes on meanwhile" : ""}):`,
+    `${heading}${isPending ? " Those marked ? are not yet proven." : ""}`,
     ...shown.flatMap((lead) => [
       `- ${lead.id}${lead.confirmed ? "" : " ?"} ${oneLine(placeWords(lead))}: ${clip(oneLine(lead.summary), width)}${lead.judgement ? ` [judged before: ${lead.judgement}]` : ""}`,
       ...valueLines(lead, width),

@@ -49,6 +49,8 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
   "fallback-slow": ({ baselineMs }) =>
     `The runner is unknown, so each test takes 8 to 16 runs of the test command. If that cannot run one file alone, expect about ${Math.ceil((baselineMs * 12) / 1000)} s a test.`,
   "suite-red-after-fix": ({ message }) => `The project's suite fails on the working tree: ${message}`,
+  "out-of-time": ({ seconds, left }) =>
+    `The ${seconds} s ran out. Left out: ${left}, and all after it. --seconds gives more.`,
   "suite-off": () => "The project's own tests did not run on the diff: --no-suite was given.",
   "api-tool-missing": ({ manifest, tool }) =>
     `The diff may change what the package of ${manifest} offers, but its signatures were not compared: that needs ${tool}.`,

@@ -9,5 +9,7 @@ export interface Output {
   verbatim?: boolean;
   /** The most characters of `text` to print, if not the usual limit. */
   limit?: number;
+  /** Sends the text to standard error. */
+  toError?: boolean;
   exit?: number;
 }

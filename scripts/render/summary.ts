@@ -22,7 +22,7 @@ export function headlineOf({ answer, findings, tests, probes, uncovered, recheck
   });
 }
 
-function suiteWords({ suite: { parent, diff }, rechecked }: Report): string {
+export function suiteWords({ suite: { parent, diff }, rechecked }: Report): string {
   const said = (run: typeof diff): string =>
     run ? `${run.status}${run.passed === undefined ? "" : ` (${run.passed} passed)`}` : "not run whole";
   return `Suite: ${said(parent)} on the parent, ${said(diff)} on the ${rechecked ? "working tree" : "diff"}.`;

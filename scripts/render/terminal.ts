@@ -23,6 +23,7 @@ export function showProgress(text: string): void {
 export function printOutput(output: Output, json: boolean): void {
   if (output.verbatim) write(process.stdout, JSON.stringify(masked(output.json), null, 2));
   else if (json) write(process.stdout, JSON.stringify(masked(output.json)));
+  else if (output.toError) write(process.stderr, withinLimit(output.text));
   else write(process.stdout, coloured(withinLimit(output.text, output.limit), process.stdout));
 }
 

@@ -71,6 +71,6 @@ export function withWhatIsKnown(stop: Stop): Stop {
     : load(folder, "results");
   takeUnshown(folder);
   const known = masked({ tests: results?.tests ?? [], leads: currentLeads(loadLeads(folder).leads).map(shownLead) });
-  const message = [stop.detail.message, renderVerdicts(known.tests), renderLeads(known.leads, "Leads so far")];
+  const message = [stop.detail.message, renderVerdicts(known.tests), renderLeads(known.leads, "Leads so far:")];
   return new Stop(stop.kind, { ...stop.detail, ...known, message: message.filter(Boolean).join("\n") });
 }

@@ -12,6 +12,7 @@ import { readJson, readText } from "../base/read.ts";
 import { badInput, noVerdict } from "../base/stop.ts";
 import { shellLine } from "../base/text.ts";
 import { openRepository } from "../git/repository.ts";
+import { type HookInstall, installHook } from "./hook/settings.ts";
 import type { Output } from "./step.ts";
 
 /** Each host's skills folder: in a project, and below the home folder. */
@@ -37,7 +38,9 @@ const CONTENTS = [
   "templates",
 ];
 
-export async function install(options: { host: string; global?: boolean }): Promise<Output> {
+export async function install(options: HookInstall & { hook?: boolean }): Promise<Output> {
+  if (options.hook) return installHook(options);
+  if (options.remove) throw badInput("usage", "--remove goes with --hook.", "To remove the skill, delete its folder.");
   const folder = join(await skillsFolder(options.host, Boolean(options.global)), "jit-review");
   if (realPath(folder) === HOME)
     throw badInput(

@@ -11,7 +11,7 @@ import type { Judgement } from "../model/gate.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import { currentLeads, type Leads } from "../model/lead.ts";
 import type { Report } from "../model/report-schema.ts";
-import type { Review, Started } from "../model/review.ts";
+import type { Review, ReviewedFile, Started } from "../model/review.ts";
 import { isCatch } from "../model/verdict.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
@@ -30,7 +30,7 @@ import type { Output, Waiting } from "./step.ts";
 /** How long a report waits for what cannot change its verdict. */
 const GRACE_MS = 3000;
 
-interface ReportOptions extends Waiting {
+export interface ReportOptions extends Waiting {
   judgements?: string;
   allowRedBaseline?: boolean;
   format?: "markdown" | "json" | "sarif" | "github";
@@ -57,8 +57,12 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   // Once it is judged, the agent passes the report on, and would fetch whatever was cut.
   const limit = data.findings.some(({ judgement }) => judgement !== "unjudged") ? LONG_OUTPUT_LIMIT : OUTPUT_LIMIT;
   if (format === "markdown") return { json: data, text: renderMarkdownWithin(data, limit - 1, file), limit, exit };
-  const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, review.files) : data;
-  return { json, text: "", verbatim: true, exit };
+  return { ...forPrograms(data, format, review.files), exit };
+}
+
+export function forPrograms(data: Report, format: "json" | "sarif" | "github", files: ReviewedFile[]): Output {
+  const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, files) : data;
+  return { json, text: "", verbatim: true };
 }
 
 const graceUntil = (deadline: number): number => (deadline === Infinity ? deadline : performance.now() + GRACE_MS);

@@ -3,33 +3,24 @@
 
 import { join } from "node:path";
 import { writeFile } from "../base/files.ts";
-import { hashFiles } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
-import { Stop } from "../base/stop.ts";
 import { LONG_OUTPUT_LIMIT } from "../base/text.ts";
-import { findBuildCommand } from "../command/declared-command.ts";
 import { readBrief, withCoverage } from "../evidence/brief/index.ts";
 import { readPatch } from "../git/diff.ts";
 import { gatherHints } from "../git/hints.ts";
-import { PrivateRepository } from "../git/private-repository.ts";
-import { currentBranch, openRepository } from "../git/repository.ts";
-import type { FileDiff } from "../model/change.ts";
+import type { PrivateRepository } from "../git/private-repository.ts";
 import type { Note } from "../model/note.ts";
-import type { Baseline, Outline, Repository, ReviewedFile, Started } from "../model/review.ts";
+import type { Baseline, Started } from "../model/review.ts";
 import { wordNotes } from "../render/notes.ts";
-import { renderDryRun, renderStart } from "../render/start.ts";
-import { sandboxOf } from "../runs/surroundings.ts";
-import { keepLog } from "../store/cache.ts";
-import { createFolder, openStarted, placeOf, removeFolder, withTrees } from "../store/folder.ts";
+import { renderStart } from "../render/start.ts";
+import { placeOf, withTrees } from "../store/folder.ts";
 import { loadLeads, takeUnshown } from "../store/leads.ts";
 import { load, store } from "../store/state.ts";
-import { deadlineOf, startWorker } from "../worker/await.ts";
-import { closeReview } from "../worker/close.ts";
-import { BACKGROUND, enqueue, jobOf } from "../worker/job.ts";
+import { deadlineOf } from "../worker/await.ts";
 import { ask, awaitLeads, unlessRunning } from "./ask.ts";
 import { refuseKnownRed } from "./baseline-gate.ts";
-import { type Request, resolveRequest, type StartOptions } from "./start/request.ts";
-import { sweep } from "./start/sweep.ts";
+import { summaryOf, withNewReview } from "./start/open.ts";
+import type { Request, StartOptions } from "./start/request.ts";
 import type { Output } from "./step.ts";
 
 /** `start` returns by then, with whatever is known. */
@@ -37,83 +28,8 @@ const WAIT_SECONDS = 9;
 /** Once the brief is ready, the baseline and the leads get this long. */
 const LEADS_MS = 3000;
 
-export async function start(asked: string | undefined, options: StartOptions): Promise<Output> {
-  const repository = await openRepository(process.cwd());
-  const folder = createFolder(repository.root);
-  try {
-    if (!options.dryRun) startWorker(folder);
-    const privateRepo = new PrivateRepository(repository, folder);
-    await privateRepo.create(folder);
-    const request = await resolveRequest(privateRepo, asked, options);
-    if (options.dryRun) {
-      removeFolder(folder);
-      const notes = wordNotes(request.notes);
-      return {
-        json: { ...summary(request), review: null, baseline: "skipped", notes },
-        text: renderDryRun({ ...request, notes }),
-      };
-    }
-    await sweep();
-    if (!options.network) sandboxOf({ noNetwork: true });
-    const outline = outlineOf(repository, request, options, await currentBranch(repository.root));
-    for (const kind of BACKGROUND) enqueue(folder, jobOf(kind, {}));
-    store(folder, "outline", outline);
-    return await brief(openStarted(folder), privateRepo, request, options);
-  } catch (error) {
-    const stop = error instanceof Stop ? withLogKept(error, repository.root) : error;
-    await closeReview(folder);
-    throw stop;
-  }
-}
-
-function outlineOf(repository: Repository, request: Request, options: StartOptions, branch: string): Outline {
-  const { target, paths, files, outside, command } = request;
-  const build = findBuildCommand(
-    repository.root,
-    files.map((file) => file.path),
-  );
-  return {
-    repository,
-    target: target.name,
-    base: target.base,
-    commits: { parent: target.parent, diff: target.diff },
-    committed: target.committed,
-    heads: target.committed ? undefined : { parent: target.history ? target.parent : target.head, diff: target.head },
-    branch: !target.committed || target.diff === target.head ? branch : undefined,
-    currentBranch: branch,
-    paths,
-    files: files.map(reviewed),
-    outside,
-    requestNotes: request.notes,
-    test: { command: command.command, cwd: command.cwd, source: command.source },
-    build: build && { shell: build.command, cwd: build.cwd },
-    setup: options.setup,
-    env: options.env,
-    sharesServices: request.sharesServices,
-    noSandbox: !options.sandbox,
-    noNetwork: !options.network,
-    suite: options.suite ? (options.wholeSuite ? "whole" : "auto") : undefined,
-    replaySeconds: options.replaySeconds,
-    remembers: options.cache,
-    timeoutSeconds: options.timeout,
-    allowRed: Boolean(options.allowRedBaseline),
-    // What `--setup` installs is not known beforehand, so such a baseline is never reused.
-    cache: options.cache && !options.setup,
-    hashes: hashFiles(
-      repository.root,
-      files.map((file) => file.path),
-    ),
-  };
-}
-
-function reviewed({ hunks, ...file }: FileDiff): ReviewedFile {
-  return {
-    ...file,
-    spans: hunks.map((hunk) => ({
-      parent: [hunk.parentLine, hunk.removed.length],
-      diff: [hunk.diffLine, hunk.added.length],
-    })),
-  };
+export function start(asked: string | undefined, options: StartOptions): Promise<Output> {
+  return withNewReview(asked, options, (review, privateRepo, request) => brief(review, privateRepo, request, options));
 }
 
 /** The brief is read from git's objects, so it needs neither the trees nor the baseline, which come meanwhile. */
@@ -163,7 +79,7 @@ async function brief(
   const json = {
     review: folder,
     leads: view.leads,
-    ...summary(request),
+    ...summaryOf(request),
     runners: view.runners ?? [],
     trees: view.trees,
     treesBuilt: built !== undefined,
@@ -186,27 +102,4 @@ async function firstResults(review: Started, latest: () => number): Promise<Base
   refuseKnownRed(review);
   await awaitLeads(review, "all", Infinity, isOver);
   return sooner();
-}
-
-function summary({ target, files, command }: Request): object {
-  return {
-    target: target.name,
-    base: target.base,
-    testCommand: command.command,
-    testCommandSource: command.source,
-    files: files.map((file) => file.path),
-    changes: files.map(({ hunks, ...file }) => file),
-  };
-}
-
-/** A start that fails leaves no review, but its message may point at a log. */
-function withLogKept(stop: Stop, repo: string): Stop {
-  const { log, hint } = stop.detail;
-  if (typeof log !== "string") return stop;
-  const kept = keepLog(log, repo);
-  return new Stop(stop.kind, {
-    ...stop.detail,
-    log: kept,
-    hint: hint.replace(log, () => kept ?? "not kept; no cache folder is writable"),
-  });
 }

@@ -9,9 +9,16 @@ export interface Waiting {
   wait?: boolean;
 }
 
+const OPENS_REVIEW = {
+  write: ["review", "abandoned-review", "cache"],
+  run: ["git", "gh", "ps", "sandbox", "worker"],
+} as const;
+
 /** What each step, and the worker that runs tests for them, may write and run. All else is refused. */
 export const GRANTS = {
-  start: { write: ["review", "abandoned-review", "cache"], run: ["git", "gh", "ps", "sandbox", "worker"] },
+  start: OPENS_REVIEW,
+  check: OPENS_REVIEW,
+  hook: OPENS_REVIEW,
   probe: { write: ["review"], run: ["ps", "worker"] },
   verify: { write: ["review"], run: ["ps", "worker"] },
   reproduce: { write: ["review"], run: ["ps", "worker"] },

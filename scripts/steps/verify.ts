@@ -24,7 +24,7 @@ import { ask, awaitLeads, awaitProofs, unlessRunning } from "./ask.ts";
 import { refuseKnownRed, requireBaseline } from "./baseline-gate.ts";
 import type { Output, Waiting } from "./step.ts";
 
-const LATE = "Leads that came late";
+const LATE = "Leads that came late:";
 
 interface VerifyOptions extends Waiting {
   mutants: boolean;

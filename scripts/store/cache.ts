@@ -1,4 +1,4 @@
-// Keeps green baselines, recorded calls, remembered findings and the logs of reviews that stopped, in the user's cache folder for a week.
+// Keeps green baselines, recorded calls, remembered findings, snapshots and the logs of reviews that stopped, in the user's cache folder for a week.
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -8,6 +8,7 @@ import { hash } from "../base/hash.ts";
 import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
+import type { Snapshot } from "../git/snapshot.ts";
 import type { Case } from "../model/calls.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
@@ -21,8 +22,7 @@ const isExpired = (path: string): boolean =>
   Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > KEEP_MS;
 
 export function cachedBaseline(key: string): Baseline | undefined {
-  const path = findCached(entryName(key));
-  const baseline = path && !isExpired(path) && readJson<Baseline>(path);
+  const baseline = kept<Baseline>(entryName(key));
   return baseline ? { ...baseline, cached: true, cost: { calls: 0, ms: 0 } } : undefined;
 }
 
@@ -33,8 +33,7 @@ export function cacheBaseline(key: string, repo: string, baseline: Baseline): vo
 const callsName = (key: string): string => entryName(`${key}-calls`);
 
 export function cachedCalls(key: string): Case[] | undefined {
-  const path = findCached(callsName(key));
-  return path && !isExpired(path) ? readJson<Case[]>(path) : undefined;
+  return kept(callsName(key));
 }
 
 export function cacheCalls(key: string, repo: string, calls: Case[]): void {
@@ -54,18 +53,40 @@ const findingsName = ({ repo, currentBranch: branch }: Started, format: number =
   join("findings", `${format}-${hash(`${repo}\0${branch}`)}.json`);
 
 export function rememberedFindings(review: Started): Remembered[] {
-  const read = <T>(format: number): T[] | undefined => {
-    const path = review.remembers && findCached(findingsName(review, format));
-    return path && !isExpired(path) ? readJson<T[]>(path) : undefined;
-  };
-  const old = (): Remembered[] | undefined =>
-    read<Remembered & { check: OldCheck }>(1)?.map((each) => ({ ...each, check: upgradeCheck(each.check) }));
-  return read<Remembered>(FORMAT) ?? old() ?? [];
+  if (!review.remembers) return [];
+  const old = kept<(Remembered & { check: OldCheck })[]>(findingsName(review, 1)) ?? [];
+  return kept(findingsName(review)) ?? old.map((each) => ({ ...each, check: upgradeCheck(each.check) }));
 }
 
 /** Returns whether they could be kept. */
 export function rememberFindings(review: Started, findings: Remembered[]): boolean {
   return keep(findingsName(review), review.repo, findings) !== undefined;
+}
+
+export const lastReviewOf = (repo: string, branch: string): string => hash(`${repo}\0${branch}`);
+
+export const keptSnapshot = (key: string): Snapshot | undefined =>
+  kept<Snapshot | null>(join("snapshots", key)) ?? undefined;
+
+/** One that holds a secret is not kept, and the one before it no longer counts. */
+export function keepSnapshot(key: string, repo: string, snapshot: Snapshot): void {
+  keep(join("snapshots", key), repo, masked(snapshot.patch) === snapshot.patch ? snapshot : "null");
+}
+
+/** What the hook knows of a session: a stamp of the working tree when it last looked, and digests of what it has said. */
+export interface Session {
+  stamp: string;
+  said: string[];
+}
+
+export const sessionOf = (key: string): Session | undefined => kept(join("sessions", key));
+
+export const keepSession = (key: string, repo: string, session: Session): unknown =>
+  keep(join("sessions", key), repo, session);
+
+function kept<T>(name: string): T | undefined {
+  const path = findCached(name);
+  return path && !isExpired(path) ? readJson<T>(path) : undefined;
 }
 
 /** Copies a log out of a review that is about to be removed, and returns where it now is. */

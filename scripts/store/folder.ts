@@ -93,8 +93,8 @@ export function openStarted(path: string): Started {
   }
   locate("review", folder);
   locate("review", space);
-  alsoMask(join(folder, "secrets.json"));
   if (marker.format < FORMAT) migrate(folder, marker);
+  alsoMask(load(folder, "secrets") ?? []);
   return { ...marker, ...outline, folder };
 }
 

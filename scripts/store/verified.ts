@@ -36,7 +36,7 @@ export function verifiedTests(review: Review, results: Results = requireResults(
   const entries = attempt(() => readJudgements(review.folder)) ?? new Map<string, Judged>();
   const unplanned = currentLeads(leads).flatMap((lead) => {
     const judgement = gate((entries.get(lead.id) ?? lead.answer)?.views ?? {}, []);
-    const counts = lead.kind === "suite" || judgement === "bug" || judgement === "question";
+    const counts = review.isCheck || lead.kind === "suite" || judgement === "bug" || judgement === "question";
     if (!counts || lead.result?.verdict !== "catching" || followed.includes(lead.id)) return [];
     return [{ ...unplannedTest(lead), result: { ...lead.result, cause: lead.cause && lead.location } }];
   });

@@ -130,6 +130,7 @@ function stillRunning(review: string, { text, endsAt = 0 }: Progress): Stop {
   return new Stop("stillRunning", {
     code: "still-running",
     message: `Still running: ${text}. ${secondsLeft ? `That will take about ${secondsLeft} s more` : "Nothing has shown yet how long that takes"}.`,
+    left: text,
     secondsLeft,
     hint: "The work goes on in the background. Call the same step again to pick it up. What came on standard input is stored, so its flag can be left out.",
     review,

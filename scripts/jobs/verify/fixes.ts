@@ -86,7 +86,8 @@ async function keepsRelatedGreen(job: JobContext, overlay: Overlay): Promise<Tri
   if (broken.length > 0)
     return { verified: false, reason: `the test passes with the fix, but that breaks ${names(broken)}` };
   const anyway = red.filter((check) => unfixed(check).status === "failed");
-  const what = related.length > 0 ? count(related.length, "related test file") : "the project's suite";
+  const ran = checks.filter((check) => ["passed", "failed"].includes(fixed(check).status));
+  const what = related.length > 0 ? count(ran.length, "related test file") : "the project's suite";
   const but = anyway.length > 0 ? ` (failing without it too: ${names(anyway)})` : "";
   return { verified: true, reason: `the test passes with it, and it breaks nothing in ${what}${but}` };
 }

@@ -31,6 +31,8 @@ export function answerFor(
     ({ possibleRace, name }) =>
       possibleRace && !leads.some(({ id, judgement }) => id === name && judgement === "intended"),
   );
+  const { suite, related = [] } = search;
+  const ownTests = related.length + Number(Boolean(suite && (suite.passed ?? suite.noticesBreakage ?? true)));
   return answerOf({
     findings: findings
       .filter(({ state, isOld }) => state !== "fixed" && !isOld)
@@ -40,7 +42,11 @@ export function answerFor(
       ({ promise, result }) => promise && result.failure && !isCatch(result) && !result.isOld,
     ).length,
     flips: new Set(flipping.map(({ name }) => name)).size,
-    validChecks: results.filter(isEvidence).length + probes.reduce((sum, { inputs }) => sum + inputs, 0),
+    validChecks:
+      results.filter(isEvidence).length +
+      probes.reduce((sum, { inputs }) => sum + inputs, 0) +
+      (review.isCheck ? ownTests : 0),
+    isReviewed: !review.isCheck,
     isSearched: search.found === "all" && !search.notes.some(({ code }) => code === "leads-failed"),
     baseline: baseline && { isGreen: baseline.status === "green", passed: baseline.passed },
     suite: currentSuite(review, history),

@@ -34,10 +34,13 @@ export function buildReport(review: Review): Report {
       return own && (isCited || (cause && result.cause === location && own.judgement !== "intended"));
     });
   const answers = answersOf(review, tests);
-  const leads = currentLeads(found.leads.filter(({ result }) => result || found.found === "all")).map((lead) => {
-    const views = (answers.get(lead.id) ?? lead.answer ?? tests.find((test) => test.lead?.id === lead.id)?.risk)?.views;
-    return { ...shownLead(lead), judgement: views && gate(views, []), followed: isFollowed(lead) };
-  });
+  const leads = currentLeads(found.leads.filter(({ result }) => result || review.isCheck || found.found === "all")).map(
+    (lead) => {
+      const views = (answers.get(lead.id) ?? lead.answer ?? tests.find((test) => test.lead?.id === lead.id)?.risk)
+        ?.views;
+      return { ...shownLead(lead), judgement: views && gate(views, []), followed: isFollowed(lead) };
+    },
+  );
   const probed = probes.map(({ file, inputs, differences }) => ({ file, inputs, differences }));
   const answer = answerFor(review, tests, history, { findings, leads, probes: probed });
   const suite = currentSuite(review, history);
@@ -92,6 +95,7 @@ export function buildReport(review: Review): Report {
     uncovered,
     leads,
     replayed: found.replayed,
+    relatedTests: found.related ?? [],
     suiteOnDiff: found.suite ? "whole" : found.related ? "related" : "none",
     tests: tests.map(({ result: { name, verdict, reason, failure } }) => ({
       name,

@@ -34,7 +34,7 @@ export function notesOf(facts: Facts): string[] {
     ...review.notes,
     ...(baseline?.notes ?? []),
     ...leads.notes,
-    ...(leads.related && !leads.suite && baseline
+    ...(leads.related && !leads.suite && baseline && !review.isCheck
       ? [{ code: "suite-not-run", ran: leads.related, baselineMs: baseline.ms } as const]
       : []),
     ...withdrawals(review.folder),
@@ -43,9 +43,9 @@ export function notesOf(facts: Facts): string[] {
       ...warnings.map((warning): Note => ({ code: "probe-warning", file, warning })),
       ...notes,
     ]),
-    ...when(leads.found !== "all", "leads-pending"),
+    ...when(!review.isCheck && leads.found !== "all", "leads-pending"),
     ...when(!results.complete, "mutants-pending"),
-    ...shortfalls(facts),
+    ...(review.isCheck ? [] : shortfalls(facts)),
   ]);
 }
 

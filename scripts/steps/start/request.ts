@@ -21,6 +21,7 @@ import type { FileDiff } from "../../model/change.ts";
 import type { Note } from "../../model/note.ts";
 import { noteOn } from "../../model/note.ts";
 import { wordNotes } from "../../render/notes.ts";
+import { keptSnapshot } from "../../store/cache.ts";
 import type { Waiting } from "../step.ts";
 import { refuseUnsandboxed } from "./foreign-code.ts";
 import { guardDatabase } from "./shared-database.ts";
@@ -44,7 +45,13 @@ export interface StartOptions extends Waiting {
   suite: boolean;
   wholeSuite?: boolean;
   replaySeconds: number;
+  isCheck?: boolean;
+  /** For the hook: the key of its session's snapshot. It runs what the root declares, and nothing else. */
+  hook?: string;
 }
+
+/** Stands for a change at the repository's root, when a command is looked up. */
+export const AT_ROOT: string[] = ["any"];
 
 /** What was asked for, resolved. */
 export interface Request {
@@ -61,12 +68,13 @@ export async function resolveRequest(
   privateRepo: PrivateRepository,
   asked: string | undefined,
   options: StartOptions,
+  snapshotKey: string,
 ): Promise<Request> {
   const { root } = privateRepo.repository;
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
   if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox())
     refuseUnsandboxed(asked);
-  const target = await resolveTarget(privateRepo, asked, paths, options.base);
+  const target = await resolveTarget(privateRepo, asked, paths, options.base, () => keptSnapshot(snapshotKey));
   await fetchMissing(privateRepo, target);
   const [{ files, outside }, notes] = await Promise.all([
     readChanges(privateRepo, target, paths),
@@ -87,7 +95,7 @@ export async function resolveRequest(
   }
   const command = chooseCommand(
     root,
-    files.map((file) => file.path),
+    options.hook ? AT_ROOT : files.map((file) => file.path),
     options.testCommand,
     suggestCommands,
   );
