@@ -65,7 +65,7 @@ test("every file of the project that the docs name exists", () => {
 
 test("every flag that the docs give a step exists, and every flag of a step is in the manual", () => {
   const flagsIn = (text) => text.match(/(?<![\w-])--[a-z][\w-]*/g) ?? [];
-  const steps = Object.keys(GRANTS).filter((step) => step !== "work");
+  const steps = Object.keys(GRANTS).filter((step) => step !== "work" && step !== "hook");
   const help = Object.fromEntries(steps.map((step) => [step, flagsIn(run(LAUNCHER, step, "--help"))]));
   const ours = [
     ...Object.values(help).flat(),
@@ -94,14 +94,16 @@ test("every flag that the docs give a step exists, and every flag of a step is i
   );
 });
 
-test("SKILL.md is within its limits, and shows the templates as they are", () => {
+test("SKILL.md is within its limits, and shows the report's skeleton as it is", () => {
   const skill = read("SKILL.md");
   assert.ok(skill.split("\n").length <= 250 && Buffer.byteLength(skill) < 10_000);
   const { name, description, license, compatibility, metadata, ...others } = parse(skill.split("---\n")[1]);
-  assert.deepEqual([name, others, metadata.version], ["jit-review", {}, JSON.parse(read("package.json")).version]);
+  assert.deepEqual(
+    [name, Object.keys(others), metadata.version],
+    ["jit-review", ["allowed-tools"], JSON.parse(read("package.json")).version],
+  );
   assert.ok(description.length <= 1024);
-  for (const template of ["plan.yaml", "judgements.yaml", "report.md"])
-    assert.ok(skill.includes(read(`templates/${template}`).replace(/^# Copy.*\n/, "")), template);
+  assert.ok(skill.includes(read("templates/report.md")));
 });
 
 test("the JSON Schema is the one that the code gives", () => {

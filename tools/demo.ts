@@ -1,4 +1,4 @@
-// Builds a small repository with a regression, and prints the leads and the report of a real review with a prepared plan.
+// Builds a small repository with a regression, and prints a real review of it, with prepared cases and a prepared plan.
 
 import type { ShownLead } from "../scripts/model/lead.ts";
 import type { Report } from "../scripts/model/report-schema.ts";
@@ -22,6 +22,13 @@ const DIFF = {
     "export function price(total) {\n  if (total < 0) return 0;\n  return total > 100 ? total * 0.9 : total;\n}\n",
 };
 
+const CASES = `import { probe } from "./jit-probe.cjs";
+import { price } from "./src/discount.js";
+await probe("just under 100", () => price(99));
+await probe("exactly 100", () => price(100));
+await probe("a refund", () => price(-5));
+`;
+
 const planFor = (threshold: string, negative: string): string => `intents:
   - intent: Charge nothing for a negative total
     invariants: A total of 100 or more still gets its discount
@@ -40,24 +47,26 @@ const planFor = (threshold: string, negative: string): string => `intents:
 const sandbox = new Sandbox();
 try {
   sandbox.change(PARENT, DIFF);
-  console.log(
-    "The scripts find the leads. The plan that judges them is prepared; in a real review, the agent writes it.\n",
-  );
-  const { review, leads } = sandbox.json<{ review: string; leads: ShownLead[] }>(
+  console.log(`In a real review the agent writes these cases, and the plan that judges them.\n\n${CASES}`);
+  const { review } = sandbox.json<{ review: string }>(
     "start",
     "staged",
     "--wait",
     "--no-cache",
+    "--replay-seconds",
+    "0",
   );
   try {
+    const { leads } = JSON.parse(sandbox.pipe(CASES, "probe", review, "cases.mjs", "--stdin", "--json", "--wait")) as {
+      leads: ShownLead[];
+    };
     console.log(`${renderLeads(leads)}\n`);
     const leadAt = (line: number): string =>
       leads.find(({ location }) => location.endsWith(`:${line}`))?.id ?? "missing";
     sandbox.write({ "plan.yaml": planFor(leadAt(3), leadAt(2)) }, review);
     sandbox.step("verify", review, "--wait");
     console.log(sandbox.step("report", review));
-    const { catching, findings } = sandbox.json<Report>("report", review);
-    if (!findings[0]?.path.startsWith("test/")) throw new Error("The lead should be saved among the tests.");
+    const { catching } = sandbox.json<Report>("report", review);
     if (catching !== 1) throw new Error(`The demo should find one catching test, and found ${catching}.`);
   } finally {
     sandbox.step("discard", review);

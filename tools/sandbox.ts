@@ -12,7 +12,7 @@ export const LAUNCHER: string = shipped("scripts/jit.mjs");
 export class Sandbox {
   readonly base: string = realpathSync(mkdtempSync(join(tmpdir(), "jit-sandbox-")));
   readonly repo: string = join(this.base, "repo");
-  readonly env: Record<string, string> = cleanEnv();
+  readonly env: Record<string, string> = { ...cleanEnv(), TMPDIR: this.base };
 
   constructor() {
     mkdirSync(this.repo);
@@ -46,9 +46,15 @@ export class Sandbox {
 
   /** Runs a step and returns what it printed. Any exit code but 0 throws. */
   step(...args: string[]): string {
+    return this.pipe("", ...args);
+  }
+
+  /** The same, with this on its standard input. */
+  pipe(input: string, ...args: string[]): string {
     const { status, stdout, stderr } = spawnSync(process.execPath, [LAUNCHER, ...args], {
       cwd: this.repo,
       env: this.env,
+      input,
       encoding: "utf8",
     });
     if (status !== 0) throw new Error(`${args[0]} exited ${status}:\n${stdout}${stderr}`);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { realPath } from "../base/authority.ts";
 import { cleanEnv } from "../base/environment.ts";
-import { findSandbox } from "../base/sandbox.ts";
+import { findSandbox, sandboxAdvice } from "../base/sandbox.ts";
 import { asStop, EXIT, noVerdict } from "../base/stop.ts";
 import { stepCommand } from "../base/text.ts";
 import { chooseCommand } from "../command/choose-command.ts";
@@ -81,7 +81,7 @@ function protection(): string {
   const copies = "each tree has its own copy of the installed packages";
   const sandbox = findSandbox();
   if (sandbox) return `${sandbox.name} keeps the repository and its dependencies read-only, and ${copies}`;
-  return `no sandbox (bubblewrap or sandbox-exec) works here; ${copies}, and other writes to your files are detected and named`;
+  return `no sandbox (bubblewrap or sandbox-exec) works here; ${copies}, and other writes to your files are detected and named. ${sandboxAdvice()}`;
 }
 
 function packagePool(): string {

@@ -1,113 +1,120 @@
-// Times a whole review against what comparable tools do: one runner process for each test on each side, and the same reruns.
+// Times a review against the same work done by hand: two checkouts with linked packages, and one script run once in each.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
-import { RERUNS } from "../../scripts/model/steadiness.ts";
+import type { ShownLead } from "../../scripts/model/lead.ts";
 import { Sandbox } from "../sandbox.ts";
 import { median, type Row, timed } from "./row.ts";
+import { CASES, DIFFERING, type Workload } from "./workloads.ts";
 
-export interface Workload {
-  runner: string;
-  /** For `start`, `verify` and `report` together, and for `verify` alone. */
-  goals: { review?: number; verify?: number };
-  /** The declared command. With a file's path after it, it is the baseline's command too. */
-  argv: string[];
-  /** A folder whose node_modules holds the runner. */
-  modules?: string;
-  files: Record<string, string>;
-  source: string;
-  code(bugBelow: number): string;
-  test(name: string, input: number): { path: string; code: string };
-}
+/** Milliseconds. */
+type Sample = Record<"first" | "fromStart" | "processor", [ours: number, byHand: number]>;
 
-export function benchReview(workload: Workload, tests: number, catches: number, repeats: number): Row[] {
-  const pairs = Array.from({ length: repeats }, () => timePair(workload, tests, catches));
-  return (["review", "verify"] as const).flatMap((part) => {
-    const goal = workload.goals[part];
-    const ratios = pairs.map((pair) => pair[part] / pair.theirs);
-    const value = median(ratios);
-    const pair = pairs[ratios.indexOf(value)] as Pair;
-    const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
-    const detail = `${(pair[part] / 1000).toFixed(1)} s against ${(pair.theirs / 1000).toFixed(1)} s in ${pair.calls} calls; ${range}`;
-    return goal ? [{ measure: `${part}, ${workload.runner}, ${tests} tests`, value, goal, detail }] : [];
-  });
-}
+const MEASURES: [keyof Sample, string, goal: number][] = [
+  ["first", "from probe to its first differences", 1.3],
+  ["fromStart", "from start to those", 2.5],
+  ["processor", "processor time of a proven review", 6],
+];
 
-/** Milliseconds, and the baseline's runner calls. */
-type Pair = Record<"review" | "verify" | "theirs" | "calls", number>;
-
-/** One fresh review, and then its baseline. */
-function timePair(workload: Workload, tests: number, catches: number): Pair {
-  const { runner, argv, source, modules } = workload;
+export function benchReview(workload: Workload, caseMs: number, installed: number, repeats: number): Row[] {
   const sandbox = new Sandbox();
   try {
-    const existing = workload.test("existing", 99);
-    const parent = {
-      ...workload.files,
-      ".gitignore": "node_modules\n",
-      [source]: workload.code(0),
-      [existing.path]: existing.code,
-    };
-    sandbox.change(parent, { [source]: workload.code(catches) });
-    if (modules) symlinkSync(join(modules, "node_modules"), join(sandbox.repo, "node_modules"));
-    const [startMs, started] = timed(() =>
-      sandbox.json<{ review: string; trees: Record<string, string> }>(
-        "start",
-        "--no-cache",
-        "--test-command",
-        argv.join(" "),
-      ),
+    sandbox.change(
+      { ".gitignore": "node_modules\n.venv\n", ...workload.files, ...workload.source(0) },
+      workload.source(DIFFERING),
     );
-    const { review, trees } = started;
-    try {
-      const planned = Array.from({ length: tests }, (_, n) => ({ name: `case${n}`, ...workload.test(`case${n}`, n) }));
-      const risks = planned.map((test) => ({ risk: test.name, location: `${source}:1`, severity: "high", test }));
-      const intents = Array.from({ length: Math.ceil(tests / 3) }, (_, n) => ({
-        intent: "i",
-        invariants: "v",
-        risks: risks.slice(3 * n, 3 * n + 3),
-      }));
-      sandbox.write({ "plan.yaml": JSON.stringify({ intents }) }, review);
-      const [verifyMs, result] = timed(() =>
-        sandbox.json<{ tests: { verdict: string }[] }>("verify", review, "--no-mutants", "--wait"),
-      );
-      const [reportMs] = timed(() => sandbox.step("report", review, "--wait"));
-      const expected = planned.map((_, n) => (n < catches ? "catching" : "passing"));
-      if (result.tests.map((test) => test.verdict).join() !== expected.join())
-        throw new Error(`Wrong verdicts: ${JSON.stringify(result.tests)}`);
-
-      // In the same trees, after `verify` has warmed every cache.
-      let calls = 0;
-      const passes = (tree: string, path: string): boolean => {
-        calls++;
-        const [program = "", ...args] = argv;
-        const local = join(tree, "node_modules/.bin", program);
-        return (
-          spawnSync(existsSync(local) ? local : program, [...args, path], {
-            cwd: tree,
-            env: sandbox.env,
-            stdio: "ignore",
-          }).status === 0
-        );
-      };
-      const isCatch = (path: string): boolean =>
-        Object.values(trees)
-          .map((tree) => passes(tree, path))
-          .join() === "true,false";
-      const [theirs, found] = timed(() =>
-        planned.filter(({ path, code }) => {
-          for (const tree of Object.values(trees)) sandbox.write({ [path]: code }, tree);
-          return isCatch(path) && Array.from({ length: RERUNS }).every(() => isCatch(path));
-        }),
-      );
-      if (found.length !== catches) throw new Error(`The baseline found ${found.length} catches with ${runner}.`);
-      if (process.env.JIT_REVIEW_DEBUG) console.error({ startMs, verifyMs, reportMs, theirs });
-      return { review: startMs + verifyMs + reportMs, verify: verifyMs, theirs, calls };
-    } finally {
-      sandbox.step("discard", review);
-    }
+    workload.install?.(sandbox.repo);
+    const names = Array.from(
+      { length: installed },
+      (_, n) => `${workload.packages(sandbox.repo)}/p${n % 400}/f${n}.txt`,
+    );
+    sandbox.write(Object.fromEntries(names.map((name) => [name, name])));
+    // The first review fills the caches.
+    const [, ...samples] = Array.from({ length: repeats + 1 }, (_, n) => sample(sandbox, workload, n > 0 ? caseMs : 0));
+    return MEASURES.map(([field, name, goal]) => {
+      const ratios = samples.map(({ [field]: [ours, byHand] }) => ours / byHand);
+      const value = median(ratios);
+      const [ours, byHand] = (samples[ratios.indexOf(value)] as Sample)[field].map((ms) => (ms / 1000).toFixed(1));
+      const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+      return { measure: `${workload.runner}: ${name}`, value, goal, detail: `${ours} s against ${byHand} s; ${range}` };
+    });
   } finally {
     sandbox.remove();
   }
+}
+
+/** Of the whole machine, since the worker is no child of ours. */
+const busyMs = (): number => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
+
+function sample(sandbox: Sandbox, workload: Workload, caseMs: number): Sample {
+  const { file } = workload;
+  const script = workload.script(caseMs, true);
+  const review = (
+    flags: string[],
+    probeFlags: string[],
+    rest: (folder: string, leads: ShownLead[]) => void,
+  ): number[] => {
+    const [startMs, { review: folder }] = timed(() =>
+      sandbox.json<{ review: string }>("start", "--test-command", workload.command, ...flags),
+    );
+    try {
+      const [probeMs, printed] = timed(() =>
+        sandbox.pipe(script, "probe", folder, file, "--stdin", "--json", ...probeFlags),
+      );
+      const leads = (JSON.parse(printed).leads as ShownLead[]).filter(({ kind }) => kind === "probe");
+      if (leads.length !== DIFFERING)
+        throw new Error(`${leads.length} of ${CASES} cases differ with ${workload.runner}.`);
+      rest(folder, leads);
+      return [startMs, probeMs];
+    } finally {
+      sandbox.step("discard", folder);
+    }
+  };
+  // The first review's baseline must reach the cache.
+  const [startMs = 0, probeMs = 0] = review(caseMs > 0 ? [] : ["--wait"], [], () => {});
+
+  const before = busyMs();
+  review(["--no-suite", "--replay-seconds", "0"], [], (folder, leads) => {
+    const risks = [{ lead: leads.map(({ id }) => id), views: { intent: "bug", callers: "bug" } }];
+    const plan = JSON.stringify({ intents: [{ intent: "Tidy", invariants: "Results stay", risks }] });
+    const report = sandbox.pipe(plan, "verify", folder, "--plan", "-", "--wait");
+    if (!report.includes(`JIT Review: ${DIFFERING} catching tests`)) throw new Error(`Wrong report: ${report}`);
+  });
+  const processorMs = busyMs() - before;
+  const hand = byHand(sandbox, workload, caseMs);
+  return {
+    first: [probeMs, hand.runMs],
+    fromStart: [startMs + probeMs, hand.checkoutMs + hand.runMs],
+    processor: [processorMs, hand.processorMs],
+  };
+}
+
+function byHand(
+  sandbox: Sandbox,
+  workload: Workload,
+  caseMs: number,
+): Record<"checkoutMs" | "runMs" | "processorMs", number> {
+  const before = busyMs();
+  const shell = (line: string, cwd: string): string =>
+    execFileSync("sh", ["-c", line], { cwd, env: sandbox.env, encoding: "utf8" });
+  const [checkoutMs, trees] = timed(() =>
+    ["HEAD", "$(git write-tree)"].map((revision) => {
+      const tree = shell(
+        `tree=$(mktemp -d) && git archive ${revision} | tar -xC "$tree" && printf %s "$tree"`,
+        sandbox.repo,
+      );
+      for (const name of ["node_modules", ".venv"])
+        if (existsSync(join(sandbox.repo, name))) symlinkSync(join(sandbox.repo, name), join(tree, name));
+      sandbox.write({ [workload.file]: workload.script(caseMs, false) }, tree);
+      return tree;
+    }),
+  );
+  const [runMs, [parent = [], diff = []]] = timed(() =>
+    trees.map((tree) => shell(workload.byHand, tree).match(/^case .*/gm) ?? []),
+  );
+  if (parent.length !== CASES || diff.filter((line, at) => line !== parent[at]).length !== DIFFERING)
+    throw new Error(`By hand, ${workload.runner} gave ${parent} and ${diff}.`);
+  return { checkoutMs, runMs, processorMs: busyMs() - before };
 }
