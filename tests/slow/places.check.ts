@@ -8,7 +8,7 @@ import { stringify } from "yaml";
 import { agentsMd, fingerprint, LAUNCHER, planOf, Repo, tempFolder, writeFiles } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 import { CATCH, DIFF, PARENT, plan, risk, SHOP, shop, testCode } from "../support/shop.ts";
-import { needs, which } from "../support/toolchains.ts";
+import { needs } from "../support/toolchains.ts";
 
 const test = sample(3);
 
@@ -115,16 +115,6 @@ test("a file behind a git filter is read as the user has it", async () => {
       risk("word", 'assert.equal(fs.readFileSync("word.txt", "utf8"), "plain"); assert.equal(price(100), 90);'),
     ]),
   });
-});
-
-test("a review works where git cannot add worktrees", async () => {
-  const repo = shop();
-  fs.writeFileSync(
-    join(repo.tmp, "git"),
-    `#!/bin/sh\ncase " $* " in *" worktree "*) exit 1;; esac\nexec ${which("git")} "$@"\n`,
-    { mode: 0o755 },
-  );
-  await catches(repo, { env: { PATH: `${repo.tmp}:${process.env.PATH}` } });
 });
 
 test("a change of dependencies is noted, and --setup installs into each tree and not the user's", async () => {

@@ -8,11 +8,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
 import { agentsMd, fingerprint, planOf, Repo, tempFolder } from "../support/repo.ts";
-import { sample } from "../support/sample.ts";
 import { CATCH, plan, risk, shop, testCode } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
 
-const some = sample(1);
 const QUICK = { args: ["--no-mutants"] };
 // An installed bubblewrap does not work in every container, so this is a skip in CI too.
 const sandbox = (...flags) =>
@@ -36,7 +34,7 @@ test("with no sandbox, a client that is generated into node_modules is each run'
   assert.deepEqual(fingerprint(repo.dir), before);
 });
 
-some("with no sandbox, a write into the virtual environment stays in the run", needs("python3"), async () => {
+test("with no sandbox, a write into the virtual environment stays in the run", needs("python3"), async () => {
   const counts = (check) => `import unittest
 
 import meter
@@ -78,7 +76,7 @@ test("the sandbox keeps the checkout, its .git and its packages read-only, and n
   assert.match((await repo.run(["doctor"])).stdout, /bubblewrap keeps the repository/);
 });
 
-some("a suite that writes to the checkout is exit 6, and with --no-sandbox a warning", sandbox(), async () => {
+test("a suite that writes to the checkout is exit 6, and with --no-sandbox a warning", sandbox(), async () => {
   const repo = shop({
     "node_modules/till/count": "0",
     "test/price.test.js": testCode("fs.writeFileSync(process.env.COUNT_FILE.split('|').join('/'), '1');"),
@@ -93,7 +91,7 @@ some("a suite that writes to the checkout is exit 6, and with --no-sandbox a war
   assert.match(notes.join("\n"), /files in your repository changed .*node_modules\/till\/count/);
 });
 
-some("a server on this machine is reachable, except under --no-network", sandbox("--unshare-net"), async (t) => {
+test("a server on this machine is reachable, except under --no-network", sandbox("--unshare-net"), async (t) => {
   let requests = 0;
   const server = createServer((_, response) => response.end(String(++requests))).listen(0, "127.0.0.1");
   t.after(() => server.close());
@@ -106,7 +104,7 @@ some("a server on this machine is reachable, except under --no-network", sandbox
   assert.equal(requests, 1);
 });
 
-some("where no sandbox works, doctor says so and --no-network is refused", async () => {
+test("where no sandbox works, doctor says so and --no-network is refused", async () => {
   const [repo, bin] = [shop(), tempFolder()];
   for (const name of ["bwrap", "sandbox-exec"])
     fs.writeFileSync(join(bin, name), "#!/bin/sh\nexit 1\n", { mode: 0o755 });

@@ -273,7 +273,7 @@ test("runner calls do not grow with the number of passing tests", async () => {
   assert.equal(await callsFor(9), await callsFor(1));
 });
 
-test("a test that writes to the user's files is warned about where no sandbox stops it", async () => {
+always("a test that writes to the user's files is warned about where no sandbox stops it", async () => {
   const repo = shop();
   const review = await repo.start("--no-sandbox");
   const { notes } = await repo.verify(
@@ -284,7 +284,7 @@ test("a test that writes to the user's files is warned about where no sandbox st
   assert.match(notes.join(), /Warning: files in your repository changed .*AGENTS\.md/);
 });
 
-test("a write is noticed even when its changes of size and time cancel out", async () => {
+always("a write is noticed even when its changes of size and time cancel out", async () => {
   const repo = shop();
   const file = join(repo.dir, "notes.txt");
   fs.writeFileSync(file, "x".repeat(1000));

@@ -1,7 +1,8 @@
-// Runs a seeded few of a sweep of costly tests, and skips the rest by name. JIT_REVIEW_FULL=1 runs them all.
+// Runs a seeded few of a sweep of costly tests, and skips the rest by name. A change to their folders runs them all.
 
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 
@@ -9,10 +10,51 @@ import { setImmediate } from "node:timers/promises";
 export const FULL =
   process.env.JIT_REVIEW_FULL === "1" || process.execArgv.some((flag) => flag.startsWith("--test-name-pattern"));
 
-const { stdout: code } = spawnSync("git", ["rev-parse", "HEAD:scripts", "HEAD:tests"], {
-  cwd: new URL(".", import.meta.url),
-  encoding: "utf8",
-});
+const git = (...args) =>
+  spawnSync("git", args, { cwd: new URL("../..", import.meta.url), encoding: "utf8" }).stdout ?? "";
+const code = git("rev-parse", "HEAD:scripts", "HEAD:tests");
+
+/** The change is all since the default branch. On that branch itself, it is the last commit and what is uncommitted. */
+function changedFiles() {
+  const fork = git("merge-base", "HEAD", process.env.JIT_REVIEW_BASE || "origin/HEAD").trim();
+  const base = fork && fork !== git("rev-parse", "HEAD").trim() ? fork : "HEAD^";
+  return git("diff", "--name-only", base).split("\n");
+}
+
+const LANGUAGES = "scripts/languages/";
+/** By test file, the folders that it is about. */
+const FOLDERS = {
+  "conformance-js": [`${LANGUAGES}javascript/runners/`],
+  "conformance-stacks": ["ruby/", "php/", "c/"].map((name) => LANGUAGES + name),
+  "evals-graders": ["evals/grade/"],
+  "evals-replay": ["evals/scenarios/", "evals/agents/"],
+  "go-cargo": [`${LANGUAGES}go/`, `${LANGUAGES}rust/`],
+  independence: ["scripts/runs/"],
+  installs: ["scripts/launch/", ".claude-plugin/"],
+  interfaces: [`${LANGUAGES}javascript/api/`, "scripts/evidence/"],
+  jvm: [`${LANGUAGES}java/`],
+  leads: ["scripts/evidence/", "scripts/jobs/", "scripts/model/"],
+  "node-trees": [`${LANGUAGES}javascript/dependencies/`, "scripts/trees/"],
+  "own-tools": ["scripts/command/"],
+  packages: ["scripts/trees/"],
+  places: ["scripts/git/"],
+  "probe-languages": ["templates/probes/"],
+  "python-runners": [`${LANGUAGES}python/`],
+  "python-trees": [`${LANGUAGES}python/dependencies/`, "scripts/trees/"],
+  "red-causes": ["scripts/jobs/", "scripts/trees/"],
+  replay: ["scripts/evidence/", `${LANGUAGES}javascript/assets/`, `${LANGUAGES}python/assets/`],
+  "runners-js-previous": [`${LANGUAGES}javascript/runners/`],
+  "runners-js-projects": [`${LANGUAGES}javascript/`, "scripts/formats/"],
+  safety: ["scripts/base/", "scripts/worker/", "scripts/store/"],
+  stacks: ["ruby/", "php/", "c/", "python/"].map((name) => LANGUAGES + name),
+  waiting: ["scripts/steps/", "scripts/render/", "scripts/runs/", "scripts/worker/"],
+};
+
+function isTouched() {
+  const name = basename(process.argv[1] ?? "", ".check.ts");
+  const own = [`tests/slow/${name}.check.ts`, ...(FOLDERS[name] ?? [])];
+  return changedFiles().some((path) => own.some((folder) => path.startsWith(folder)));
+}
 
 /** Each change to the code draws anew, so that every test gets its turn, and the same code gets the same checks. */
 export const SEED = process.env.JIT_REVIEW_SEED || createHash("sha1").update(code).digest("hex").slice(0, 12);
@@ -26,6 +68,7 @@ export const seeded = (name) => createHash("sha1").update(`${SEED}\n${name}`).di
  */
 export function sample(count) {
   const groups = new Set();
+  const isWhole = FULL || isTouched();
   const isDrawn = (group) => {
     const place = [...groups].filter((other) => seeded(other) < seeded(group)).length;
     return place + seeded(`chance ${group}`) / 2 ** 32 < count;
@@ -37,7 +80,7 @@ export function sample(count) {
     test(title, options, async (t) => {
       // Lets the rest of the file define its tests first.
       await setImmediate();
-      if (FULL || isDrawn(group)) await body(t);
+      if (isWhole || isDrawn(group)) await body(t);
       else t.skip(`not drawn by seed ${SEED}; JIT_REVIEW_FULL=1 runs it`);
     });
   };
