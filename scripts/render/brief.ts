@@ -9,10 +9,10 @@ const EXCERPT_SHARE = 0.7;
 
 export function renderBrief(brief: Brief, maxCharacters: number): string {
   const full = maxCharacters === Number.POSITIVE_INFINITY;
-  const place = [`New tests go at a path like ${brief.testPath}`];
+  const place = brief.hasSource ? [`New tests go at a path like ${brief.testPath}`] : [];
   const unrelated = brief.neighbourImports ? "" : " (no test was found that imports the changed file)";
-  if (brief.neighbour) place.push(`Test to imitate: ${brief.neighbour}${unrelated}`);
-  if (brief.neighbourExcerpt && brief.neighbourExcerpt.length < maxCharacters * EXCERPT_SHARE)
+  if (brief.hasSource && brief.neighbour) place.push(`Test to imitate: ${brief.neighbour}${unrelated}`);
+  if (brief.hasSource && brief.neighbourExcerpt && brief.neighbourExcerpt.length < maxCharacters * EXCERPT_SHARE)
     place.push(fenced(brief.neighbourExcerpt));
   const coverage =
     brief.coverage === "measured" ? "least covered by the parent's suite first" : "coverage not measured";

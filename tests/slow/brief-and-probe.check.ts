@@ -80,3 +80,25 @@ test("start shows a long patch with its functions whole, in a form that git appl
   repo.write({ shown: /function whole:\n```diff\n([^`]*)/.exec(stdout)[1] }).git("apply", "-p0", "shown");
   assert.equal(readFileSync(join(repo.dir, "a.js"), "utf8"), edited);
 });
+
+test("the patch shows the riskiest source first, even when only a part of it fits, and no test is suggested for a lockfile", async () => {
+  const lines = (word, many) =>
+    Array.from({ length: many }, (_, n) => `export const a${n} = "${word} ${"x".repeat(40)}";\n`).join("");
+  const side = (word) => ({
+    "bench/run.js": lines(word, 5),
+    "src/a.js": lines(word, 1),
+    "src/main.js": lines(word, 300),
+  });
+  const repo = new Repo({
+    "AGENTS.md": agentsMd("sh -c :"),
+    "gone.js": lines("old", 9),
+    "x.lock": "1\n",
+    ...side("old"),
+  });
+  const { stdout } = await repo
+    .stage({ ...side("new"), "gone.js": null })
+    .run(["start", "--wait", "--confirm-large", "--no-suite"]);
+  assert.match(stdout, /```diff\n--- src\/main\.js[\s\S]*only in diff\.patch: the rest of src\/main\.js/);
+  const locked = await repo.commit().stage({ "x.lock": "2\n" }).run(["start", "--wait", "--no-suite"]);
+  assert.deepEqual([locked.code, /New tests go/.test(locked.stdout)], [0, false]);
+});

@@ -34,6 +34,8 @@ export interface Brief extends Place {
   callees: Use[];
   patches: Patch[];
   programs: Program[];
+  /** Without changed source, as when only a lockfile changes, no test is suggested. */
+  hasSource: boolean;
   coverage: "measured" | "not measured";
 }
 
@@ -88,15 +90,18 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
 
   addUses(functions, graph);
   const callees = await calleesOf(files, functions, graph);
-  const source = (functions.find(({ tests }) => tests.length > 0) ?? functions[0] ?? files[0])?.path ?? "change.js";
+  const source =
+    (functions.find(({ tests }) => tests.length > 0) ?? functions[0] ?? files.find(countsAsSource))?.path ??
+    "change.js";
   const place = placeForTests({ source, graph, functions, runners: await runners() });
   return {
     functions,
     clues,
     callees,
-    patches: perFile.flatMap((each) => each.patches),
+    patches: perFile.flatMap((each) => each.patches).sort((one, other) => other.risk - one.risk),
     programs: [],
     ...place,
+    hasSource: files.some(countsAsSource),
     coverage: "not measured",
   };
 }

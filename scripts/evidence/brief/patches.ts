@@ -8,12 +8,16 @@ import { type ChangedFunction, TOP_LEVEL } from "./functions.ts";
 export interface Patch {
   path: string;
   role: "source" | "changelog" | "doc" | "test" | "other";
+  /** Higher for a file whose change is likelier to hold a regression. */
+  risk: number;
   /** With no context, with three lines, with the short functions whole, and with all of them whole. */
   forms: string[];
 }
 
 const CONTEXT = 3;
 const SHORT_FUNCTION = 80;
+/** Code that the product does not run. */
+const ASIDE = /(^|\/)(bench(es|marks?)?|examples?|demos?|_*fixtures?_*|testdata)\/|[._-]bench(mark)?\.\w+$/;
 const CHANGELOG =
   /(^|\/)(change(s|log)|history|news|release[-_]?notes)(\.\w+)?$|(^|\/)(\.changeset|changelog\.d|newsfragments)\//i;
 
@@ -41,13 +45,18 @@ export function patchOf(file: FileDiff, text: string | undefined, functions: Cha
   return {
     path: file.path,
     role: roleOf(file),
+    risk: editWeight(file),
     forms: shown.map((ranges) => [heading, ...unified(file.hunks, lines ?? [], merged(ranges))].join("\n")),
   };
 }
 
+/** Only code that the parent has can regress, and most of all where lines of it are gone. */
+export const editWeight = ({ path, status, added, removed }: FileDiff): number =>
+  (status === "added" ? added / 10 : added + 3 * removed) * (languageOf(path) ? 1 : 0.1);
+
 function roleOf(file: FileDiff): Patch["role"] {
   if (CHANGELOG.test(file.path) && !languageOf(file.path)) return "changelog";
-  if (countsAsSource(file)) return "source";
+  if (countsAsSource(file)) return file.status === "deleted" || ASIDE.test(file.path) ? "other" : "source";
   return isTestFile(file.path) ? "test" : /\.(mdx?|rst|adoc)$/i.test(file.path) ? "doc" : "other";
 }
 

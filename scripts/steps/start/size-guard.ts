@@ -3,11 +3,11 @@
 import { Stop } from "../../base/stop.ts";
 import { count, shellLine } from "../../base/text.ts";
 import { cluesIn, guardsOf } from "../../evidence/brief/clues.ts";
+import { editWeight } from "../../evidence/brief/patches.ts";
 import type { ImportGraph } from "../../evidence/import-graph.ts";
 import { subjectOf } from "../../evidence/related-tests.ts";
 import { countsAsSource, isTestFile } from "../../languages/file-roles.ts";
 import { foldersAbove, indexBy } from "../../languages/links.ts";
-import { languageOf } from "../../languages/list.ts";
 import type { FileDiff } from "../../model/change.ts";
 
 const MAX_FILES = 10;
@@ -66,15 +66,12 @@ function partsOf(files: FileDiff[], graph: ImportGraph): FileDiff[][] {
   return [...new Set(partOf.values())];
 }
 
-/** Only code that the parent has can regress, and it matters more the more files import it. */
+/** A change matters more the more files import it. */
 function riskRule(files: FileDiff[], graph: ImportGraph): (file: FileDiff) => number {
   const guards = guardsOf(files);
   return (file) => {
-    const edits = file.status === "added" ? file.added / 10 : file.added + 3 * file.removed;
     const reach = Math.log2(2 + (graph.importers.get(file.path)?.length ?? 0));
-    return (
-      (Math.sqrt(edits) + Math.min(3, cluesIn(file, [], guards).length)) * reach * (languageOf(file.path) ? 1 : 0.3)
-    );
+    return (Math.sqrt(editWeight(file)) + Math.min(3, cluesIn(file, [], guards).length)) * reach;
   };
 }
 
