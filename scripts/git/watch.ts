@@ -13,7 +13,7 @@ const FOLDER = [-1, 0, 0];
 const ABSENT = [-2, 0, 0];
 
 /** Returns a function that lists the files changed since. Of the ignored folders, it looks only into `packages`. */
-export async function watchFiles(root: string, packages: string[]): Promise<() => Promise<string[]>> {
+export async function watchFiles(root: string): Promise<(packages: string[]) => Promise<string[]>> {
   const began = Date.now();
   const paths = await watched(root);
   // One flat array, to keep a large repository small in memory.
@@ -21,7 +21,7 @@ export async function watchFiles(root: string, packages: string[]): Promise<() =
   for (const [index, path] of paths.entries()) stamps.set(stamp(root, path), index * STAMP_LENGTH);
   const hasChanged = (path: string, index: number): boolean =>
     stamp(root, path).some((value, field) => value !== stamps[index * STAMP_LENGTH + field]);
-  return async () => {
+  return async (packages) => {
     const known = new Set(paths);
     const changed = [...paths.filter(hasChanged), ...(await watched(root)).filter((path) => !known.has(path))];
     return [

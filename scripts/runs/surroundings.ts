@@ -11,6 +11,7 @@ import type { Note } from "../model/note.ts";
 import { noteOn } from "../model/note.ts";
 import type { Review, Started, Tree } from "../model/review.ts";
 import { variablesOf } from "../trees/build.ts";
+import { watchBelow } from "../trees/package-digest.ts";
 
 /** Beside the tree, under a name as short as a socket's path needs. */
 export const tempOf = ({ path }: Tree): string => `${dirname(path)}0`;
@@ -53,6 +54,8 @@ export function sandboxPrefix(review: Started, tree: Tree, offline: boolean = fa
 /** Returns a function that notes the user's files that have changed since, where nothing could prevent it. */
 export async function watchCheckout(review: Review): Promise<() => Promise<Note[]>> {
   if (!review.noSandbox && sandboxOf(review)) return async () => [];
-  const changed = await watchFiles(review.repo, [...new Set(review.trees.diff.borrowed)]);
-  return async () => noteOn("files-changed", await changed());
+  const packages = [...new Set(review.trees.diff.borrowed)];
+  const mayBeWritten = watchBelow(packages);
+  const changed = await watchFiles(review.repo);
+  return async () => noteOn("files-changed", await changed((await mayBeWritten()) ? packages : []));
 }
