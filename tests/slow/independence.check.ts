@@ -60,7 +60,7 @@ test("both trees look like the checkout, and a test that tells them apart all th
   const repo = shop({ "test/price.test.js": testCode(looksLikeHome, imports) }, "corner shop");
   repo.sh(`mkdir uploads && git tag v2.1.0 && git remote add origin ../elsewhere
     git update-ref refs/remotes/origin/main HEAD && git branch --set-upstream-to origin/main`);
-  const { review, trees, leads } = await repo.json(["start", "staged", "--wait"]);
+  const { review, trees, leads } = await repo.json(["start", "staged", "--wait", "--replay-seconds", "0"]);
   assert.deepEqual(leads, []);
   const [parent, diff] = [trees.parent, trees.diff].map((tree) => ({
     length: tree.length,

@@ -89,9 +89,12 @@ sweep(
     let hits = 0;
     // Five kills to each run, each a little after the last, so that a resumed run is killed too.
     while (points.length > 0) {
+      // Tests that have run before would not run again.
+      const fresh = stringify(PLAN).replaceAll("async (t)", `async (t${points.length})`);
+      fs.writeFileSync(join(review, "plan.yaml"), fresh);
       for (const point of points.splice(0, 5))
         hits += await interrupt(repo, ["verify", review, "--wait"], { ...point, at: point.at + 0.2 }, spanMs / 3);
-      assert.deepEqual((await repo.verify(review, stringify(PLAN))).verdicts, RIGHT);
+      assert.deepEqual((await repo.verify(review, fresh)).verdicts, RIGHT);
       assert.deepEqual(Object.values(trees).map(fingerprint), clean);
     }
     assert.ok(hits >= needed, `only ${hits} kills met a running step`);
