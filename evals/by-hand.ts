@@ -6,10 +6,12 @@ import { readText } from "../scripts/base/read.ts";
 import { badInput, noVerdict } from "../scripts/base/stop.ts";
 import { showProgress } from "../scripts/render/terminal.ts";
 import type { Output } from "../scripts/steps/step.ts";
+import { claudeCalls } from "./agents/claude.ts";
+import { codexCalls } from "./agents/codex.ts";
 import { capture } from "./capture.ts";
 import { grade, type Result } from "./grade/index.ts";
 import { armsOf, prepare, reasonToSkip, type Setting } from "./prepare.ts";
-import { ARMS, capturesOf, openRun, type Run, replyFile, storeJson, type Usage } from "./run.ts";
+import { type Answer, ARMS, capturesOf, openRun, type Run, replyFile, storeJson, type Usage } from "./run.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { resultText } from "./summary.ts";
 
@@ -69,13 +71,17 @@ export async function finishByHand(out: string, input: string, print: (line: str
   const finished = lines.map((line) => {
     const [name = "", ...rest] = line.trim().split(/\s+/);
     const figures = rest.slice(0, 3);
+    const isTranscript = figures[0]?.endsWith(".jsonl");
+    if (isTranscript) figures[0] = String(toolCallsIn(figures[0] as string));
     if (figures.length < 3 || !figures.every((each) => /^(-|\d+(\.\d+)?)$/.test(each)))
       throw badInput("bad-line", `This line lacks its three figures: ${line}`, hint);
     const [toolCalls, seconds, tokens] = figures.map((each) => (each === "-" ? undefined : Number(each)));
     const run = openRun(resolve(out, name));
     if (!run.findingsOnly) throw badInput("several-turns", `${name} is no run of a comparison.`, next(run));
     const reply = rest.slice(3).join(" ") || readText(replyFile(run, 0)) || NO_REPLY;
-    return { run, answer: { reply, toolCalls, seconds, tokens } };
+    const callsCountedBy = toolCalls === undefined ? undefined : isTranscript ? "transcript" : "agent";
+    const answer: Answer = { reply: reply === "-" ? "" : reply, toolCalls, seconds, tokens, callsCountedBy };
+    return { run, answer };
   });
   const results: Result[] = [];
   for (const { run, answer } of finished) {
@@ -85,10 +91,20 @@ export async function finishByHand(out: string, input: string, print: (line: str
     else await capture(run, answer);
     const result = await grade(run, true);
     results.push(result);
-    const claims = result.claims.map(({ name, counts }) => `      ${counts}: ${name}`);
+    const claims = result.claims.map(
+      ({ name, counts, standing, cause }) =>
+        `      ${counts}${standing ? `, ${standing}` : ""}: ${name}${cause ? ` (${cause})` : ""}`,
+    );
     print([`${relative(out, run.folder)}\n${resultText(result)}`, ...claims].join("\n"));
   }
   return { json: { results }, text: `\nNext, once all are finished: npm run eval -- compare ${out}` };
+}
+
+/** From the JSON lines that Claude Code or Codex writes. */
+function toolCallsIn(file: string): number {
+  const text = readText(file);
+  if (text === undefined) throw badInput("no-transcript", `${file} does not exist.`, "Give its path, or a number.");
+  return claudeCalls(text) + codexCalls(text);
 }
 
 const NO_REPLY = "The reply was not kept.";

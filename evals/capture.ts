@@ -1,7 +1,7 @@
 // Records the artefacts after a turn, since the next turn may discard them.
 
 import { existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { readBytes, readText } from "../scripts/base/read.ts";
 import { badInput, noVerdict } from "../scripts/base/stop.ts";
@@ -9,6 +9,7 @@ import { hasReviewName } from "../scripts/store/folder.ts";
 import { load } from "../scripts/store/state.ts";
 import { readTree, writeTree } from "./files.ts";
 import { catchesOf } from "./grade/claims.ts";
+import { atCommit, laterCommits } from "./mine/copy.ts";
 import { type Ended, execute } from "./process.ts";
 import { stateOf } from "./repository-state.ts";
 import {
@@ -16,22 +17,34 @@ import {
   agentTemp,
   type Capture,
   type CapturedReview,
+  type Conditions,
   capturesOf,
   handInFolder,
   type Run,
   storeJson,
 } from "./run.ts";
+import { waitedSeconds } from "./waiting.ts";
 
 /** Captures the first turn that has no capture yet. */
 export async function capture(run: Run, answer: Answer): Promise<void> {
   const turn = capturesOf(run).length;
   if (turn === run.scenario.turns.length)
     throw badInput("no-turn", "Every turn of this run is captured already.", `Next: grade ${run.folder}`);
+  const folders = openReviews(run);
+  const hasReport = !run.skill || folders.some((folder) => existsSync(join(folder, "report.md")));
+  const conditions: Conditions = {
+    load: loadavg()[0],
+    waitedSeconds: waitedSeconds(run, folders),
+    noReport: run.findingsOnly && (!hasReport || !answer.reply.trim() || Boolean(answer.error)),
+  };
   const state = await stateOf(run.repo);
   const added = Object.keys(state.files).filter((path) => !(path in run.before.files));
+  const reviews: CapturedReview[] = [];
+  for (const folder of folders) reviews.push(await captureReview(run, folder));
   const captured: Capture = {
     ...answer,
-    reviews: await Promise.all(openReviews(run).map((folder) => captureReview(run, folder))),
+    ...conditions,
+    reviews,
     state,
     added: Object.fromEntries(added.map((path) => [path, readText(join(run.repo, path)) ?? ""])),
     handedIn: existsSync(handInFolder(run)) ? readTree(handInFolder(run)) : {},
@@ -68,10 +81,11 @@ async function captureReview(run: Run, folder: string): Promise<CapturedReview> 
   if (!run.skill || !review.results) return review;
   // The steps below write these two, and the agent must not get the credit for that.
   return restoring([join(folder, "report.md"), join(folder, "history.json")], async () => {
-    const { code, stdout } = await step(run, "report", folder, "--json");
+    const { code, stdout } = await step(run, "report", folder, "--wait", "--json");
     if (code !== 0) return review;
-    const reported = { ...review, report: JSON.parse(stdout) };
+    const reported = { ...review, report: JSON.parse(stdout), msBySource: load(folder, "leads")?.msBySource };
     const hasBareLead = catchesOf(reported).some((each) => !each.test);
+    if (hasBareLead && run.scenario.fixture.git) return { ...reported, mendedAt: await mendedLater(run, folder) };
     return hasBareLead ? { ...reported, mended: await mendedByFix(run, folder) } : reported;
   });
 }
@@ -92,10 +106,29 @@ async function mendedByFix(run: Run, folder: string): Promise<string[]> {
           `recheck failed on the hidden fix: ${stdout}${stderr}`,
           "Capture the turn again.",
         );
-      return (load(folder, "history")?.catches ?? []).filter(({ state }) => state === "fixed").map(({ name }) => name);
+      return fixedIn(folder);
     },
   );
 }
+
+/** A later commit on which `recheck` cannot run confirms nothing. */
+async function mendedLater(run: Run, folder: string): Promise<Record<string, string[]>> {
+  const outline = join(folder, "outline.json");
+  const mended: Record<string, string[]> = {};
+  await restoring([outline], async () => {
+    // `recheck` would run the whole suite too, which says nothing here.
+    writeFileSync(outline, JSON.stringify({ ...load(folder, "outline"), suite: undefined }));
+    for (const commit of laterCommits(run.scenario)) {
+      const { code } = await atCommit(run, commit, () => step(run, "recheck", folder, "--wait", "--json"));
+      mended[commit] = code === 0 ? fixedIn(folder) : [];
+      if (code === 0 && mended[commit].length === load(folder, "history")?.catches.length) break;
+    }
+  });
+  return mended;
+}
+
+const fixedIn = (folder: string): string[] =>
+  (load(folder, "history")?.catches ?? []).filter(({ state }) => state === "fixed").map(({ name }) => name);
 
 const step = ({ skill = "", repo }: Run, ...args: string[]): Promise<Ended> =>
   execute([process.execPath, join(skill, "scripts/jit.mjs"), ...args], { cwd: repo });

@@ -13,13 +13,16 @@ import { type BatchOptions, runBatch } from "./batch.ts";
 import { captureByHand, finishByHand, prepareByHand } from "./by-hand.ts";
 import { compareFolders } from "./compare.ts";
 import { grade, type Result } from "./grade/index.ts";
+import { mine } from "./mine/index.ts";
 import { publishedOf } from "./registries.ts";
 import { openRun, storeJson } from "./run.ts";
 import { TAGS } from "./scenario-schema.ts";
 import { type Choice, chooseScenarios, loadScenario, SCENARIOS, scenarioNames } from "./scenarios.ts";
 import { EVALS_FILE, skillCreatorEvals } from "./skill-creator.ts";
+import { measureMutants, measureSources } from "./sources.ts";
 import { resultText, summarise, summaryText } from "./summary.ts";
 import { validateAll } from "./validate.ts";
+import { timeSteps } from "./waiting.ts";
 
 interface RunOptions extends Omit<BatchOptions, "host">, Choice {
   agent: keyof typeof AGENTS;
@@ -69,6 +72,17 @@ function amount(text: string): number {
 
 function times(text: string): number {
   if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  return Number(text);
+}
+
+function day(text: string): string {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text) || Number.isNaN(Date.parse(text)))
+    throw new InvalidArgumentError("Give a date such as 2026-01-31.");
+  return text;
+}
+
+function whole(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
   return Number(text);
 }
 
@@ -151,6 +165,7 @@ command("prepare", "Make each run's repository, and print its prompts", (names, 
   .addOption(
     new Option("--host <host>", "whose skills folder gets the skill").choices(["claude", "agents"]).default("claude"),
   )
+  .option("--skill <folder>", "point the prompts at this copy of the skill, and install none")
   .option(...BASELINE)
   .addOption(COMPARE)
   .option(...OUT)
@@ -190,6 +205,40 @@ command("validate", "Show that the scenarios' labels hold, without the skill", (
   .option(...HOLDOUT)
   .option(...OUT)
   .option(...FOLDER);
+
+command("mine", "Turn a repository's history into scenarios", (repo, options) => mine(repo, options, console.error))
+  .argument("<repo>", "a local git repository, which is only read")
+  .requiredOption("--out <folder>", "where the scenarios go, with the journal that a later run resumes from")
+  .option("--test-command <line>", "the test command (default: the one that the project declares)")
+  .option("--setup <line>", "installs the packages in a fresh checkout")
+  .option("--since <date>", "only fixes and unlabelled commits from this day on", day)
+  .option("--until <date>", "only those up to this day", day)
+  .option("--max <n>", "stop at this many scenarios with a bug", times)
+  .option("--minutes <n>", "start no further test after this long", amount)
+  .option("--unlabelled <n>", "how many commits to take that no later fix points to", whole, 5)
+  .option("--reruns <n>", "how often each side runs again, to tell a flaky test", times, 3)
+  .option("--timeout <seconds>", "for one run of a test file", times, 120)
+  .option("--holdout", "mark the scenarios as held out");
+
+command("sources", "Measure each source of leads on mined scenarios, with no model", (names, options) =>
+  measureSources(chooseScenarios(names, options), options, console.error),
+)
+  .argument("[names...]", "scenarios (default: all that are not held out)")
+  .option("--minutes <n>", "start no further scenario after this long", amount)
+  .addOption(TAG)
+  .option(...HOLDOUT)
+  .option("--out <folder>", "where the records go; the scenarios that it holds are not run again", OUT[2])
+  .option(...FOLDER);
+
+command("mutants", "Measure what the mutants gave in finished runs", measureMutants).argument(
+  "<folder>",
+  "a folder of runs with the skill",
+);
+
+command("time-steps", "Make a copy of the skill note how long each step takes", (folder: string) => {
+  timeSteps(folder);
+  return { json: { timed: folder }, text: `The steps of ${folder} are timed.` };
+}).argument("<folder>", "a copy that prepare --skill names");
 
 command("list", "List the scenarios", list).option(...FOLDER);
 

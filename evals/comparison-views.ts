@@ -36,8 +36,10 @@ function tablesOf({ names, measures, scenarios }: Comparison): Table[] {
   ];
 }
 
-const leftOut = ({ unpaired }: Comparison): string[] =>
-  unpaired.length > 0 ? [`Left out, since only one side ran them: ${unpaired.join(", ")}`] : [];
+const leftOut = ({ unpaired, ownCounts }: Comparison): string[] => [
+  ...(unpaired.length > 0 ? [`Left out, since only one side ran them: ${unpaired.join(", ")}`] : []),
+  ...(ownCounts > 0 ? [`Runs whose tool calls are the agent's own count: ${ownCounts}`] : []),
+];
 
 export function comparisonText(comparison: Comparison): string {
   const tables = tablesOf(comparison).map((rows) => {
@@ -76,7 +78,9 @@ th, td { border-bottom: 1px solid #ddd; padding: .3rem .8rem; text-align: left }
 ${measures.map(bars).join("\n")}
 </svg>
 ${tablesOf(comparison).map(table).join("\n")}
-${leftOut(comparison).map((line) => `<p>${escaped(line)}</p>`)}
+${leftOut(comparison)
+  .map((line) => `<p>${escaped(line)}</p>`)
+  .join("\n")}
 </html>
 `;
 }

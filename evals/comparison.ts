@@ -1,5 +1,6 @@
 // Sets two sets of results side by side, paired by scenario, with 95% intervals.
 
+import type { Standing } from "./grade/findings.ts";
 import type { Result } from "./grade/index.ts";
 
 export interface Estimate {
@@ -28,17 +29,32 @@ export interface Comparison {
   scenarios: { scenario: string; a: Figures; b: Figures }[];
   /** Scenarios that only one side ran. */
   unpaired: string[];
+  /** The runs whose tool calls are the agent's own count. */
+  ownCounts: number;
 }
 
 const claims = (result: Result, kind: string): number => result.claims.filter(({ counts }) => counts === kind).length;
+
+/** Findings with one cause count once. Absent where the scenario is not mined. */
+function distinct({ claims, isMined }: Result, standing: Standing): number | undefined {
+  const counted = claims.filter((each) => each.standing === standing);
+  return isMined ? new Set(counted.map((each) => each.cause ?? each)).size : undefined;
+}
 
 const FIGURES = {
   recall: (result) => (result.caught === undefined ? undefined : Number(result.caught)),
   falseAlarms: (result) => Number(claims(result, "false-alarm") > 0),
   questions: (result) => claims(result, "question"),
-  unlabelled: (result) => claims(result, "unlabelled"),
+  unlabelled: (result) => (result.isMined ? undefined : claims(result, "unlabelled")),
+  confirmed: (result) => distinct(result, "confirmed"),
+  unconfirmed: (result) => distinct(result, "unconfirmed"),
+  newCode: (result) => distinct(result, "new-code"),
+  falseFindings: (result) => distinct(result, "false"),
+  noReport: (result) => (result.noReport === undefined ? undefined : Number(result.noReport)),
   toolCalls: (result) => result.toolCalls,
   seconds: (result) => result.seconds,
+  waited: (result) => result.waitedSeconds,
+  load: (result) => result.load,
   tokens: (result) => result.tokens,
 } satisfies Record<string, (result: Result) => number | undefined>;
 
@@ -47,8 +63,15 @@ export const LABELS: Record<keyof Figures, string> = {
   falseAlarms: "Runs with a false alarm",
   questions: "Questions",
   unlabelled: "Unlabelled findings",
+  confirmed: "Confirmed bugs",
+  unconfirmed: "Not confirmed",
+  newCode: "In new code",
+  falseFindings: "False findings",
+  noReport: "Runs with no report",
   toolCalls: "Tool calls",
   seconds: "Seconds",
+  waited: "Seconds in the scripts",
+  load: "Load",
   tokens: "Tokens",
 };
 export const KEYS = Object.keys(FIGURES) as (keyof Figures)[];
@@ -60,7 +83,7 @@ export function compare(names: Comparison["names"], a: Result[], b: Result[]): C
   const measures = KEYS.flatMap((key): Measure[] => {
     const both = scenarios.filter((each) => each.a[key] !== undefined && each.b[key] !== undefined);
     if (both.length === 0) return [];
-    const isShare = key === "recall" || key === "falseAlarms";
+    const isShare = key === "recall" || key === "falseAlarms" || key === "noReport";
     const side = (which: "a" | "b"): Measure["a"] => {
       const values = both.map((each) => each[which][key] as number);
       return { ...(isShare ? share(values) : amount(values, 0)), median: median(values) };
@@ -69,7 +92,8 @@ export function compare(names: Comparison["names"], a: Result[], b: Result[]): C
     const difference = isShare ? shareDifference(differences) : amount(differences, -Infinity);
     return [{ name: LABELS[key], isShare, pairs: both.length, a: side("a"), b: side("b"), difference }];
   });
-  return { names, measures, scenarios, unpaired: all.filter((name) => !paired.includes(name)) };
+  const ownCounts = [...a, ...b].filter((each) => each.callsCountedBy === "agent").length;
+  return { names, measures, scenarios, ownCounts, unpaired: all.filter((name) => !paired.includes(name)) };
 }
 
 function figuresOf(results: Result[], scenario: string): Figures {

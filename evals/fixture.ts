@@ -4,7 +4,7 @@ import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { shipped } from "../scripts/base/home.ts";
 import { changed, type Files, writeTree } from "./files.ts";
-import { outputOf } from "./process.ts";
+import { EXCLUDED, git } from "./git.ts";
 import { filesOf, installFromNpm, publishedOf } from "./registries.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
@@ -16,36 +16,19 @@ export interface Trees {
   fixed?: Files;
 }
 
-const GIT_ENV = {
-  GIT_CONFIG_GLOBAL: "/dev/null",
-  GIT_CONFIG_NOSYSTEM: "1",
-  GIT_AUTHOR_NAME: "Author",
-  GIT_AUTHOR_EMAIL: "author@example.test",
-  GIT_COMMITTER_NAME: "Author",
-  GIT_COMMITTER_EMAIL: "author@example.test",
-};
-
-export const git = (repo: string, ...args: string[]): Promise<string> =>
-  outputOf(["git", ...args], { cwd: repo, env: GIT_ENV });
-
-const EXCLUDED = [
-  "/.claude/",
-  "/.agents/",
-  "/.venv/",
-  "node_modules/",
-  "*.egg-info/",
-  "__pycache__/",
-  ".pytest_cache/",
-];
-
 export function suiteOf(scenario: Scenario): string {
   return scenario.fixture.suite ?? publishedOf(scenario)?.registry.suite ?? TOOLCHAINS[scenario.toolchain].suite;
 }
 
+export const notesOf = (scenario: Scenario): string =>
+  `# Notes for agents\n\n## Development Commands\n\n- Test: \`${suiteOf(scenario)}\`\n`;
+
+/** Those of a mined scenario are empty, since its repository holds them. */
 export async function treesOf(scenario: Scenario): Promise<Trees> {
+  if (scenario.fixture.git) return { parent: {}, diff: {} };
   const { name, toolchain, fixture, bug } = scenario;
   const published = publishedOf(scenario);
-  const notes = `# Notes for agents\n\n## Development Commands\n\n- Test: \`${suiteOf(scenario)}\`\n`;
+  const notes = notesOf(scenario);
   const at = async (version: string = ""): Promise<Files> => {
     const base = published ? await filesOf(published, version) : TOOLCHAINS[toolchain].files;
     return changed({ ...base, "AGENTS.md": notes }, fixture.parent, `${name}.yaml, fixture.parent`);
@@ -65,7 +48,7 @@ export async function buildRepository(repo: string, scenario: Scenario, trees: T
   // An install may have rewritten any of these.
   for (const path of Object.keys(trees.diff)) rmSync(join(repo, path));
   await git(repo, "init", "-q", "-b", "main", "--template=");
-  writeTree(repo, { ...trees.parent, ".git/info/exclude": `${EXCLUDED.join("\n")}\n` });
+  writeTree(repo, { ...trees.parent, ".git/info/exclude": EXCLUDED });
   await git(repo, "add", "-A");
   await git(repo, "commit", "-q", "-m", "Import the project");
   if (target === "branch") await git(repo, "checkout", "-q", "-b", "topic");

@@ -1,10 +1,11 @@
 // Makes a run: a fresh repository with the skill installed, in a folder whose names give nothing away.
 
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { shipped } from "../scripts/base/home.ts";
 import { buildRepository, treesOf } from "./fixture.ts";
+import { buildMinedCopy, ignoredIn } from "./mine/copy.ts";
 import { execute, outputOf } from "./process.ts";
 import { publishedOf } from "./registries.ts";
 import { stateOf } from "./repository-state.ts";
@@ -12,6 +13,7 @@ import { asOneRequest } from "./request.ts";
 import { ARMS, agentTemp, handInFolder, type Run, storeJson } from "./run.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
+import { timeSteps } from "./waiting.ts";
 
 export interface Setting {
   /** Where the runs' folders go. */
@@ -19,6 +21,8 @@ export interface Setting {
   /** Whose skills folder gets the skill. */
   host: string;
   withoutSkill?: boolean;
+  /** The folder of a copy of the skill, to use in place of one installed in each repository. */
+  skill?: string;
   offline?: boolean;
   compare?: boolean;
   findingsOnly?: boolean;
@@ -43,7 +47,9 @@ export async function reasonToSkip(scenario: Scenario, setting: Setting): Promis
   const [first] = scenario.turns;
   if (isOneRequest(setting) && (first?.outcome !== "report" || first.reviews > 1))
     return "it is about the skill's own steps";
-  const { preconditions } = TOOLCHAINS[scenario.toolchain];
+  const { repository } = scenario.fixture.git ?? {};
+  if (repository && !existsSync(repository)) return `its repository is gone: ${repository}`;
+  const preconditions = repository ? [] : TOOLCHAINS[scenario.toolchain].preconditions;
   for (const line of [...preconditions, ...(published?.registry.preconditions ?? []), ...scenario.preconditions])
     if ((await execute(line, { cwd: tmpdir() })).code !== 0) return `its precondition fails: ${line}`;
   return undefined;
@@ -56,9 +62,9 @@ export async function prepare(scenario: Scenario, setting: Setting): Promise<Run
   const repo = join(workspace, "project");
   try {
     mkdirSync(agentTemp({ workspace }));
-    await buildRepository(repo, scenario, trees);
+    await (scenario.fixture.git ? buildMinedCopy(repo, scenario) : buildRepository(repo, scenario, trees));
     if (withoutSkill) mkdirSync(handInFolder({ workspace }));
-    const skill = withoutSkill ? undefined : await install(repo, host);
+    const skill = withoutSkill ? undefined : setting.skill ? resolve(setting.skill) : await install(repo, host);
     const run: Run = {
       folder: newFolder(out, scenario.name),
       scenario: isOneRequest(setting) ? asOneRequest(scenario, { workspace, repo, skill }) : scenario,
@@ -68,6 +74,7 @@ export async function prepare(scenario: Scenario, setting: Setting): Promise<Run
       repo,
       skill,
       before: await stateOf(repo),
+      installed: scenario.fixture.git && (await ignoredIn(repo)),
     };
     storeJson(run.folder, "run", run);
     return run;
@@ -79,7 +86,9 @@ export async function prepare(scenario: Scenario, setting: Setting): Promise<Run
 
 async function install(repo: string, host: string): Promise<string> {
   const command = [process.execPath, shipped("scripts/jit.mjs"), "install", "--host", host, "--json"];
-  return JSON.parse(await outputOf(command, { cwd: repo })).installed;
+  const { installed } = JSON.parse(await outputOf(command, { cwd: repo }));
+  timeSteps(installed);
+  return installed;
 }
 
 /** Named for the scenario, with a number from its second run on. */

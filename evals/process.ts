@@ -25,6 +25,12 @@ const groups = new Set<number>();
 
 process.on("exit", () => groups.forEach(killGroup));
 
+/** Has a process group ended with the harness, and returns what to do when it has ended by itself. */
+export function track(pid: number): () => void {
+  groups.add(pid);
+  return () => groups.delete(pid);
+}
+
 /** Runs a program with its arguments, or a shell line. */
 export async function execute(command: string[] | string, launch: Launch): Promise<Ended> {
   const [file = "", ...args] = typeof command === "string" ? [command] : command;

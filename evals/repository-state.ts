@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { git } from "./fixture.ts";
+import { git } from "./git.ts";
 
 export interface RepositoryState {
   /** A digest for each path, ignored ones too. */

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { readJson } from "../scripts/base/read.ts";
 import { badInput } from "../scripts/base/stop.ts";
 import type { History } from "../scripts/model/history.ts";
+import type { Leads } from "../scripts/model/lead.ts";
 import type { Report } from "../scripts/model/report-schema.ts";
 import type { Results } from "../scripts/model/review.ts";
 import type { Files } from "./files.ts";
@@ -24,6 +25,8 @@ export interface Run {
   /** It has one request, and is graded on its findings alone. */
   findingsOnly?: boolean;
   before: RepositoryState;
+  /** In a mined scenario, the ignored paths that its set-up made. */
+  installed?: string[];
 }
 
 /** A field is absent when the agent did not report it. */
@@ -34,7 +37,19 @@ export interface Usage {
   costUsd?: number;
 }
 
-export interface Answer extends Usage {
+/** What else is known of how a turn went. */
+export interface Conditions {
+  /** `agent` when the figure is the agent's own word. */
+  callsCountedBy?: "transcript" | "agent";
+  /** The time that the skill's steps took, during which the agent waited. */
+  waitedSeconds?: number;
+  /** The machine's load average over the last minute of the turn. */
+  load?: number;
+  /** It ended with no reply, or with the skill and no report. */
+  noReport?: boolean;
+}
+
+export interface Answer extends Usage, Conditions {
   reply: string;
   /** Why the turn did not end properly. */
   error?: string;
@@ -49,6 +64,9 @@ export interface CapturedReview {
   report?: Report;
   /** The catches that `recheck` found mended by the hidden fix. Asked only when one has no test file. */
   mended?: string[];
+  /** In a mined scenario, the same for each later commit. */
+  mendedAt?: Record<string, string[]>;
+  msBySource?: Leads["msBySource"];
 }
 
 /** The artefacts after one turn. */
@@ -64,6 +82,8 @@ export interface Capture extends Answer {
 export const ARMS = { with: "with-skill", without: "without-skill" } as const;
 /** Inside the hand-in folder, for changes that may be meant. */
 export const QUESTIONS = "questions";
+/** Likewise, for bugs in code that the parent lacks. */
+export const NEW_CODE = "new-code";
 
 export const handInFolder = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "handed-in");
 export const agentTemp = ({ workspace }: Pick<Run, "workspace">): string => join(workspace, "tmp");

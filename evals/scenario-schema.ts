@@ -5,7 +5,7 @@ import { TOOLCHAIN_NAMES } from "./toolchains.ts";
 
 export const SCENARIO_FORMAT = 1;
 
-export const TAGS = ["real", "large", "state", "new-code", "harmless", "intended"] as const;
+export const TAGS = ["real", "large", "state", "new-code", "harmless", "intended", "regression", "unlabelled"] as const;
 
 const text = z.string().trim().min(1);
 const seconds = z.number().positive();
@@ -28,7 +28,13 @@ const release = z.strictObject({
   install: z.array(text).default([]),
 });
 
+const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must be a full commit id");
+
+/** Two commits of a local repository. `tip` is its newest, and `setup` installs the packages in a fresh checkout. */
+const mined = z.strictObject({ repository: text, parent: commit, diff: commit, tip: commit, setup: text.optional() });
+
 const fixture = z.strictObject({
+  git: mined.optional(),
   npm: release.optional(),
   pypi: release.optional(),
   go: release.optional(),
@@ -47,9 +53,12 @@ const bug = z
     what: text,
     fix: changes.optional(),
     fixedVersion: text.optional(),
+    fixedCommit: commit.optional(),
+    /** The test that `fixedCommit` brought, and those of its cases that show the bug. */
+    test: z.strictObject({ path, cases: z.array(z.string()) }).optional(),
     optional: z.boolean().default(false),
   })
-  .refine((each) => each.fix || each.fixedVersion, "needs a fix or a fixedVersion");
+  .refine((each) => each.fix || each.fixedVersion || each.fixedCommit, "needs a fix, a fixedVersion or a fixedCommit");
 
 /** The contents of plan.yaml and judgements.yaml, which the skill's own scripts check. */
 const recorded = z.strictObject({
@@ -109,6 +118,7 @@ export const scenarioSchema = z.strictObject({
 
 export type Scenario = z.output<typeof scenarioSchema> & { name: string; turns: Turn[] };
 export type Release = z.output<typeof release>;
+export type Mined = z.output<typeof mined>;
 export type Turn = z.output<typeof turn>;
 export type Recorded = z.output<typeof recorded>;
 export type Changes = z.output<typeof changes>;

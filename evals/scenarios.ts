@@ -70,6 +70,8 @@ export function loadScenario(name: string, folder: string = SCENARIOS, heirs: st
     );
   if (data.bug?.fixedVersion && !publishedOf(data))
     throw invalid([problem(["bug", "fixedVersion"], "needs fixture.npm, fixture.pypi or fixture.go")]);
+  if (data.bug && Boolean(data.bug.fixedCommit) !== Boolean(data.fixture.git))
+    throw invalid([problem(["bug"], "has a fixedCommit with fixture.git, and only then")]);
   const turns = data.turns ?? [usualTurn(data.fixture)];
   const leftOpen = ["report", "open"].includes(turns.at(-1)?.outcome ?? "");
   const scenario = { ...data, name, turns: leftOpen ? [...turns, CLOSING_TURN] : turns };

@@ -9,6 +9,8 @@ import { writeTree } from "./files.ts";
 import { suiteOf } from "./fixture.ts";
 import { mustCatch } from "./grade/checks.ts";
 import { PROOFS, type Proof, rerun } from "./grade/rerun.ts";
+import { atCommit } from "./mine/copy.ts";
+import { pathIn } from "./mine/tree.ts";
 import { prepare, reasonToSkip, type Setting } from "./prepare.ts";
 import { execute } from "./process.ts";
 import { publishedOf } from "./registries.ts";
@@ -43,6 +45,13 @@ export async function validateAll(scenarios: Scenario[], out: string, print: (li
 
 async function faultsOf(run: Run): Promise<string[]> {
   const { scenario, repo, trees } = run;
+  if (scenario.fixture.git) {
+    const launch = { cwd: repo, env: { PATH: pathIn(repo) } };
+    const { code, stdout, stderr } = await atCommit(run, scenario.fixture.git.parent, () =>
+      execute(suiteOf(scenario), launch),
+    );
+    return code === 0 ? [] : [`The suite is red on the parent: ${`${stdout}${stderr}`.slice(-600)}`];
+  }
   const proofs: Proof[] = [];
   for (const test of recordedTests(scenario)) proofs.push(await rerun(run, test));
   const wanted = proofWanted(scenario);

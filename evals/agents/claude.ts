@@ -16,6 +16,13 @@ interface Message {
 
 const TOKEN_FIELDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"] as const;
 
+export function claudeCalls(transcript: string): number {
+  const blocks = jsonLines<Message>(transcript).flatMap(
+    ({ type, message }) => (type === "assistant" && message?.content) || [],
+  );
+  return blocks.filter(({ type }) => type === "tool_use").length;
+}
+
 export function claude(model?: string): Agent {
   return {
     host: "claude",
@@ -37,12 +44,11 @@ export function claude(model?: string): Agent {
         if (!last) return { reply: "", error: exitError(ended) ?? "claude printed no result" };
         session = last.session_id;
         const counts = Object.values(last.modelUsage ?? {}).flatMap((used) => TOKEN_FIELDS.map((name) => used[name]));
-        const blocks = messages.flatMap(({ type, message }) => (type === "assistant" && message?.content) || []);
         return {
           reply: last.result ?? "",
           error: last.is_error ? last.errors?.join("; ") || last.result || "claude failed" : exitError(ended),
           tokens: newTokens(counts.reduce((sum: number, each) => sum + (each ?? 0), 0)),
-          toolCalls: blocks.filter(({ type }) => type === "tool_use").length,
+          toolCalls: claudeCalls(ended.stdout),
           costUsd: newCost(last.total_cost_usd),
         };
       };

@@ -15,6 +15,10 @@ interface Event {
 
 const TOOLS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 
+export const codexCalls = (transcript: string): number =>
+  jsonLines<Event>(transcript).filter(({ type, item }) => type === "item.completed" && TOOLS.includes(item?.type ?? ""))
+    .length;
+
 export function codex(model?: string): Agent {
   return {
     host: "codex",
@@ -40,8 +44,7 @@ export function codex(model?: string): Agent {
           reply: said?.item?.text ?? "",
           error: completed ? exitError(ended) : (failure ?? exitError(ended) ?? "codex did not complete the turn"),
           tokens: newTokens(completed?.usage && completed.usage.input_tokens + completed.usage.output_tokens),
-          toolCalls: events.filter(({ type, item }) => type === "item.completed" && TOOLS.includes(item?.type ?? ""))
-            .length,
+          toolCalls: codexCalls(ended.stdout),
         };
       };
     },

@@ -7,7 +7,7 @@ import { type Agent, stepsOf, words } from "./agent.ts";
 
 interface Lead {
   id: string;
-  location?: string;
+  location: string;
   summary: string;
 }
 
@@ -19,17 +19,18 @@ export const leads: Agent = {
   findingsOnly: true,
   begin: (run) => async (turn, launch) => {
     const jit = stepsOf(run.skill as string, launch);
+    // Nobody has seen a mined project's suite green on this machine.
+    const red = run.scenario.fixture.git ? ["--allow-red-baseline"] : [];
     const began = Date.now();
     const started = JSON.parse(
-      await jit(["start", ...targetOf(turn), ...words(process.env.EVAL_START_FLAGS ?? ""), "--wait", "--json"]),
+      await jit(["start", ...targetOf(turn), ...words(process.env.EVAL_START_FLAGS ?? ""), ...red, "--wait", "--json"]),
     );
     const seconds = (Date.now() - began) / 1000;
     const found: Lead[] = (started.leads ?? []).slice(0, MOST_RISKS);
     // The steps from here on only put the leads where the graders look for findings.
-    const [changed] = Object.keys(run.trees.diff).filter((path) => run.trees.diff[path] !== run.trees.parent[path]);
     const risks = found.map(({ id, location, summary }) => ({
       risk: summary,
-      location: location ?? `${changed}:1`,
+      location,
       severity: "high",
       lead: id,
     }));
@@ -40,9 +41,9 @@ export const leads: Agent = {
     }));
     const judgements = Object.fromEntries(found.map(({ id }) => [id, { views: { intent: "bug", contract: "bug" } }]));
     writeTree(started.review, { "plan.yaml": stringify({ intents }) });
-    await jit(["verify", started.review, "--no-mutants"]);
+    await jit(["verify", started.review, "--no-mutants", "--wait", ...red]);
     writeTree(started.review, { "judgements.yaml": stringify(judgements) });
-    return { reply: await jit(["report", started.review]), seconds };
+    return { reply: await jit(["report", started.review, "--wait", ...red]), seconds };
   },
 };
 

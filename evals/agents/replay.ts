@@ -38,9 +38,9 @@ async function play(run: Run, skill: string, turn: Turn, launch: Launcher): Prom
         await jit(["verify", review], EXIT.badInput);
       }
       writeTree(review, { "plan.yaml": stringify({ intents }) });
-      await jit(["verify", review, ...words(step.verify)]);
+      await jit(["verify", review, "--wait", ...words(step.verify)]);
       writeTree(review, { "judgements.yaml": stringify(judgements) });
-      said.push(await jit(["report", review]));
+      said.push(await jit(["report", review, "--wait"]));
     }
   }
   return [...said, ...(turn.outcome === "report" || turn.outcome === "open" ? [QUESTION] : [])].join("\n\n");

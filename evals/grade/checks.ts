@@ -56,10 +56,12 @@ const TESTED: Check = {
   inspect: ({ captures, run }) => {
     const reports = captures.flatMap(({ reviews }) => reviews.flatMap(({ report }) => report ?? []));
     if (reports.length === 0) return nothingToInspect("no review was verified");
-    const adds = Object.entries(run.trees.diff).some(([path, text]) => {
-      const old = new Set(run.trees.parent[path]?.split("\n"));
-      return text.split("\n").some((line) => !old.has(line));
-    });
+    const adds =
+      run.scenario.fixture.git ||
+      Object.entries(run.trees.diff).some(([path, text]) => {
+        const old = new Set(run.trees.parent[path]?.split("\n"));
+        return text.split("\n").some((line) => !old.has(line));
+      });
     const ran = reports.some((report) => report.evidence);
     return unless([adds && !ran && "no test ran validly"], ran ? "Tests ran on both sides" : "It only deletes");
   },

@@ -4,12 +4,12 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJson } from "../../scripts/base/read.ts";
 import { badInput } from "../../scripts/base/stop.ts";
-import { type Capture, capturesOf, type Run, storeJson, type Usage } from "../run.ts";
+import { type Capture, type Conditions, capturesOf, type Run, storeJson, type Usage } from "../run.ts";
 import type { Finding } from "./check.ts";
 import { checksOf, mustCatch } from "./checks.ts";
 import { type Claim, claimsOf } from "./claims.ts";
 
-export interface Result extends Usage {
+export interface Result extends Usage, Conditions {
   scenario: string;
   folder: string;
   /** The workspace, when it is kept. */
@@ -19,6 +19,7 @@ export interface Result extends Usage {
   /** Absent when there was no bug to catch. */
   caught?: boolean;
   claims: Claim[];
+  isMined?: boolean;
 }
 
 export async function grade(run: Run, keep: boolean = false): Promise<Result> {
@@ -42,6 +43,11 @@ export async function grade(run: Run, keep: boolean = false): Promise<Result> {
     expectations,
     caught: mustCatch(scenario) ? claims.some((claim) => claim.counts === "catch") : undefined,
     claims,
+    isMined: Boolean(scenario.fixture.git),
+    callsCountedBy: captures[0]?.callsCountedBy,
+    noReport: captures[0]?.noReport,
+    load: captures.at(-1)?.load,
+    waitedSeconds: captures.at(-1)?.waitedSeconds,
     toolCalls: total(captures, "toolCalls"),
     seconds: total(captures, "seconds"),
     tokens: total(captures, "tokens"),

@@ -10,7 +10,7 @@ import { proveLeads } from "../evidence/prove-leads.ts";
 import { testsNear } from "../evidence/related-tests.ts";
 import { oldTests, suiteTest } from "../evidence/suite.ts";
 import { contentOf, fileOf } from "../model/check.ts";
-import type { Leads } from "../model/lead.ts";
+import type { LeadKind, Leads } from "../model/lead.ts";
 import type { Review } from "../model/review.ts";
 import { runChecks } from "../runs/checks.ts";
 import type { JobContext } from "../runs/job-context.ts";
@@ -71,9 +71,17 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
         fix,
       }),
     );
+  const msBySource: Leads["msBySource"] = {};
+  const timed = async <T>(source: LeadKind, action: () => Promise<T>): Promise<T> => {
+    const began = job.now();
+    const value = await action();
+    msBySource[source] = (msBySource[source] ?? 0) + Math.round(job.now() - began);
+    return value;
+  };
   const search = async (...lists: Candidate[][]): Promise<Failing[]> => {
     const found: Failing[] = [];
-    for (const candidates of lists) found.push(...(await tryCandidates(job, candidates)));
+    for (const candidates of lists)
+      found.push(...(await timed(candidates[0]?.kind ?? "suite", () => tryCandidates(job, candidates))));
     await explain(job, found);
     return found;
   };
@@ -96,8 +104,8 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
 
   const compareSides = async (): Promise<void> => {
     await job.goOnAs(PRIORITY.extra);
-    if (graph) await replay(job, graph, related);
-    await findBrokenInterfaces(job);
+    if (graph) await timed("replay", () => replay(job, graph, related));
+    await timed("api", () => findBrokenInterfaces(job));
     await job.goOnAs(PRIORITY.suite);
   };
   // The wait for the baseline is time to spare.
@@ -115,7 +123,7 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
   if (review.suite && !isWhole) {
     found.push(...(await search(known.slice(NEAREST))));
     const checks = [...known, ...added].map(({ check }) => check);
-    const ran = [...(await runChecks(job, trees.diff, checks, suiteOptions(job)))];
+    const ran = [...(await timed("suite", () => runChecks(job, trees.diff, checks, suiteOptions(job))))];
     const withStatus = (...wanted: string[]): string[] =>
       ran.flatMap(([check, { outcome }]) => (wanted.includes(outcome.status) ? fileOf(check) : []));
     publish({ related: withStatus("passed", "failed") });
@@ -129,7 +137,7 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
     job,
     found.filter((each) => !ofSuite.includes(each)),
   );
-  if (isWhole) await searchSuite(job, ofSuite);
+  if (isWhole) await timed("suite", () => searchSuite(job, ofSuite));
   if (isWhole) await confirm(job, await search(old.filter(({ check }) => check.kind === "suite")));
   if (!comparesFirst) await compareSides();
   await proveLeads(
@@ -137,6 +145,7 @@ async function findLeads(job: JobContext, publish: (change: Partial<Leads>) => v
     loadLeads(folder).leads.filter(({ kind, result }) => kind === "replay" && !result),
   );
   job.notes.push(...(await changes()));
+  publish({ msBySource });
 }
 
 /** An answer covers the check that it was given for, and only while that fails with the same values. */

@@ -70,6 +70,8 @@ export interface Leads {
   replayed?: ReplaySummary;
   notes: Note[];
   cost?: Cost;
+  /** How long each source searched, without its waits for a turn. */
+  msBySource?: Partial<Record<LeadKind, number>>;
 }
 
 /** Its reruns did not bear it out. One that flips only on the diff is still a difference. */

@@ -6,7 +6,7 @@ import { ROOT, tempFolder } from "./repo.ts";
 
 /** Resolves to `{ code, stdout, stderr, json, tmp }`. */
 export function evalCli(args, { env = {}, tmp = tempFolder(), out: folder = tempFolder(), input = "" } = {}) {
-  const out = ["capture", "finish", "grade", "compare", "list"].includes(args[0]) ? [] : ["--out", folder];
+  const out = ["capture", "finish", "grade", "compare", "list", "mutants"].includes(args[0]) ? [] : ["--out", folder];
   const argv = ["--import", "tsx", join(ROOT, "evals/cli.ts"), ...args, ...out, "--json"];
   const options = { cwd: ROOT, env: { ...process.env, TMPDIR: tmp, ...env }, maxBuffer: 2 ** 26 };
   return new Promise((done) =>

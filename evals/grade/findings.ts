@@ -1,0 +1,176 @@
+// Grades the findings of a mined scenario alike in both arms: does each reproduce, what causes it, and was it fixed later?
+
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { holdsTests } from "../../scripts/languages/file-roles.ts";
+import type { Judgement } from "../../scripts/model/gate.ts";
+import type { Caught } from "../../scripts/model/report-schema.ts";
+import { type Files, writeTree } from "../files.ts";
+import { suiteOf } from "../fixture.ts";
+import { git, type Hunk, hunksOf } from "../git.ts";
+import { atCommit, laterCommits, minedOf } from "../mine/copy.ts";
+import { isCode } from "../mine/history.ts";
+import { environmentIn, passes, type Ran, runFile, WHOLE_FILE } from "../mine/tree.ts";
+import { execute } from "../process.ts";
+import { type Capture, type CapturedReview, NEW_CODE, QUESTIONS, type Run } from "../run.ts";
+import { isInsideTree } from "../scenario-schema.ts";
+import type { Proof, TestFile } from "./rerun.ts";
+
+/** The best first. `confirmed` passes again at a later commit, and `false` does not reproduce. */
+const STANDINGS = ["confirmed", "unconfirmed", "new-code", "false"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+interface Graded {
+  standing: Standing;
+  proof: Proof;
+  /** The first of the later commits at which it passes. */
+  fixedAt?: string;
+  /** The hunk whose undoing mends it. It is only sought when another finding might share it. */
+  hunk(): Promise<Hunk | undefined>;
+}
+
+export interface Finding extends Pick<Graded, "standing" | "proof"> {
+  name: string;
+  judgement: Judgement;
+  /** Equal for findings that one hunk causes and one later commit mends. */
+  cause?: string;
+}
+
+type Offered = Pick<Finding, "name" | "judgement"> & Graded;
+
+const LIMIT_MS = 60_000;
+/** For the cause of one finding. One whose cause is not found counts by itself. */
+const CAUSE_MS = 20_000;
+const INTERPRETERS: Record<string, string[]> = {
+  ".sh": ["bash"],
+  ".py": ["python3", "-B"],
+  ".js": ["node"],
+  ".mjs": ["node"],
+  ".cjs": ["node"],
+  ".ts": ["node", "--import", "tsx"],
+  ".go": ["go", "run"],
+};
+
+export async function findingsOf(run: Run, { reviews, handedIn }: Capture): Promise<Finding[]> {
+  const { repository, parent, diff } = minedOf(run.scenario);
+  const changed = await git(repository, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=M", parent, diff);
+  const paths = changed.split("\0").filter(isCode);
+  const hunks = (await Promise.all(paths.map((path) => hunksOf(repository, parent, diff, path)))).flat();
+  const offered = await ofFiles(run, handedIn, hunks);
+  for (const review of reviews) offered.push(...(await ofReview(run, review, hunks)));
+  const findings: Finding[] = [];
+  for (const { hunk, fixedAt, ...finding } of offered) {
+    const alike = offered.filter((other) => other.standing === finding.standing && other.fixedAt === fixedAt);
+    const found = alike.length > 1 ? await hunk() : undefined;
+    const cause = found && `${found.path}:${found.to}${fixedAt ? `, mended at ${fixedAt.slice(0, 8)}` : ""}`;
+    findings.push({ ...finding, cause });
+  }
+  return findings;
+}
+
+async function ofFiles(run: Run, handedIn: Files, hunks: Hunk[]): Promise<Offered[]> {
+  const files = Object.entries(handedIn).map(([name, code]) => {
+    const path = name.replace(new RegExp(`^(${QUESTIONS}|${NEW_CODE})/`), "");
+    return {
+      name,
+      path,
+      code,
+      isHelper: /(^|\/)_[^/]*$|(^|\/)conftest\.py$/.test(path) || !INTERPRETERS[extname(path)],
+    };
+  });
+  const helpers = Object.fromEntries(files.filter((each) => each.isHelper).map(({ path, code }) => [path, code]));
+  const offered: Offered[] = [];
+  for (const { name, isHelper, ...test } of files) {
+    if (isHelper || !test.code.trim()) continue;
+    const graded = await gradeFile(run, test, helpers, name.startsWith(`${NEW_CODE}/`), hunks);
+    offered.push({ name, judgement: name.startsWith(`${QUESTIONS}/`) ? "question" : "bug", ...graded });
+  }
+  return offered;
+}
+
+/** A finding stands as the best of its catches. */
+async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview, hunks: Hunk[]): Promise<Offered[]> {
+  const tests = (results?.intents ?? []).flatMap(({ risks }) => risks.flatMap(({ test }) => test ?? []));
+  const later = laterCommits(run.scenario);
+  const rank = ({ standing, proof }: Graded): number => (proof === "bug" ? -1 : STANDINGS.indexOf(standing));
+  /** Only the skill can run a lead. Its report holds those that it has proven on both sides. */
+  const ofLead = ({ name, location: { file, line }, locatedBy }: Caught): Graded => {
+    const fixedAt = later.find((commit) => mendedAt?.[commit]?.includes(name));
+    const holds = ({ path, to, after }: Hunk): boolean => path === file && line >= to && line <= to + after.length;
+    return {
+      ...reproduced(run, fixedAt),
+      hunk: async () => (locatedBy === "undoing" ? hunks.findLast(holds) : undefined),
+    };
+  };
+  const offered: Offered[] = [];
+  for (const { name, judgement, catches, isOld } of report?.findings ?? []) {
+    if (judgement === "intended" || isOld) continue;
+    const graded: Graded[] = [];
+    for (const each of catches) {
+      const test = each.lead ? undefined : tests.find(({ name }) => name === each.name);
+      graded.push(test ? await gradeFile(run, test, {}, Boolean(each.promise), hunks) : ofLead(each));
+    }
+    offered.push({ name, judgement, ...(graded.toSorted((a, b) => rank(a) - rank(b))[0] as Graded) });
+  }
+  return offered;
+}
+
+function reproduced({ scenario }: Run, fixedAt: string | undefined): Omit<Graded, "hunk"> {
+  const proof = fixedAt && fixedAt === scenario.bug?.fixedCommit ? "bug" : "change";
+  return { standing: fixedAt ? "confirmed" : "unconfirmed", proof, fixedAt };
+}
+
+async function gradeFile(run: Run, test: TestFile, helpers: Files, isNew: boolean, hunks: Hunk[]): Promise<Graded> {
+  const { parent, diff } = minedOf(run.scenario);
+  const at = (commit: string, undone: Hunk[] = []): Promise<Ran> =>
+    atCommit(run, commit, () => {
+      for (const hunk of undone.toReversed()) undo(run.repo, hunk);
+      writeTree(run.repo, { ...helpers, [test.path]: test.code });
+      return runProof(run, test);
+    });
+  const hunk = async (): Promise<undefined> => undefined;
+  if (!isInsideTree(test.path)) return { standing: "false", proof: "fails-on-parent", hunk };
+  // Twice, so that a test which fails by chance is less likely to count.
+  const [first, second] = [await at(diff), await at(diff)];
+  const failing = first.failed.filter((name) => !passes(second, name));
+  if (failing.length === 0) return { standing: "false", proof: "passes-on-diff", hunk };
+  const onParent = await at(parent);
+  const broken = failing.filter((name) => passes(onParent, name));
+  if (broken.length === 0 && !isNew) return { standing: "false", proof: "fails-on-parent", hunk };
+  const isMended = (ran: Ran): boolean => (broken.length > 0 ? broken : failing).some((name) => passes(ran, name));
+  let fixedAt: string | undefined;
+  for (const commit of laterCommits(run.scenario)) if (!fixedAt && isMended(await at(commit))) fixedAt = commit;
+  if (broken.length === 0) return { ...reproduced(run, fixedAt), standing: "new-code", hunk };
+  return {
+    ...reproduced(run, fixedAt),
+    hunk: () => mendingHunk(hunks, async (some) => isMended(await at(diff, some))),
+  };
+}
+
+/** Undoes each file, and then each hunk of the first that helps. */
+async function mendingHunk(hunks: Hunk[], mends: (undone: Hunk[]) => Promise<boolean>): Promise<Hunk | undefined> {
+  const deadline = Date.now() + CAUSE_MS;
+  const paths = new Set(hunks.map(({ path }) => path));
+  for (const path of paths) {
+    const own = hunks.filter((each) => each.path === path);
+    if (Date.now() > deadline || (paths.size > 1 && own.length > 1 && !(await mends(own)))) continue;
+    for (const hunk of own) if (Date.now() < deadline && (await mends([hunk]))) return hunk;
+  }
+  return undefined;
+}
+
+function undo(repo: string, { path, to, before, after }: Hunk): void {
+  const lines = readFileSync(join(repo, path), "utf8").split("\n");
+  writeTree(repo, { [path]: lines.toSpliced(after.length > 0 ? to - 1 : to, after.length, ...before).join("\n") });
+}
+
+async function runProof({ repo, workspace, scenario }: Run, { path, code }: TestFile): Promise<Ran> {
+  const tree = { path: repo, scratch: join(workspace, "grading"), suite: suiteOf(scenario), limitMs: LIMIT_MS };
+  const isShell = path.endsWith(".sh");
+  // A Python script may be named like a test and hold none.
+  const isTest = holdsTests(path) && !isShell && (!path.endsWith(".py") || /^\s*(async )?def test/m.test(code));
+  if (isTest) return runFile(tree, path);
+  const command = [...(INTERPRETERS[extname(path)] ?? []), path];
+  const ended = await execute(command, { cwd: repo, env: environmentIn(tree), limitMs: LIMIT_MS });
+  return { failed: ended.code === 0 ? [] : [WHOLE_FILE] };
+}
