@@ -102,8 +102,9 @@ export async function trace(search: Search, goesFar: boolean): Promise<Found | D
   const kind = (await stateAt(good)) === "passes" ? "regression" : "new-code";
   if (kind === "new-code" && isNew) return "new-feature";
   const shown = kind === "regression" ? cases.filter((name) => passes(onParent, name)) : cases;
-  for (let round = 1; round <= search.reruns; round++)
-    for (const commit of [diff, kind === "regression" ? parent : fix.id]) {
+  // One side after the other: taking turns would be in step with a test that fails every second time.
+  for (const commit of [diff, kind === "regression" ? parent : fix.id])
+    for (let round = 1; round <= search.reruns; round++) {
       const again = await run(commit, cases, round);
       if (shown.some((name) => passes(again, name) === (commit === diff))) return "flaky";
     }
