@@ -1,9 +1,18 @@
-// Which changed lines the generated tests never ran. No I/O.
+// Which changed lines the agent's cases and tests have run, and which they have not.
 
+import { readBytes } from "../base/read.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
+import { isChangedLine, mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage } from "../model/outcome.ts";
-import type { ReviewedFile } from "../model/review.ts";
+import type { Review, ReviewedFile } from "../model/review.ts";
+import { load } from "../store/state.ts";
+import { asBuilt } from "../trees/reset.ts";
+
+const NO_CODE = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |!|$)|[[\](){};,\s]+$)/;
+/** A file without any of these holds only types or constants of the compiler's, and is never loaded. */
+const RUNS = /^(export )?(default |async |abstract )*(func|function|class|const|let|var|enum)\b|^[\w.]+ ?[(=]/m;
+const BRANCH = /\b(if|elif|else|case|default|catch|except|finally|throw|raise|panic|err|error|exit)\b/i;
 
 /** The source files in which the diff has new lines. */
 export function measurable(files: ReviewedFile[]): ReviewedFile[] {
@@ -12,32 +21,91 @@ export function measurable(files: ReviewedFile[]): ReviewedFile[] {
 
 /** Whether a run was measured to reach a changed line of the tree's own files. */
 export function ranChangedLine(files: ReviewedFile[], coverage: Coverage = {}): boolean {
-  return files.some(({ path, spans }) =>
-    coverage[path]?.hit.some((line) => spans.some(({ diff: [from, length] }) => line >= from && line < from + length)),
-  );
+  return files.some((file) => coverage[file.path]?.hit.some((line) => isChangedLine(file, line)));
+}
+
+/** Puts first, for each case, the lines that the fewest equal cases ran, and then the fewest of all. */
+export function mostTellingFirst(linesRun: Record<string, string[]>, differing: string[]): void {
+  const weights = new Map<string, number>();
+  const cases = Object.entries(linesRun);
+  for (const [label, lines] of cases) {
+    const weight = differing.includes(label) ? 1 : cases.length;
+    for (const line of lines) weights.set(line, (weights.get(line) ?? 0) + weight);
+  }
+  for (const [, lines] of cases) lines.sort((one, other) => (weights.get(one) ?? 0) - (weights.get(other) ?? 0));
+}
+
+export interface Unreached {
+  file: string;
+  /** Lines with code, with no line between them that ran. */
+  lines: number[];
+  /** That of the first line. */
+  code: string;
+  risk: number;
 }
 
 export interface Reach {
-  unreached: { file: string; lines: number[] }[];
-  /** Changed source files for which the runner gave no coverage. */
+  /** The riskiest first. */
+  ranges: Unreached[];
+  /** Of the changed lines with code in the files that were measured. */
+  changedLines: { ran: number; total: number };
+  /** Changed source files for which no run gave coverage. */
   notMeasured: string[];
-  /** Those of them in which no valid test or lead is located either. */
-  untouched: string[];
 }
 
-/** `reached` are the locations of tests and leads. */
-export function reachOf(files: ReviewedFile[], coverage: Coverage = {}, reached: string[] = []): Reach {
-  const sources = measurable(files);
-  const unreached = sources.flatMap(({ path, spans }) => {
-    const missed =
-      coverage[path]?.missed.filter((line) =>
-        spans.some(({ diff: [from, length] }) => line >= from && line < from + length),
-      ) ?? [];
-    return missed.length > 0 ? [{ file: path, lines: missed.sort((a, b) => a - b) }] : [];
-  });
-  const notMeasured = sources.map((file) => file.path).filter((path) => !coverage[path]);
-  const untouched = notMeasured.filter(
+/** Over every probe of the review, and the coverage of its tests. */
+export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
+  const coverage = mergeCoverage([ofTests, ...(load(review.folder, "probes") ?? []).map((each) => each.coverage)]);
+  const reach: Reach = { ranges: [], changedLines: { ran: 0, total: 0 }, notMeasured: [] };
+  for (const { path: file, spans } of measurable(review.files)) {
+    const measured = coverage?.[file];
+    if (!measured) {
+      reach.notMeasured.push(file);
+      continue;
+    }
+    const [hit, missed] = [new Set(measured.hit), new Set(measured.missed)];
+    const text = readBytes(asBuilt(review.trees.diff, file))?.toString() ?? "";
+    const codeAt = ["", ...text.split("\n")];
+    const isUnloaded = hit.size + missed.size === 0 && RUNS.test(text);
+    for (const { parent, diff } of spans) {
+      let range: Unreached | undefined;
+      for (let line = diff[0]; line < diff[0] + diff[1]; line++) {
+        const code = codeAt[line] ?? "";
+        if ((text && NO_CODE.test(code)) || !(isUnloaded || hit.has(line) || missed.has(line))) continue;
+        reach.changedLines.total++;
+        if (hit.has(line)) {
+          reach.changedLines.ran++;
+          range = undefined;
+          continue;
+        }
+        const edited = parent[1] > 0 ? 2 : 0;
+        if (!range) {
+          range = { file, lines: [], code: code.trim(), risk: edited };
+          reach.ranges.push(range);
+        }
+        range.lines.push(line);
+        if (BRANCH.test(`${codeAt[line - 1]} ${code}`)) range.risk = edited + 1;
+      }
+    }
+  }
+  reach.ranges.sort((one, other) => other.risk - one.risk);
+  return reach;
+}
+
+export const rangesOf = ({ ranges }: Reach): { file: string; from?: number; to?: number }[] =>
+  ranges.map(({ file, lines }) => ({ file, from: lines[0], to: lines.at(-1) }));
+
+/** As the report has it. `reached` are the locations of tests and leads. */
+export function reportedReach(
+  { ranges, ...rest }: Reach,
+  reached: string[],
+): Omit<Reach, "ranges"> & { unreached: { file: string; lines: number[] }[]; untouched: string[] } {
+  const unreached = [...new Set(ranges.map(({ file }) => file))].map((file) => ({
+    file,
+    lines: ranges.flatMap((each) => (each.file === file ? each.lines : [])).sort((a, b) => a - b),
+  }));
+  const untouched = rest.notMeasured.filter(
     (path) => languageOf(path) && !reached.some((location) => location.startsWith(`${path}:`)),
   );
-  return { unreached, notMeasured, untouched };
+  return { ...rest, unreached, untouched };
 }

@@ -9,7 +9,7 @@ import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts
 import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
 import { linesRunBy, storeProbeLeads } from "../evidence/probe-leads.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
-import { measurable, ranChangedLine } from "../evidence/reach.ts";
+import { measurable, mostTellingFirst, ranChangedLine } from "../evidence/reach.ts";
 import { inRound, Reruns, SECOND_RUN_MS, trialOf, WHOLE_PROOF_MS } from "../evidence/reruns.ts";
 import { findSlowdowns } from "../evidence/slowdowns.ts";
 import { isProductFile } from "../languages/file-roles.ts";
@@ -55,6 +55,10 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
   let slower: string[] = [];
   const summary = (causes?: Map<string, Cause>, notes: Note[] = []): ProbeSummary => {
     const { all, ...result } = compare(runs.parent, runs.diff);
+    mostTellingFirst(
+      runs.diff[0]?.linesRun ?? {},
+      all.map(({ label }) => label),
+    );
     const leads = storeProbeLeads(review, script, all, [...runs.diff, ...runs.parent], causes).map(({ id }) => id);
     const file = storeProbe(job, script, { ...result, all }, runs, notes);
     return { ...result, file, notes, leads: [...leads, ...slower], timed: timedIn(runs).length, slower: slower.length };

@@ -4,6 +4,7 @@ import type { Parser } from "@lezer/common";
 import type { Env } from "../base/command.ts";
 import type { Suggestion } from "../command/choose-command.ts";
 import type { CommandWrapper, ShellStep } from "../command/follow/step.ts";
+import type { Coverage } from "../model/outcome.ts";
 import type { Build } from "../model/review.ts";
 import type { Api } from "./api.ts";
 import type { DependencyRules } from "./lending.ts";
@@ -45,8 +46,32 @@ export interface Language {
   syntax?: Syntax;
   api?: Api;
   probe?(source: ProbeSource): ProbeLayout;
+  meter?(request: MeterRequest): Meter;
   commandLine?: CommandLine;
   replay?: Replayer;
+}
+
+export interface MeterRequest {
+  context: RunContext;
+  /** For the records, outside the tree. */
+  folder: string;
+  /** The language's changed sources, and those of them to measure in this run, which may be none. */
+  changed: string[];
+  cover: string[];
+  /** Whether the tree's build outputs were made from its own sources. */
+  isBuilt: boolean;
+}
+
+/** Watches the lines that a probe's processes run. Its variables must not depend on `cover`. */
+export interface Meter {
+  env: Env;
+  read(): Promise<Measured[]>;
+}
+
+/** With a `label`, what one case ran by itself. A shell case goes by its number. */
+export interface Measured {
+  label?: string;
+  coverage: Coverage;
 }
 
 /** What shell cases need in order to start the project's programs. */
@@ -127,6 +152,8 @@ export interface ProbeSource {
   cwd: string;
   /** The paths that the diff changes. */
   changed?: string[];
+  /** It is named like a test, and runs in the project's runner. */
+  isTest?: boolean;
   /** The command that runs the script; `{}` stands for its path. */
   run?: string;
   /** The folder of the tree that the script is placed and run in. */
@@ -141,4 +168,6 @@ export interface ProbeLayout {
   at?: string;
   env?(context: RunContext, cwd: string): Env;
   argv?(context: RunContext): string[];
+  /** For a probe that is a test: the variables that its runner needs, and whether that measures its lines for us. */
+  inRunner?: { env?(context: RunContext): Env; measures?: boolean };
 }

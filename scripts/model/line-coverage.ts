@@ -1,6 +1,14 @@
 // Builds and merges line coverage, whatever measured it.
 
 import type { Coverage } from "./outcome.ts";
+import type { ReviewedFile } from "./review.ts";
+
+export const isChangedLine = ({ spans }: ReviewedFile, line: number): boolean =>
+  spans.some(({ diff: [from, length] }) => line >= from && line < from + length);
+
+/** Files that were watched and never loaded have no lines at all, since only loading tells which of them count. */
+export const neverLoaded = (paths: string[]): Coverage =>
+  Object.fromEntries(paths.map((path) => [path, { hit: [], missed: [] }]));
 
 /** The coverage of some lines that all ran, or all did not. */
 export function linesThat(ran: boolean, path: string, lines: number[]): Coverage {

@@ -101,7 +101,10 @@ export const reportSchema = z
     probes: z.array(z.object({ file: z.string(), inputs: z.int(), differences: z.int() })),
     unreached: z
       .array(z.object({ file: z.string(), lines: z.array(z.int()) }))
-      .describe("Changed lines that no generated test ran"),
+      .describe("Changed lines that no case or generated test ran"),
+    changedLines: z
+      .object({ ran: z.int(), total: z.int() })
+      .describe("Changed lines with code in the files that were measured, and how many of them ran"),
     notMeasured: z.array(z.string()).describe("Changed source files without coverage"),
     untouched: z.array(z.string()).describe("Those of them in which no valid test or lead is located"),
     leads: z.array(

@@ -171,12 +171,12 @@ function question(each: Caught, { most }: Style): string {
   return `- ${prose(clip(each.question ?? "", 2 * most))} (**${prose(each.name)}**, ${place(each)}${missing})`;
 }
 
-function unreached({ unreached: files, probes }: Report, { most }: Style): string[] {
+function unreached({ unreached: files }: Report, { most }: Style): string[] {
   return files.map(({ file, lines }) => {
     const starts = lines.filter((line, at) => lines[at - 1] !== line - 1);
     const ends = lines.filter((line, at) => lines[at + 1] !== line + 1);
     const ranges = starts.map((line, at) => (line === ends[at] ? line : `${line}-${ends[at]}`));
-    return `- Changed lines ${prose(file)}:${clip(ranges.join(", "), most)} — reason: no generated test reached them${probes.length > 0 ? " (a probe may have)" : ""}`;
+    return `- Changed lines ${prose(file)}:${clip(ranges.join(", "), most)} — reason: no case or generated test reached them`;
   });
 }
 

@@ -5,6 +5,7 @@ import { JUDGEMENTS } from "../model/gate.ts";
 import type { Report } from "../model/report-schema.ts";
 import { isEvidence, VERDICTS } from "../model/verdict.ts";
 import { headline } from "./answer.ts";
+import { linesRan } from "./reach.ts";
 import { replayWords } from "./replay.ts";
 
 export function headlineOf({ answer, findings, tests, probes, uncovered, rechecked }: Report): string {
@@ -51,6 +52,7 @@ export function summary(report: Report, most: number): string {
       `Probes compared ${count(total("inputs"), "input")} and found ${count(total("differences"), "difference")}.`,
     report.replayed && `Replay found ${replayWords(report.replayed)}.`,
     suiteWords(report),
+    linesRan(report.changedLines),
     `Test command: ${codeSpan(clip(testCommand, most))} (from ${prose(testCommandSource)}).`,
   ]
     .filter(Boolean)

@@ -53,3 +53,12 @@ export function createContext(options: ContextOptions): RunContext {
     },
   };
 }
+
+/** The same context, with more variables for every command. */
+export function withEnv(context: RunContext, env: Env = {}): RunContext {
+  return {
+    ...context,
+    env: { ...context.env, ...env },
+    exec: (command) => context.exec({ ...command, env: { ...env, ...command.env } }),
+  };
+}

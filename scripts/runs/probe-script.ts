@@ -9,9 +9,11 @@ import { shipped } from "../base/home.ts";
 import { readText } from "../base/read.ts";
 import { badInput } from "../base/stop.ts";
 import { quote } from "../base/text.ts";
-import type { ProbeSource } from "../languages/language.ts";
+import { holdsTests } from "../languages/file-roles.ts";
+import type { ProbeLayout, ProbeSource } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
+import type { Script } from "../model/check.ts";
 import { type Followed, runnerOf } from "./routes.ts";
 import { isShellScript, readCases, shellCommand } from "./shell-cases.ts";
 
@@ -23,6 +25,8 @@ export interface ProbeScript {
   command(context: RunContext): Command;
   /** Observations that it leaves elsewhere than in the usual file, in the line format. */
   read?(context: RunContext): string;
+  /** Present when the project's runner runs it, in place of `command`. */
+  inRunner?: ProbeLayout["inRunner"];
 }
 
 export type ProbeOptions = Omit<ProbeSource, "stem" | "ending" | "code">;
@@ -47,16 +51,24 @@ export function readProbe(file: string): string {
   return code;
 }
 
+/** Whether a script is one of the project's tests by its name. A bare name is not enough, unless it declares a test. */
+export function isNamedAsTest({ file, code, at, run }: Script): boolean {
+  const { probe, testTitle } = languageOf(file) ?? {};
+  if (!probe || at !== undefined || run || !holdsTests(file)) return false;
+  return file.includes("/") || Boolean(testTitle && code.match(testTitle));
+}
+
 export function layOutProbe(file: string, code: string, options: ProbeOptions): ProbeScript {
   // A starter that a compiler must not pick up has `.txt` after its own ending.
   const ending = extname(file.replace(/(?<=\.\w+)\.txt$/, "")).toLowerCase();
-  const source = { ...options, stem: SCRIPT, ending, code };
+  const isTest = isNamedAsTest({ ...options, file, code });
+  const source = { ...options, stem: SCRIPT, ending, code, isTest };
   const isShell = isShellScript({ file, run: options.run });
   const layout = languageOf(ending)?.probe?.(source) ?? {
     name: `${SCRIPT}${ending}`,
   };
   const { name, helper, argv } = layout;
-  const folder = folderIn(options.tree, options.at ?? layout.at ?? "");
+  const folder = isTest ? posix.dirname(file) : folderIn(options.tree, options.at ?? layout.at ?? "");
   const { run } = options;
   if (!run && !argv && !isShell) {
     throw badInput(
@@ -65,14 +77,19 @@ export function layOutProbe(file: string, code: string, options: ProbeOptions): 
       `Pass one, such as --run 'ruby {}', and print the line format of ${shipped("references/probes.md")}.`,
     );
   }
-  const path = posix.join(folder, name);
+  const path = isTest ? file : posix.join(folder, name);
   const files = { [path]: code, ...(helper && { [posix.join(folder, helper[0])]: helper[1] }) };
   const taken = Object.keys(files).find((each) => existsSync(join(options.tree, each)));
   if (taken)
-    throw badInput("probe-path-taken", `The project already has ${taken}.`, "Choose another folder with --at.");
+    throw badInput(
+      "probe-path-taken",
+      `The project already has ${taken}.`,
+      isTest ? "Give the probe another name." : "Choose another folder with --at.",
+    );
   return {
     path,
     files,
+    inRunner: isTest ? (layout.inRunner ?? {}) : undefined,
     read: isShell ? readCases : undefined,
     command(context: RunContext): Command {
       if (isShell) return shellCommand(context, path, source);

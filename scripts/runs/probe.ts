@@ -3,18 +3,25 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Exit } from "../base/command.ts";
 import { remove, writeFile } from "../base/files.ts";
 import { readText } from "../base/read.ts";
+import { oneLine } from "../base/text.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Side } from "../model/change.ts";
 import type { Script } from "../model/check.ts";
+import { mergeCoverage } from "../model/line-coverage.ts";
 import { ENDS_PROCESS, HANGS, NOT_OBSERVED, type Observation } from "../model/observation.ts";
 import type { Coverage } from "../model/outcome.ts";
 import { layOver } from "../trees/overlay.ts";
+import { withEnv } from "./context.ts";
 import type { Run } from "./in-tree.ts";
+import { measuring } from "./lines.ts";
 import { layOutProbe, type ProbeScript, whereProbesRun } from "./probe-script.ts";
-import { runBuilds } from "./run-files.ts";
+import type { Followed } from "./routes.ts";
+import { runBuilds, runTests } from "./run-files.ts";
+import { isShellScript, labelOfCase } from "./shell-cases.ts";
 
 export const MAX_OBSERVED_BYTES: number = 64 * 1024 * 1024;
 
@@ -59,7 +66,7 @@ export function seenIn(
 export async function buildAndObserve(
   { review, tree, context, followed }: Run,
   script: Script,
-  _cover?: string[],
+  cover?: string[],
 ): Promise<ScriptRun> {
   const began = performance.now();
   const laidOut = layOutProbe(script.file, script.code, {
@@ -68,22 +75,62 @@ export async function buildAndObserve(
     at: script.at,
     run: script.run,
   });
-  const failed = await runBuilds(context, followed);
+  const failed = laidOut.inRunner ? undefined : await runBuilds(context, followed);
   if (failed) {
     const { output, log, ms } = failed;
     return { written: "", ending: "unbuilt", output: output.trim().slice(-1500), log, ms, tree: tree.path };
   }
   layOver(tree, new Map(Object.entries(laidOut.files).map(([path, code]) => [path, Buffer.from(code)])));
-  return { ...(await observe(context, laidOut)), ms: performance.now() - began };
+  const folder = context.scratch();
+  try {
+    const isBuilt =
+      Boolean(script.build) || [followed.added, ...followed.routes.map(({ builds }) => builds)].flat().length > 0;
+    const lines = measuring(context, review.files, { folder, cover, isBuilt });
+    const run = await observe(
+      lines.context,
+      laidOut,
+      laidOut.inRunner && ((each) => runAsTest(each, followed, laidOut, cover)),
+    );
+    const ms = performance.now() - began;
+    const { coverage, linesRun } = await lines.read(
+      (key) => (isShellScript(script) && labelOfCase(context, key)) || key,
+    );
+    const written = run.written.replaceAll(folder, "<lines>");
+    return { ...run, written, ms, coverage: mergeCoverage([run.coverage, coverage]), linesRun };
+  } finally {
+    remove(folder);
+  }
 }
 
-export async function observe(context: RunContext, script: ProbeScript): Promise<ScriptRun> {
+type Ran = Exit & { coverage?: Coverage };
+
+/** A test that does not pass ends the script as a crash does, so that its reason is shown. */
+async function runAsTest(
+  context: RunContext,
+  followed: Followed,
+  { path, inRunner }: ProbeScript,
+  cover?: string[],
+): Promise<Ran> {
+  const { outcomes, exit, coverage } = await runTests(withEnv(context, inRunner?.env?.(context)), followed, [path], {
+    cover: inRunner?.measures ? cover : undefined,
+  });
+  const outcome = outcomes.get(path);
+  if (!outcome || outcome.status === "passed") return { ...exit, code: 0, coverage };
+  const why =
+    outcome.status === "failed" ? outcome.failure.message : "reason" in outcome ? outcome.reason : outcome.status;
+  return { ...exit, code: 1, coverage, output: `Error in ${path}: ${oneLine(why ?? outcome.status)}` };
+}
+
+export async function observe(
+  context: RunContext,
+  script: ProbeScript,
+  start: (context: RunContext) => Promise<Ran> = (each) => each.exec(script.command(each)),
+): Promise<ScriptRun> {
   const file = join(context.scratch(), "observations");
   writeFile(file, "");
-  const command = script.command(context);
-  const env = { ...command.env, JIT_PROBE_OUT: file, JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES) };
+  const env = { JIT_PROBE_OUT: file, JIT_PROBE_MAX_BYTES: String(MAX_OBSERVED_BYTES) };
   try {
-    const exit = await context.exec({ ...command, env });
+    const exit = await start(withEnv(context, env));
     const written = readStart(file);
     const normal = (text: string): string =>
       text
@@ -103,6 +150,7 @@ export async function observe(context: RunContext, script: ProbeScript): Promise
       log: exit.log,
       ms: exit.ms,
       tree: context.tree,
+      coverage: exit.coverage,
     };
   } finally {
     remove(dirname(file));

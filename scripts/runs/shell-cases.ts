@@ -75,6 +75,9 @@ export function shellCommand(context: RunContext, path: string, source: ProbeSou
   };
 }
 
+export const labelOfCase = (context: RunContext, number: string): string =>
+  contentAt(join(casesFolder(context), number, "label"));
+
 /** The cases' observations, in the line format. */
 export function readCases(context: RunContext): string {
   const all = casesFolder(context);

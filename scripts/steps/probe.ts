@@ -1,18 +1,20 @@
 // Runs one script on both trees, and shows where the diff's observations differ from the parent's.
 
-import { basename, join, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import { replaceFile } from "../base/files.ts";
 import { readBytes, readJson } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import { count, LONG_OUTPUT_LIMIT } from "../base/text.ts";
 import type { Difference } from "../evidence/probe.ts";
+import { rangesOf, reachOf } from "../evidence/reach.ts";
 import { isWithdrawn, shownLead } from "../model/lead.ts";
 import { renderLeads, verifyCommand } from "../render/leads.ts";
 import { wordNotes } from "../render/notes.ts";
 import { renderProbe } from "../render/probe.ts";
-import { readProbe } from "../runs/probe-script.ts";
-import { openStarted } from "../store/folder.ts";
+import { renderReach } from "../render/reach.ts";
+import { isNamedAsTest, readProbe } from "../runs/probe-script.ts";
+import { openReview, openStarted } from "../store/folder.ts";
 import { readGiven } from "../store/inputs.ts";
 import { loadLeads, takeUnshown, withdrawals } from "../store/leads.ts";
 import { load, store } from "../store/state.ts";
@@ -42,13 +44,15 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const source = (options.stdin ? [kept] : [resolve(file), kept]).find((each) => readBytes(each));
   if (!source)
     throw badInput("probe-missing", `The probe ${file} is not a file.`, `Write it in ${folder}, and give its path.`);
-  const script = {
-    file: basename(file),
+  const given = {
+    file: posix.normalize(file),
     code: readProbe(source),
     at: options.at,
     run: options.run,
     build: options.build ?? load(folder, "build"),
   };
+  const keepsFolders = !/^(\/|\.\.\/)/.test(given.file) && isNamedAsTest(given);
+  const script = keepsFolders ? given : { ...given, file: basename(file) };
   refuseKnownRed(review);
   const until = options.wait ? "done" : "answered";
   if (options.build !== undefined) store(folder, "build", options.build);
@@ -70,14 +74,16 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const next = `Next: give each lead a risk with \`lead: ID\` or \`lead: [ID, ID]\`, and pass the plan to ${verifyCommand(folder)}`;
   const hasMore = result.differences > own.length - result.slower;
   const few = hasMore && result.differences <= FEW ? readJson<Difference[]>(result.file) : undefined;
+  const reach = masked(reachOf(openReview(folder), load(folder, "results")?.coverage));
   return {
-    json: { leads, ...result },
+    json: { leads, ...result, unreached: rangesOf(reach), notMeasured: reach.notMeasured },
     limit: LONG_OUTPUT_LIMIT,
     text: [
       renderLeads(leads, undefined, LEADS_ROOM),
       renderProbe(hasMore ? result : { ...result, groups: [] }, undefined, few),
       timed,
       result.differences > 0 && `Every difference is in ${result.file}, with its whole values.`,
+      renderReach(reach),
       next,
     ]
       .filter(Boolean)

@@ -6,6 +6,7 @@ import { shipped } from "../base/home.ts";
 import { masked } from "../base/secrets.ts";
 import { Stop } from "../base/stop.ts";
 import { clip, count, LONG_OUTPUT_LIMIT, listed, oneLine, stepCommand } from "../base/text.ts";
+import { rangesOf, reachOf } from "../evidence/reach.ts";
 import type { VerifyInput } from "../jobs/verify.ts";
 import { currentLeads } from "../model/lead.ts";
 import { plannedTests } from "../model/planned-tests.ts";
@@ -13,8 +14,9 @@ import type { Results, Started } from "../model/review.ts";
 import { isCatch, type TestResult, VERDICTS } from "../model/verdict.ts";
 import { renderLeads } from "../render/leads.ts";
 import { wordNotes } from "../render/notes.ts";
+import { renderReach } from "../render/reach.ts";
 import { renderVerdicts } from "../render/verdicts.ts";
-import { openStarted, withTrees } from "../store/folder.ts";
+import { openReview, openStarted, withTrees } from "../store/folder.ts";
 import { readGiven, readPlanText } from "../store/inputs.ts";
 import { loadLeads, takeUnshown, withdrawals } from "../store/leads.ts";
 import { load } from "../store/state.ts";
@@ -110,11 +112,13 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
     .filter(([, n]) => n > 0)
     .map(([verdict, n]) => `${n} ${verdict}`);
   const open = unjudged();
+  const reach = masked(reachOf(openReview(folder), results.coverage));
   const head = [
     `${count(tests.length, "test")}${tally.length ? `: ${tally.join(", ")}` : ""} (${count(invocations, "runner call")})`,
     // The report has the catches in full.
     renderVerdicts(isReady ? tests.filter((test) => !isCatch(test)) : tests),
     renderLeads(leads, LATE),
+    renderReach(reach),
   ]
     .filter(Boolean)
     .join("\n");
@@ -127,7 +131,16 @@ export async function verify(path: string, options: VerifyOptions): Promise<Outp
     ? [mend(review, tests), `Nothing is left to judge, so here is the report.${late}\n`, report]
     : [...notes.map((note) => `Note: ${clip(oneLine(note), 400)}`), mend(review, tests), next(review, open)];
   return {
-    json: { review: folder, tests, leads, invocations, stages, notes },
+    json: {
+      review: folder,
+      tests,
+      leads,
+      invocations,
+      stages,
+      notes,
+      unreached: rangesOf(reach),
+      notMeasured: reach.notMeasured,
+    },
     text: [head, ...ending].filter(Boolean).join("\n"),
     limit: report ? LONG_OUTPUT_LIMIT : undefined,
   };

@@ -5,6 +5,8 @@ const { env } = require("node:process");
 
 const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
 let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
+// In a run whose lines are measured, it tells those of one named case from the rest.
+const lines = process.jitReviewLines;
 const waiting = new Set();
 // Taken now, since a probe may fake the clock.
 const now = performance.now.bind(performance);
@@ -55,12 +57,17 @@ function show(value, above = [], seen = undefined) {
 }
 
 /** Records what `run` returns or throws. For an async `run`, await the result. */
-function probe(name, run, more = () => ({})) {
+function probe(name, run, more = undefined) {
   const text = typeof name === "string" ? name : show(name);
   if (typeof run !== "function") throw new TypeError(`probe(${text}, …) needs a function as its second argument`);
-  const gave = (value, status = "value") => write({ label: text, status, text: show(value), ...more() });
+  const gave = (value, status = "value") => {
+    write({ label: text, status, text: show(value), ...more?.() });
+    if (more) lines?.recordSoon();
+    else lines?.record(text);
+  };
   const failed = (error) => gave(error, "error");
   write({ label: text, status: "begin" });
+  if (!more) lines?.record();
   try {
     const result = run();
     if (typeof result?.then !== "function") return gave(result);

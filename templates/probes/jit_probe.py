@@ -14,6 +14,8 @@ from time import perf_counter as _now
 _PATH = os.environ.get("JIT_PROBE_OUT")
 _out = open(_PATH, "ab") if _PATH else sys.stdout.buffer
 _room = float(os.environ.get("JIT_PROBE_MAX_BYTES", "inf"))
+# In a run whose lines are measured, it tells those of one named case from the rest.
+_record = getattr(sys, "jit_review_record", lambda label=None: None)
 
 
 def _write(**line):
@@ -66,6 +68,8 @@ def probe(name, run, more=dict):
         raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
     text = name if isinstance(name, str) else show(name)
     _write(label=text, status="begin")
+    if more is dict:
+        _record()
     try:
         result = run()
         if inspect.isawaitable(result):
@@ -73,6 +77,8 @@ def probe(name, run, more=dict):
         _write(label=text, status="value", text=show(result), **more())
     except (Exception, SystemExit) as error:
         _write(label=text, status="error", text=show(error), **more())
+    if more is dict:
+        _record(text)
 
 
 def label(name, /, *args, **keywords):

@@ -18,7 +18,9 @@ export const commandLine: CommandLine = {
         const own = posix.dirname(path);
         const name = posix.basename(own === "." || own === "cmd" ? module : own);
         const binary = `"$JIT_BIN"/compiled/${quote(name)}`;
-        const compile = `cd ${inTree(folder)} && go build -buildvcs=false -o ${binary} ${quote(`./${own}`)}`;
+        // A program records its lines only if its main package is among those that are measured.
+        const cover = `\${JIT_GO_COVER:+"$JIT_GO_COVER",${quote(`./${own}`)}}`;
+        const compile = `cd ${inTree(folder)} && go build -buildvcs=false ${cover} -o ${binary} ${quote(`./${own}`)}`;
         return { name, start: binary, shown: posix.join(folder, own), compile };
       });
   },

@@ -9,6 +9,7 @@ import { commandLine } from "./command-line.ts";
 import { dependencies } from "./dependencies.ts";
 import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
+import { meter } from "./profile.ts";
 import { goRunner } from "./runner.ts";
 
 export const go: Language = {
@@ -38,4 +39,5 @@ export const go: Language = {
   syntax: { parser: async () => (await import("@lezer/go")).parser },
   api,
   probe,
+  meter,
 };

@@ -9,6 +9,7 @@ import { builds } from "./builds.ts";
 import { commandLine } from "./command-line.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
+import { meter } from "./lines.ts";
 import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { replay } from "./replay.ts";
@@ -66,5 +67,6 @@ export const javascript: Language = {
   syntax,
   api,
   probe,
+  meter,
   replay,
 };

@@ -7,6 +7,7 @@ import { commandLine } from "./command-line.ts";
 import { commands } from "./commands.ts";
 import { dependencies } from "./dependencies/index.ts";
 import { django } from "./django.ts";
+import { meter } from "./lines.ts";
 import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { pytest } from "./pytest.ts";
@@ -44,5 +45,6 @@ export const python: Language = {
   syntax,
   api,
   probe,
+  meter,
   replay,
 };

@@ -4,12 +4,15 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { Env } from "../../base/command.ts";
 import { onPath } from "../../base/environment.ts";
+import { shipped } from "../../base/home.ts";
 import { programName } from "../../command/arguments.ts";
 import type { ShellStep } from "../../command/follow/step.ts";
 import { probeHelper } from "../conventions.ts";
 import type { ProbeLayout, ProbeSource } from "../language.ts";
 import { SCRIPTS } from "./dependencies/virtual-environments.ts";
 import { ASSETS, isPython } from "./events.ts";
+
+const STEADY = { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
 
 export function probe({ stem, steps }: ProbeSource): ProbeLayout {
   const step = steps.find(({ argv }) => isPython(argv[0]) || /^py\.?test/.test(programName(argv[0])));
@@ -18,12 +21,18 @@ export function probe({ stem, steps }: ProbeSource): ProbeLayout {
   return {
     name: `${stem}.py`,
     helper: ["jit_probe.py", probeHelper("jit_probe.py")],
+    // A test may be in a package, from where its neighbours cannot be imported by their bare names.
+    inRunner: {
+      env: ({ env }) => ({
+        ...STEADY,
+        PYTHONPATH: [env.PYTHONPATH, shipped("templates/probes")].filter(Boolean).join(delimiter),
+      }),
+    },
     env: ({ env }) => ({
       ...declared,
       // Outside a virtual environment, the tree's own PYTHONPATH holds the hook that points imports at it.
       ...(importPath && { PYTHONPATH: [...importPath, env.PYTHONPATH].filter(Boolean).join(delimiter) }),
-      PYTHONHASHSEED: "0",
-      PYTHONDONTWRITEBYTECODE: "1",
+      ...STEADY,
       JIT_REVIEW_REPLAYER: ASSETS,
     }),
     argv: ({ env }) => [

@@ -1,11 +1,10 @@
 // Gathers everything that a review has stored into the report's data.
 
-import { reachOf } from "../../evidence/reach.ts";
+import { reachOf, reportedReach } from "../../evidence/reach.ts";
 import { fileOf } from "../../model/check.ts";
 import { gate } from "../../model/gate.ts";
 import type { Lead } from "../../model/lead.ts";
 import { currentLeads, shownLead } from "../../model/lead.ts";
-import { mergeCoverage } from "../../model/line-coverage.ts";
 import { REPORT_VERSION, type Report } from "../../model/report-schema.ts";
 import type { Cost, Review } from "../../model/review.ts";
 import { isEvidence, type TestResult } from "../../model/verdict.ts";
@@ -104,7 +103,7 @@ export function buildReport(review: Review): Report {
       failure: failure && { kind: failure.kind, message: failure.message },
     })),
     probes: probed,
-    ...reachOf(review.files, mergeCoverage([results, ...probes].map(({ coverage }) => coverage)), reached),
+    ...reportedReach(reachOf(review, results.coverage), reached),
     notes: notesOf({ review, baseline, results, tests, probes, leads: found }),
     stages,
   };

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import type { Env } from "../../../base/command.ts";
 import { entriesOf } from "../../../base/disk.ts";
 import { readBytes, readJson } from "../../../base/read.ts";
-import { linesThat, mergeCoverage } from "../../../model/line-coverage.ts";
+import { mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage } from "../../../model/outcome.ts";
 import type { Request, Runner } from "../../runner.ts";
 import { preloading } from "./common.ts";
@@ -17,19 +17,81 @@ interface Range {
   count: number;
 }
 
+export interface Script {
+  url: string;
+  scriptId?: string;
+  functions: { ranges: Range[] }[];
+  /** What ran, if not the file's own text. */
+  text?: string;
+}
+
 interface Dump {
-  result?: { url: string; functions: { ranges: Range[] }[] }[];
+  result?: Script[];
   "source-map-cache"?: Record<string, { data?: SourceMapPayload; lineLengths?: number[] }>;
 }
 
+interface Source {
+  file: string;
+  lines: string[];
+}
+
+/** An offset in a script, and the line of source that has run if it has. */
+export type Point = [offset: number, file: string, line: number];
+
 const NO_CODE = /^\s*($|\/\/|\/\*|\*|[\])};,\s]+$)/;
 
-/** Whether each character of a script ran. Inner ranges come later and override outer ones. */
-function paint(ranges: Range[], length: number): Uint8Array {
-  const ran = new Uint8Array(length);
-  const widestFirst = ranges.toSorted((a, b) => b.endOffset - b.startOffset - (a.endOffset - a.startOffset));
-  for (const { startOffset, endOffset, count } of widestFirst) ran.fill(count > 0 ? 1 : 0, startOffset, endOffset);
-  return ran;
+/** By URL. */
+export function sourcesIn(tree: string, cover: string[]): Map<string, Source> {
+  const linesOf = (file: string): string[] => (readBytes(join(tree, file))?.toString() ?? "").split("\n");
+  return new Map(cover.map((file) => [pathToFileURL(join(tree, file)).href, { file, lines: linesOf(file) }]));
+}
+
+export function plainPoints({ file, lines }: Source): Point[] {
+  let next = 0;
+  return lines.flatMap((text, line) => {
+    const offset = next;
+    next += text.length + 1;
+    return NO_CODE.test(text)
+      ? []
+      : [...text.matchAll(/[\w"'`]+/g)].map(({ index }): Point => [offset + index, file, line + 1]);
+  });
+}
+
+export function mappedPoints(
+  data: SourceMapPayload,
+  widths: number[],
+  sourceOf: (name: string) => Source | undefined,
+): Point[] {
+  const map = new SourceMap(data);
+  const points: Point[] = [];
+  let offset = 0;
+  for (const [line, width] of widths.entries()) {
+    // From the line's end, each entry leads to the one before it.
+    for (let column = width - 1; column >= 0; column--) {
+      const entry = map.findEntry(line, column);
+      if (!("originalLine" in entry) || entry.generatedLine !== line) break;
+      column = entry.generatedColumn;
+      const source = sourceOf(entry.originalSource);
+      if (source && !NO_CODE.test(source.lines[entry.originalLine] ?? ""))
+        points.push([offset + column, source.file, entry.originalLine + 1]);
+    }
+    offset += width + 1;
+  }
+  return points;
+}
+
+export function coverageAt(points: Point[], { functions }: Script): Coverage {
+  const ranges = points.length > 0 ? functions.flatMap((each) => each.ranges) : [];
+  const ran = new Uint8Array(ranges.reduce((most, { endOffset }) => Math.max(most, endOffset), 0));
+  // Inner ranges override outer ones.
+  ranges.sort((a, b) => b.endOffset - b.startOffset - (a.endOffset - a.startOffset));
+  for (const { startOffset, endOffset, count } of ranges) ran.fill(count > 0 ? 1 : 0, startOffset, endOffset);
+  const lines: Coverage = {};
+  for (const [offset, file, line] of points) {
+    lines[file] ??= { hit: [], missed: [] };
+    lines[file][ran[offset] ? "hit" : "missed"].push(line);
+  }
+  return mergeCoverage([lines]) ?? {};
 }
 
 /** `loaded` are the files that ran as they are. One that only a source map names may have come from an old build. */
@@ -38,42 +100,25 @@ export function readV8Coverage(
   tree: string,
   cover: string[],
 ): { coverage: Coverage; loaded: string[] } {
-  const linesOf = (file: string): string[] => (readBytes(join(tree, file))?.toString() ?? "").split("\n");
-  const sources = new Map(cover.map((file) => [pathToFileURL(join(tree, file)).href, { file, lines: linesOf(file) }]));
+  const sources = sourcesIn(tree, cover);
   const parts: Coverage[] = [];
   const loaded = new Set<string>();
-  const mark = (url: string, line: number, ran: boolean): void => {
-    const source = sources.get(url);
-    if (source && !NO_CODE.test(source.lines[line] ?? "")) parts.push(linesThat(ran, source.file, [line + 1]));
-  };
   for (const { name } of entriesOf(folder)) {
     const dump = readJson<Dump>(join(folder, name));
-    for (const { url, functions } of dump?.result ?? []) {
-      const { data, lineLengths } = dump?.["source-map-cache"]?.[url] ?? {};
-      const ranges = functions.flatMap((each) => each.ranges);
-      const length = ranges[0]?.endOffset ?? 0;
-      const source = sources.get(url);
+    for (const script of dump?.result ?? []) {
+      const { data, lineLengths } = dump?.["source-map-cache"]?.[script.url] ?? {};
+      const source = sources.get(script.url);
       if (source) loaded.add(source.file);
-      let offset = 0;
-      if (data && lineLengths && data.sources.some((each) => sources.has(each))) {
-        const [ran, map] = [paint(ranges, length), new SourceMap(data)];
-        for (const [line, width] of lineLengths.entries()) {
-          for (let column = 0; column < width; column++) {
-            const entry = map.findEntry(line, column);
-            if (!("originalLine" in entry) || entry.generatedLine !== line || entry.generatedColumn !== column)
-              continue;
-            mark(entry.originalSource, entry.originalLine, ran[offset + column] === 1);
-          }
-          offset += width + 1;
-        }
-      } else if (source?.lines.join("\n").length === length) {
-        // With another length, a loader changed the text and the offsets mean nothing.
-        const ran = paint(ranges, length);
-        for (const [line, text] of source.lines.entries()) {
-          mark(url, line, ran[offset + text.search(/\S|$/)] === 1);
-          offset += text.length + 1;
-        }
-      }
+      if (data && lineLengths && data.sources.some((each) => sources.has(each)))
+        parts.push(
+          coverageAt(
+            mappedPoints(data, lineLengths, (url) => sources.get(url)),
+            script,
+          ),
+        );
+      // With another length, a loader changed the text and the offsets mean nothing.
+      else if (source && source.lines.join("\n").length === script.functions[0]?.ranges[0]?.endOffset)
+        parts.push(coverageAt(plainPoints(source), script));
     }
   }
   return { coverage: mergeCoverage(parts) ?? {}, loaded: [...loaded] };

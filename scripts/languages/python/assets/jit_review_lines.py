@@ -8,6 +8,7 @@ from contextlib import suppress
 HERE = os.path.dirname(os.path.abspath(__file__))
 # Before Python 3.12 every call in the process costs a little. Past this many, measuring gives up.
 MAX_EVENTS = 2000000
+MAX_RECORDS = 400
 
 
 def monitor(hits):
@@ -61,12 +62,21 @@ def trace(hits):
     return is_whole
 
 
-def statements(file):
+def statements(file: str, number: int) -> list:
+    """The lines of each statement. Parsing is slow, so the first process does it for all."""
+    import json
+
+    with suppress(OSError, ValueError), open(os.path.join(HERE, "%d.statements" % number)) as known:
+        return json.load(known)
     import ast
 
     with open(file, "rb") as source:
-        nodes = [node for node in ast.walk(ast.parse(source.read())) if isinstance(node, ast.stmt)]
-    return [(node.lineno, last_own_line(node)) for node in nodes if not is_inert(node)]
+        text = source.read()
+    code = {at for at, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in (b"", b"#")}
+    nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt) and not is_inert(node)]
+    found = [sorted(code.intersection(range(node.lineno, last_own_line(node) + 1))) for node in nodes]
+    write(number, json.dumps(found), "statements")
+    return found
 
 
 def is_inert(node):
@@ -82,21 +92,42 @@ def last_own_line(node):
     return max(node.lineno, body[0].lineno - 1) if body else getattr(node, "end_lineno", node.lineno)
 
 
-def save(names, hits, is_whole):
+def record(label: object = None) -> None:
+    """Puts aside the lines that ran since the last record, which are those of the case `label`."""
+    records.append((label, {file: set(lines) for file, lines in hits.items()}))
+    for lines in hits.values():
+        lines.clear()
+    if hasattr(sys, "monitoring"):
+        sys.monitoring.restart_events()
+
+
+def save(is_whole) -> None:
     with suppress(Exception):
         import json
 
-        coverage = {} if is_whole() else None
-        for file, lines in hits.items() if is_whole() else ():
+        if not is_whole():
+            return
+        record(os.environ.get("JIT_CASE"))
+        coverage, cases = {}, []
+        for number, file in enumerate(hits):
             with suppress(OSError, SyntaxError, ValueError):
-                spans = statements(file)
-                hit = [first for first, last in spans if lines.intersection(range(first, last + 1))]
-                coverage[names[file]] = {"hit": hit, "missed": list({first for first, _ in spans}.difference(hit))}
+                spans = statements(file, number)
+
+                def widened(lines: set) -> list:
+                    return sorted({line for span in spans if not lines.isdisjoint(span) for line in span})
+
+                hit = widened(set().union(*(ran[file] for _, ran in records)))
+                coverage[names[file]] = {"hit": hit, "missed": list(set().union(*spans).difference(hit))}
+                for label, ran in records:
+                    if label is not None and ran[file]:
+                        own = {names[file]: {"hit": widened(ran[file]), "missed": []}}
+                        cases.append({"label": label, "coverage": own})
         write(os.getpid(), json.dumps(coverage))
+        write(os.getpid(), json.dumps(cases), "cases")
 
 
-def write(name: object, text: str) -> None:
-    with suppress(OSError), open(os.path.join(HERE, "%s.json" % name), "w") as result:
+def write(name: object, text: str, ending: str = "json") -> None:
+    with suppress(OSError), open(os.path.join(HERE, "%s.%s" % (name, ending)), "w") as result:
         result.write(text)
 
 
@@ -112,13 +143,15 @@ with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as
     tree, *paths = listing.read().splitlines()
     names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
     hits = {file: set() for file in names}
+    records = []
+    sys.jit_review_record = lambda label=None: len(records) < MAX_RECORDS and record(label)
     watching = monitor(hits) if hasattr(sys, "monitoring") else trace(hits)
     # The record says "unknown" until the process ends, so that one which is killed hides nothing.
     write(os.getpid(), "null")
     getattr(os, "register_at_fork", dict)(after_in_child=lambda: write(os.getpid(), "null"))
     sys.addaudithook(on_spawn)
     # A forked process that must skip the other exit handlers calls this one itself.
-    sys.jit_review_save_lines = atexit.register(lambda: save(names, hits, watching))
+    sys.jit_review_save_lines = atexit.register(lambda: save(watching))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
 _ours = sys.modules.pop("sitecustomize")

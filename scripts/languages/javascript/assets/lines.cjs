@@ -1,0 +1,89 @@
+// Preloaded into each Node process of a probe. Where its folder lists files, it records what ran of the tree, case by case.
+
+const { appendFileSync, readFileSync } = require("node:fs");
+const { pathToFileURL } = require("node:url");
+
+const { JIT_REVIEW_LINES: folder, JIT_CASE: shellCase } = process.env;
+/** Each record costs some milliseconds. Past this many, only the last is made. */
+const MAX_RECORDS = 400;
+
+/** @param {string} url Under tsx, a CommonJS file that is imported has its whole code for an address. */
+function fileOf(url) {
+  const named = /^data:text\/javascript,__filename%3D(%22.*?%22)/.exec(url)?.[1];
+  return named ? pathToFileURL(JSON.parse(decodeURIComponent(named))).href : url.replace(/\?.*/, "");
+}
+
+function watch() {
+  const [tree, ...files] = JSON.parse(readFileSync(`${folder}/node-files`, "utf8"));
+  const sources = new Map(files.map((file) => [pathToFileURL(file).href, file]));
+  const seen = new Set();
+  const root = pathToFileURL(`${tree}/`).href;
+  const { threadId } = require("node:worker_threads");
+  const session = new (require("node:inspector").Session)();
+  /** @type {(method: string, parameters?: object) => any} A session of the thread's own answers at once. */
+  const ask = (method, parameters) => {
+    let answer;
+    session.post(method, parameters, (_, result) => {
+      answer = result;
+    });
+    return answer;
+  };
+  session.connect();
+  ask("Profiler.enable");
+  ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+
+  /** @param {string} [label] The case that ran since the last record. */
+  const record = (label) => {
+    try {
+      const all = ask("Profiler.takePreciseCoverage").result;
+      for (const script of all) script.url = fileOf(script.url);
+      const result = all.filter(({ url }) => url.startsWith(root) && !url.includes("/node_modules/", root.length - 1));
+      for (const script of result) {
+        const file = !seen.has(script.scriptId) && sources.get(script.url);
+        seen.add(script.scriptId);
+        if (!file || readFileSync(file, "utf8").length === script.functions[0].ranges[0].endOffset) continue;
+        // A loader changed the text, and left its source map there.
+        ask("Debugger.enable");
+        script.text = ask("Debugger.getScriptSource", { scriptId: script.scriptId }).scriptSource;
+        ask("Debugger.disable");
+      }
+      appendFileSync(`${folder}/${process.pid}-${threadId}.v8`, `${JSON.stringify({ label, result })}\n`);
+    } catch {
+      // Measuring never disturbs a case.
+    }
+  };
+  const [{ emit }, soon] = [process, setImmediate];
+  let [left, isDue] = [MAX_RECORDS, false];
+  Object.defineProperty(process, "jitReviewLines", {
+    value: {
+      /** @param {string} [label] */
+      record: (label) => left-- > 0 && record(label),
+      /** A runner ends its workers without notice. */
+      recordSoon() {
+        if (isDue || !(process.send || threadId) || left-- <= 0) return;
+        isDue = true;
+        soon(() => {
+          isDue = false;
+          record();
+        });
+      },
+    },
+  });
+  // Unlike a listener, this comes after the program's own.
+  process.emit = function (event, ...rest) {
+    try {
+      return emit.call(this, event, ...rest);
+    } finally {
+      if (event === "exit") {
+        record(shellCase);
+        session.disconnect();
+      }
+    }
+  };
+}
+
+try {
+  watch();
+} catch {
+  // This run is not measured.
+}

@@ -1,0 +1,130 @@
+// The changed lines that no case has run, and cases inside the project's runner.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import dedent from "dedent";
+import { agentsMd, Repo } from "../support/repo.ts";
+import { needs } from "../support/toolchains.ts";
+
+async function started(command, files, changes) {
+  const repo = new Repo({ "AGENTS.md": agentsMd(command), ...files }).stage(changes);
+  const { review } = await repo.json(["start", "--wait"]);
+  const probe = (file, input, ...flags) => repo.json(["probe", review, file, "--stdin", "--wait", ...flags], { input });
+  return { repo, review, probe };
+}
+const places = ({ unreached }) => unreached.map(({ file, from, to }) => `${file}:${from}-${to}`);
+const labels = ({ leads }) => leads.filter(({ kind }) => kind === "probe").map(({ summary }) => summary);
+
+const fee = (n, type = "") => dedent`
+  export function fee(days${type}) {
+    if (days < 0) {
+      // Nobody pays in advance, ${n}.
+      throw new Error("negative ${n}");
+    }
+    return days * ${n};
+  }\n
+`;
+
+test("lines run through tsx or in a child count, a file that nothing loads is unreached, and no case sees the measuring", async () => {
+  const { repo, review, probe } = await started(
+    "node -e 0",
+    { "src/fee.ts": fee(2, ": number") },
+    {
+      "src/fee.ts": fee(3, ": number"),
+      "bin/new.mjs": "// New.\nconsole.log(1);\nprocess.exit(0);\n",
+      "src/types.ts": "export interface Fee {\n  days: number;\n}\n",
+    },
+  );
+  const first = await probe(
+    "p.mjs",
+    `import { probe } from "./jit-probe.cjs"; import { fee } from "./src/fee.ts"; probe("one", () => fee(1));`,
+  );
+  assert.deepEqual(places(first), ["src/fee.ts:4-4", "bin/new.mjs:2-3"]);
+  const second = await probe(
+    "c.sh",
+    `jit_case new 'node "$TREE/bin/new.mjs" 2>&1 | grep -x "1\\|Waiting.*"'\njit_case variables 'env | grep "NODE\\|LINES" | sort'`,
+  );
+  assert.deepEqual([labels(second), second.unsteady, places(second)], [["new differs"], 0, ["src/fee.ts:4-4"]]);
+  assert.doesNotMatch(second.leads[0].diff, /Waiting/);
+  const input = "intents: [{ intent: Raise, invariants: Same, risks: [{ lead: probe-1 }] }]";
+  const { stdout } = await repo.run(["verify", review, "--plan", "-", "--wait"], { input });
+  assert.match(stdout, /ran 3 of 4 changed lines.*\n- src\/fee\.ts:4 {2}throw new Error\("negative 3"\);/);
+  const report = await repo.json(["report", review]);
+  assert.deepEqual(
+    [report.unreached, report.changedLines],
+    [[{ file: "src/fee.ts", lines: [4] }], { ran: 3, total: 4 }],
+  );
+});
+
+test("a build's lines count through its source maps, and without them the file is not measured", async () => {
+  const { probe } = await started(
+    "node -e 0",
+    { ".gitignore": "dist\n", "src/fee.ts": fee(2) },
+    { "src/fee.ts": fee(3) },
+  );
+  const build = `${import.meta.dirname}/../../node_modules/.bin/esbuild src/fee.ts --format=cjs --outdir=dist`;
+  const cases = `jit_case one 'node -p "require(\\"$TREE/dist/fee.js\\").fee(1)"'`;
+  assert.deepEqual((await probe("c.sh", cases, "--build", build)).notMeasured, ["src/fee.ts"]);
+  assert.deepEqual(places(await probe("c.sh", cases, "--build", `${build} --sourcemap`)), ["src/fee.ts:4-4"]);
+});
+
+const pythonFee = (n) => dedent`
+  def fee(days):
+      if days < 0:
+          raise ValueError(
+              "negative ${n}"
+          )
+      return days * ${n}\n
+`;
+
+test("cases run in unittest, a test that fails is a warning, and a Python child's lines count", async () => {
+  const { probe } = await started(
+    "python3 -m unittest",
+    {
+      "fee.py": pythonFee(2),
+      "tests/__init__.py": "",
+      "tests/test_old.py": "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n",
+    },
+    { "fee.py": pythonFee(3) },
+  );
+  const cases = dedent`
+    import unittest
+    from jit_probe import probe
+    from fee import fee
+    class Cases(unittest.TestCase):
+        def setUp(self): self.days = 1
+        def test_a(self): probe("one", lambda: fee(self.days))
+        def test_b(self): self.slip()
+  `;
+  const found = await probe("tests/test_cases.py", cases);
+  assert.deepEqual([labels(found), places(found)], [["one differs"], ["fee.py:4-4"]]);
+  assert.match(found.warnings.join(), /no attribute 'slip'/);
+  assert.deepEqual(places(await probe("c.sh", `jit_case negative 'python3 -c "import fee; fee.fee(-1)"'`)), []);
+});
+
+const goFee = (n) => dedent`
+  package fee
+
+  func Fee(days int) int {
+    if days < 0 {
+      return -${n}
+    }
+    return days * ${n}
+  }\n
+`;
+
+test("Go's lines count in the runner and in a compiled program", needs("go"), async () => {
+  const main = `package main\nimport "example.com/m/fee"\nfunc main() { println(fee.Fee(-1)) }\n`;
+  const { probe } = await started(
+    "go test ./...",
+    { "go.mod": "module example.com/m\ngo 1.21\n", "fee/fee.go": goFee(2), "cmd/tool/main.go": main },
+    { "fee/fee.go": goFee(3) },
+  );
+  const inRunner = await probe(
+    "fee/cases_test.go",
+    `package fee\nimport "testing"\nfunc TestCases(t *testing.T) { jitCall("Fee", Fee, 0); jitCall("Fee", Fee, 1) }\n`,
+  );
+  assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5"]]);
+  const shell = await probe("c.sh", "jit_case negative tool");
+  assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], []]);
+});
