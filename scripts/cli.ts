@@ -97,6 +97,7 @@ const withFormats = (command: Command, gates: string): Command =>
         "json",
         "sarif",
         "github",
+        "actions",
       ]),
     )
     .addOption(new Option("--fail-on <what>", gates).choices(["bug", "catch"]));

@@ -1,6 +1,6 @@
 # Reviews each pull request. It expects the skill in .claude/skills/jit-review, and a repository variable AGENT that
 # holds a command which reads a prompt on standard input. Add that agent's installation and credentials to the step
-# that runs it.
+# that runs it. Where the tests may change the job's database, add --shared-services to the start step.
 name: JIT review
 
 on: pull_request
@@ -44,11 +44,18 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-        run: node "$JIT" report "$REVIEW" --format github | gh api "repos/$GITHUB_REPOSITORY/pulls/$NUMBER/reviews" --input -
+        run: |
+          node "$JIT" report "$REVIEW" --wait --format github >"$RUNNER_TEMP/review.json"
+          jq -r .body "$RUNNER_TEMP/review.json" >>"$GITHUB_STEP_SUMMARY"
+          post() { gh api "repos/$GITHUB_REPOSITORY/pulls/$NUMBER/reviews" --silent --input -; }
+          # GitHub refuses the whole review for one comment that it cannot place. The body has every finding.
+          post <"$RUNNER_TEMP/review.json" || jq 'del(.comments)' "$RUNNER_TEMP/review.json" | post
       - name: Write SARIF
         run: node "$JIT" report "$REVIEW" --format sarif >"$RUNNER_TEMP/jit-review.sarif"
-      - uses: github/codeql-action/upload-sarif@v4
+      # A private repository has code scanning only with GitHub Code Security. Set the variable CODE_SECURITY if it does.
+      - if: github.event.repository.visibility == 'public' || vars.CODE_SECURITY
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ runner.temp }}/jit-review.sarif
       - name: Fail on a bug
-        run: node "$JIT" report "$REVIEW" --fail-on bug
+        run: node "$JIT" report "$REVIEW" --wait --fail-on bug

@@ -2,17 +2,16 @@
 
 import { hash } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
-import type { Judgement } from "../model/gate.ts";
+import { JUDGEMENTS, type Judgement } from "../model/gate.ts";
 import type { Finding, Report } from "../model/report-schema.ts";
+import type { ReviewedFile } from "../model/review.ts";
+import { LEVELS, type Mark, marksOf } from "./marks.ts";
 
-const RULES: Record<Judgement, { level: string; text: string }> = {
-  bug: { level: "error", text: "A test proves a regression or a broken promise, and that was judged a bug." },
-  question: { level: "warning", text: "Behaviour changed, and only the author can say whether that was meant." },
-  unjudged: {
-    level: "warning",
-    text: "A test proves a change or a broken promise, and nobody has judged it.",
-  },
-  intended: { level: "note", text: "Behaviour changed as the author intended." },
+const RULES: Record<Judgement, string> = {
+  bug: "A test proves a regression or a broken promise, and that was judged a bug.",
+  question: "Behaviour changed, and only the author can say whether that was meant.",
+  unjudged: "A test proves a change or a broken promise, and nobody has judged it.",
+  intended: "Behaviour changed as the author intended.",
 };
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
@@ -20,11 +19,11 @@ const message = (text: string): { text: string } => ({
   text: oneLine(text).replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&"),
 });
 
-export function renderSarif(report: Report): object {
-  const rules = Object.entries(RULES).map(([judgement, { level, text }]) => ({
+export function renderSarif(report: Report, files: ReviewedFile[]): object {
+  const rules = JUDGEMENTS.map((judgement) => ({
     id: `jit-review/${judgement}`,
-    shortDescription: { text },
-    defaultConfiguration: { level },
+    shortDescription: { text: RULES[judgement] },
+    defaultConfiguration: { level: LEVELS[judgement] },
   }));
   const notes = report.evidence
     ? report.notes
@@ -41,25 +40,24 @@ export function renderSarif(report: Report): object {
         tool: { driver: { name: "jit-review", rules } },
         invocations: [invocation],
         properties: { answer: report.answer },
-        results: report.findings.map(result),
+        results: marksOf(report, files).map(result),
       },
     ],
   };
 }
 
-function result(finding: Finding): object {
-  const { judgement, location, name, state, tests, promise, fix } = finding;
-  const uri = location.file.split("/").map(encodeURIComponent).join("/");
+function result({ judgement, level, subject, text, file, line, finding }: Mark): object {
+  const uri = file.split("/").map(encodeURIComponent).join("/");
+  const { tests, state, location, locatedBy, promise, fix }: Partial<Finding> = finding ?? {};
   return {
     ruleId: `jit-review/${judgement}`,
-    level: finding.isOld || state === "fixed" ? "note" : RULES[judgement].level,
-    message: message(
-      `${finding.question ?? finding.change ?? finding.risk} (${name} fails on the diff: ${finding.failure.message})${promise ? ` It breaks the promise “${promise.quote}” (${promise.source}).` : ""}`,
-    ),
+    level,
+    message: message(text),
     locations: [
-      { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: location.line } } },
+      { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: line } } },
     ],
-    partialFingerprints: { "jitReviewCause/v1": hash(`${location.file}\n${finding.cause ?? name}`) },
-    properties: { tests, state, side: location.side, locatedBy: finding.locatedBy, promise, patch: fix?.patch },
+    // GitHub reads only primaryLocationLineHash, which upload-sarif adds, and warns of any that it did not compute.
+    partialFingerprints: { "jitReviewCause/v2": hash(`${file}\n${subject}`) },
+    properties: { tests, state, side: location?.side, locatedBy, promise, patch: fix?.patch },
   };
 }

@@ -13,6 +13,7 @@ import { currentLeads, type Leads } from "../model/lead.ts";
 import type { Report } from "../model/report-schema.ts";
 import type { Review, ReviewedFile, Started } from "../model/review.ts";
 import { isCatch } from "../model/verdict.ts";
+import { renderActions } from "../render/actions.ts";
 import { renderGithub } from "../render/github.ts";
 import { renderMarkdown, renderMarkdownWithin } from "../render/markdown.ts";
 import { renderSarif } from "../render/sarif.ts";
@@ -33,7 +34,7 @@ const GRACE_MS = 3000;
 export interface ReportOptions extends Waiting {
   judgements?: string;
   allowRedBaseline?: boolean;
-  format?: "markdown" | "json" | "sarif" | "github";
+  format?: "markdown" | "json" | "sarif" | "github" | "actions";
   failOn?: "bug" | "catch";
 }
 
@@ -60,8 +61,9 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   return { ...forPrograms(data, format, review.files), exit };
 }
 
-export function forPrograms(data: Report, format: "json" | "sarif" | "github", files: ReviewedFile[]): Output {
-  const json = format === "sarif" ? renderSarif(data) : format === "github" ? renderGithub(data, files) : data;
+export function forPrograms(data: Report, format: NonNullable<ReportOptions["format"]>, files: ReviewedFile[]): Output {
+  if (format === "actions") return { json: data, text: renderActions(data, files), limit: Infinity };
+  const json = format === "sarif" ? renderSarif(data, files) : format === "github" ? renderGithub(data, files) : data;
   return { json, text: "", verbatim: true };
 }
 
