@@ -11,6 +11,7 @@ const SHARED = Symbol.for("jit-review.home");
 // A compiled or cached copy holds this module too, in another folder. The launcher's is loaded first, and counts.
 globalThis[SHARED] ??= resolve(fileURLToPath(import.meta.url), "../../..");
 
+/** @type {string} */
 export const HOME = globalThis[SHARED];
 
 export class LaunchError extends Error {
@@ -34,7 +35,7 @@ function isOurs(folder) {
   return stat.uid === process.getuid() && (stat.isSymbolicLink() || (stat.mode & 0o002) === 0);
 }
 
-/** The first cache that holds this path. */
+/** @param {string} path Within a cache. The first one that holds it counts. */
 export function findCached(path) {
   return cacheFolders()
     .filter(isOurs)
@@ -65,13 +66,14 @@ export function hashFiles(paths) {
 
 export const MANIFESTS = ["package.json", "package-lock.json"];
 
+/** @type {string | undefined} */
 let digest;
 
 /** Names the compiled copy after all that goes into it, so that a stale one is never found. */
 export function sourceDigest() {
   digest ??= hashFiles([
     ...MANIFESTS,
-    ...readdirSync(join(HOME, "scripts"), { recursive: true })
+    ...readdirSync(join(HOME, "scripts"), { recursive: true, encoding: "utf8" })
       .filter((path) => /\.(ts|mjs)$/.test(path))
       .map((path) => `scripts/${path.replaceAll("\\", "/")}`)
       .sort(),

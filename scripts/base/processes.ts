@@ -61,6 +61,8 @@ function marked(mark: string): number[] {
   return all.filter((pid) => pid !== process.pid && carriesMark(pid) && statOf(pid)?.group !== process.pid);
 }
 
+/** The variable that names the tree in all processes of a run, so that those which left their group can be ended too. */
+export const RUN_MARK = "JIT_REVIEW_RUN";
 const GRACE_MS = 2000;
 
 /** Ends the processes whose environment has this variable with this value. */

@@ -5,7 +5,7 @@ import type { Exit } from "../base/command.ts";
 import { entriesOf, entryAt } from "../base/disk.ts";
 import { findProgram } from "../base/environment.ts";
 import { makeFolder, remove } from "../base/files.ts";
-import { endMarked } from "../base/processes.ts";
+import { endMarked, RUN_MARK } from "../base/processes.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
 import type { Build, Review, Started, Tree } from "../model/review.ts";
@@ -56,8 +56,6 @@ export interface Ended<T> {
 
 const MAX_LEFT = 50;
 const INSTALL_MS = 30 * 60_000;
-/** The variable that names the tree in all processes of a run, so that those which left their group can be ended too. */
-const RUN_MARK = "JIT_REVIEW_RUN";
 const NICE = findProgram("nice", process.env.PATH) ? ["nice"] : [];
 
 const isLitter = (path: string): boolean => LANGUAGES.some(({ litter }) => litter?.test(path));

@@ -9,14 +9,8 @@ import { clip, oneLine } from "../base/text.ts";
 import { gitList } from "../git/git.ts";
 import { keepSession, sessionOf } from "../store/cache.ts";
 import { readGiven } from "../store/inputs.ts";
+import type { HookOptions } from "./hook/settings.ts";
 import type { Output } from "./step.ts";
-
-export interface HookOptions {
-  root: string;
-  /** The commands that were declared when the hook was installed. */
-  declared: string;
-  seconds: number;
-}
 
 /** The fields that Claude Code and Codex both send. */
 interface HookInput {

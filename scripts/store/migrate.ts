@@ -45,8 +45,11 @@ export function migrate(folder: string, marker: Marker): void {
   if (!load(folder, "leads") && !(load(folder, "outline") as { seeksLeads?: true } | undefined)?.seeksLeads)
     store(folder, "leads", { found: "all", leads: [], notes: [{ code: "suite-off" }] });
   change("baseline", () => {});
-  change("scope", ({ trees }) => {
-    for (const [side, tree] of Object.entries(trees))
+  change("scope", (scope) => {
+    scope.changed ??= (load(folder, "outline")?.files ?? []).flatMap(({ path, oldPath }) =>
+      [oldPath ?? [], path].flat(),
+    );
+    for (const [side, tree] of Object.entries(scope.trees))
       Object.assign(tree, { side, store: tree.store ?? join(folder, "stores", side) });
   });
   change("results", ({ intents }) => {

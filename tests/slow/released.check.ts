@@ -36,7 +36,10 @@ const leaves = (value, path = "") =>
 function assertGrewFrom(old, now, reworded) {
   const plain = ([path, value]) => [path, reworded.test(path) ? typeof value : value];
   const found = new Map(leaves(now).map(plain));
-  const expected = leaves(old).map(plain);
+  // A SARIF fingerprint has its version in its name.
+  const expected = leaves(old)
+    .filter(([path]) => !path.includes("/partialFingerprints/"))
+    .map(plain);
   assert.ok(expected.length > 0);
   assert.deepEqual(
     expected.map(([path]) => [path, found.get(path)]),
@@ -44,7 +47,7 @@ function assertGrewFrom(old, now, reworded) {
   );
 }
 
-const PROSE = /\/(notes\/\d+|reason|reproduce|next|body|text|output)$/;
+const PROSE = /\/(notes\/\d+|followed|reason|reproduce|next|body|text|output)$/;
 const PROSE_AND_COSTS = new RegExp(`${PROSE.source}|/(ms|calls|invocations|at|log|logs/\\w+)$`);
 
 for (const [version, { options, OLD }] of Object.entries(RELEASES))

@@ -114,17 +114,19 @@ test("discard ends the worker and all that it started", async () => {
   assert.deepEqual(reviewsIn(repo), []);
 });
 
-test("discard ends a daemon that left its process group, and no process of another review", async () => {
+test("a daemon that left its process group is ended with its run, and no process of another review", async () => {
   const daemon =
     '(await import("node:child_process")).spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();';
-  const repo = shop({ "test/daemon.test.js": testCode(daemon) });
-  const start = () => repo.json(["start", "--no-cache", "--no-suite", "--wait"]);
-  const [one, other] = [await start(), await start()];
-  const daemons = () => [one, other].map(({ trees }) => processesWith(trees.parent).length);
-  assert.deepEqual(daemons(), [1, 1]);
-  await repo.json(["discard", one.review]);
-  assert.deepEqual(daemons(), [0, 1]);
+  const waits = "while (process.env.WAITS) await new Promise((wake) => setTimeout(wake, 100));";
+  const repo = shop({ "test/daemon.test.js": testCode(daemon + waits) });
+  const start = (...flags) => repo.json(["start", "--no-cache", "--no-suite", ...flags]);
+  const daemons = ({ trees }) => processesWith(["sleep", "600", trees.parent].join("\0")).length;
+  const other = await start("--env", "WAITS=1");
+  await until(() => daemons(other) === 1, "the daemon runs");
+  const one = await start("--wait");
+  assert.deepEqual([one.baseline, daemons(one), daemons(other)], ["green", 0, 1]);
   await repo.json(["discard", other.review]);
+  assert.equal(daemons(other), 0);
 });
 
 test("the worker spares the helpers that its own loader started", async () => {

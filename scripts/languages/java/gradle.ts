@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { shipped } from "../../base/home.ts";
+import { RUN_MARK } from "../../base/processes.ts";
 import { names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import type { Request, Runner, RunResults } from "../runner.ts";
 import { nearestWith, runByUnit } from "../units.ts";
@@ -51,8 +52,9 @@ async function runProject(request: Request, files: string[]): Promise<RunResults
   const tasks = request.isOwn ? [...words, "--continue"] : [...options, "jitReviewTests"];
   const argv = [program, ...OURS, "--init-script", script, ...tasks];
   const lacks = /offline mode|Plugin \[id: .* was not found/;
+  // The daemon outlasts the run, so it does not carry its mark.
   const exit = await withDaemon(context, (flags) =>
-    offlineFirst(request, [...argv, ...flags], { JIT_REVIEW_REQUEST }, lacks),
+    offlineFirst(request, [...argv, ...flags], { JIT_REVIEW_REQUEST, [RUN_MARK]: "" }, lacks),
   );
   const reports = (own: string[]): string[] => reportsOn(own, folder, 1);
   const cause = /(?<=^\* What went wrong:\n).*(\n.+){0,3}/m;

@@ -12,8 +12,7 @@ import { renderLeads } from "../../render/leads.ts";
 import { keepSnapshot, keptSnapshot } from "../../store/cache.ts";
 import { createFolder, removeFolder } from "../../store/folder.ts";
 import { check } from "../check.ts";
-import type { HookOptions } from "../hook.ts";
-import { declaredCommands } from "./settings.ts";
+import { declaredCommands, type HookOptions } from "./settings.ts";
 
 const BROKEN = ["suite", "old-test", "api"];
 

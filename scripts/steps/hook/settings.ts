@@ -19,6 +19,13 @@ const OURS = /jit\.mjs'? hook --root /;
 /** The host's own limit leaves time to end the runs and to clear up. */
 const SPARE_SECONDS = 30;
 
+export interface HookOptions {
+  root: string;
+  /** The commands that were declared when the hook was installed. */
+  declared: string;
+  seconds: number;
+}
+
 export interface HookInstall {
   host: string;
   global?: boolean;

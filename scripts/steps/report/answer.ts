@@ -3,6 +3,7 @@
 import { hashFiles } from "../../base/hash.ts";
 import { isTestFile } from "../../languages/file-roles.ts";
 import { type Answer, answerOf } from "../../model/answer.ts";
+import { isProse } from "../../model/file-kinds.ts";
 import type { History } from "../../model/history.ts";
 import type { Report } from "../../model/report-schema.ts";
 import type { Review, SuiteOnDiff } from "../../model/review.ts";
@@ -45,7 +46,8 @@ export function answerFor(
     validChecks:
       results.filter(isEvidence).length +
       probes.reduce((sum, { inputs }) => sum + inputs, 0) +
-      (review.isCheck ? ownTests : 0),
+      // Prose has no behaviour for an agent to try.
+      (review.isCheck || review.changed.every(isProse) ? ownTests : 0),
     isReviewed: !review.isCheck,
     isSearched: search.found === "all" && !search.notes.some(({ code }) => code === "leads-failed"),
     baseline: baseline && { isGreen: baseline.status === "green", passed: baseline.passed },
