@@ -20,14 +20,14 @@ export function pathProblem(root: string, path: string): string | undefined {
   return undefined;
 }
 
-/** Why no new file can be made at this path, or nothing. */
-export function newFileProblem(root: string, path: string): string | undefined {
+/** Why no new file can be made at this path, or nothing. `full` is where to look for one that exists. */
+export function newFileProblem(root: string, path: string, full: string = join(root, path)): string | undefined {
   const unsafe = pathProblem(root, path);
   if (unsafe) return unsafe;
   if (/(^|\/)-/.test(path)) return `${path} has a name that starts with a dash, which a runner takes for a flag`;
   if (path.endsWith("/")) return `${path} names a folder; give a file`;
   try {
-    if (lstatSync(join(root, path), { throwIfNoEntry: false })) return `${path} already exists; choose a new file`;
+    if (lstatSync(full, { throwIfNoEntry: false })) return `${path} already exists; choose a new file`;
     for (let above = dirname(path); above !== "."; above = dirname(above)) {
       if (statSync(join(root, above), { throwIfNoEntry: false })?.isFile()) return `${above} is a file, not a folder`;
     }

@@ -199,7 +199,7 @@ test("catches are shown before the mutants end, and a killed worker's successor 
   await until(() => sizeOf(runs) === 9, "the mutant runs");
   const { error } = await repo.json(["verify", review], { code: 7, ...IMPATIENT });
   assert.equal(error.tests[0].verdict, "catching");
-  assert.match((await repo.json(["report", review])).notes.join(), /mutants have not finished/);
+  assert.match((await repo.json(["report", review])).notes.join(), /mutants .*have not finished/);
 
   process.kill(workerOf(review), "SIGKILL");
   fs.writeFileSync(go, "");
@@ -256,7 +256,7 @@ test("tests that share a resource get their verdicts from runs alone, and --seri
     `fs.mkdirSync(${lock}); await new Promise((wake) => setTimeout(wake, 1200)); fs.rmdirSync(${lock}); ${body}`;
   const risks = [risk("shared", holding("assert.equal(price(100), 90);"))];
   const { stages } = await repo.verify(review, plan(risks), { args: ["--serial"] });
-  assert.equal(stages["dual run"].calls + stages.reruns.calls, 8);
+  assert.equal(stages["dual run"].calls + stages.reruns.calls, 9);
   const { verdicts, notes } = await repo.verify(
     review,
     plan([risk("harmless", holding("assert.equal(price(1), 1);"))]),
@@ -267,8 +267,8 @@ test("tests that share a resource get their verdicts from runs alone, and --seri
 
 test("runner calls do not grow with the number of passing tests", async () => {
   const repo = shop();
-  const review = await repo.start();
   const callsFor = async (passing) => {
+    const review = await repo.start();
     const risks = Array.from({ length: passing }, (_, n) => risk(`same-${n}`, `assert.equal(price(${n}), ${n});`));
     return (await repo.verify(review, plan([CATCH, ...risks]), { args: ["--no-mutants"] })).invocations;
   };

@@ -74,10 +74,10 @@ for (const [program, [[helper, placed, name, ...args], code]] of Object.entries(
     const cwd = tempFolder();
     writeFiles(cwd, { [placed]: fs.readFileSync(join(ROOT, "templates/probes", helper)), [name]: code });
     const lines = execFileSync(program, args, { cwd, encoding: "utf8" }).trim().split("\n");
-    const seen = lines.map((line) => line.split("\t").slice(1)).filter(([kind]) => kind !== "begin");
+    const seen = lines.map((line) => JSON.parse(line)).filter(({ status }) => status !== "begin");
     assert.deepEqual(
-      seen.map(([kind, label]) => `${kind} ${label}`),
+      seen.map(({ status, label }) => `${status} ${label}`),
       ["value works", "cost works", "error fails"],
     );
-    assert.ok(Number(seen[1][2]) > 0);
+    assert.ok(Number(seen[1].text) > 0);
   });

@@ -120,8 +120,10 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
       note(["test", field], `${value} is the id of a lead; choose another name`);
     else if (taken.has(key)) note(["test", field], `${value} is used twice; each test needs its own`);
     taken.add(key);
-    if (field === "path")
-      note(["test", field], newFileProblem(trees.diff.path, value) ?? newFileProblem(trees.parent.path, value));
+    // An earlier verify may be running this very test in the tree.
+    const problemIn = (tree: Trees["diff"]): string | undefined =>
+      newFileProblem(tree.path, value, asBuilt(tree, value));
+    if (field === "path") note(["test", field], problemIn(trees.diff) ?? problemIn(trees.parent));
   }
 }
 
