@@ -39,6 +39,7 @@ export async function resolveTarget(
   scope: string[],
   base?: string,
   lastSeen?: () => Snapshot | undefined,
+  savedTests: string[] = [],
 ): Promise<Target> {
   const { repository } = privateRepo;
   const head = await findCommit(repository, "HEAD");
@@ -99,7 +100,7 @@ export async function resolveTarget(
     return { name, head, committed: true, ...sides, history: `${sides.parent}..${sides.diff}`, askedFrom };
   }
   const index = await privateRepo.indexTree();
-  const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope));
+  const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope, savedTests));
   const parent = chosen === "unstaged" ? await privateRepo.commit(index, head) : head;
   const tree = chosen === "staged" ? index : await privateRepo.workingTree();
   return { name: chosen, head, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
@@ -135,8 +136,10 @@ async function whicheverHasChanges(
   head: string,
   index: string,
   scope: string[],
+  savedTests: string[],
 ): Promise<string> {
-  if ((await changedPaths(privateRepo, head, index, scope)).length === 0) return "unstaged";
+  if ((await changedPaths(privateRepo, head, index, scope)).every((path) => savedTests.includes(path)))
+    return "unstaged";
   if ((await unstagedPaths(privateRepo, scope)).length === 0) return "staged";
   throw new Stop("needsDecision", {
     code: "ambiguous-target",

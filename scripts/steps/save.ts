@@ -15,6 +15,7 @@ import { NO_HISTORY } from "../model/history.ts";
 import type { TestFile } from "../model/plan.ts";
 import type { Review } from "../model/review.ts";
 import { isEvidence } from "../model/verdict.ts";
+import { rememberSaved } from "../store/cache.ts";
 import { openReview } from "../store/folder.ts";
 import { testNamed, verifiedTests } from "../store/verified.ts";
 import { newFileProblem } from "../trees/paths.ts";
@@ -94,6 +95,10 @@ export async function save(path: string, names: string[], options: SaveOptions):
     writeFile(join(review.repo, file.path), file.code, { exclusive: true });
   }
   const warning = await stage(review, files);
+  rememberSaved(
+    review.repo,
+    files.map((file) => relative(review.repo, realPath(join(review.repo, file.path)))),
+  );
   const saved = listed.map((file) => ({ ...file, staged: !warning }));
   return {
     json: { saved, warning, leftOut },

@@ -25,7 +25,7 @@ export const GRANTS = {
   recheck: { write: ["review"], run: ["ps", "worker"] },
   report: { write: ["review"], run: ["ps", "worker"] },
   status: { write: ["review"], run: ["ps"] },
-  save: { write: ["review", "saved-test"], run: ["git", "git-stage", "ps", "worker"] },
+  save: { write: ["review", "saved-test", "cache"], run: ["git", "git-stage", "ps", "worker"] },
   discard: { write: ["review", "cache"], run: ["ps"] },
   doctor: { write: [], run: ["git", "just-dump", "sandbox"] },
   install: { write: ["install"], run: ["git"] },

@@ -4,7 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isInside, locate, realPath } from "../base/authority.ts";
 import { makeFolder, remove, replaceFile } from "../base/files.ts";
-import { hash } from "../base/hash.ts";
+import { hash, hashFiles } from "../base/hash.ts";
 import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
@@ -71,6 +71,19 @@ export const keptSnapshot = (key: string): Snapshot | undefined =>
 /** One that holds a secret is not kept, and the one before it no longer counts. */
 export function keepSnapshot(key: string, repo: string, snapshot: Snapshot): void {
   keep(join("snapshots", key), repo, masked(snapshot.patch) === snapshot.patch ? snapshot : "null");
+}
+
+const savedName = (repo: string): string => join("saved", hash(repo));
+
+export function rememberSaved(repo: string, paths: string[]): void {
+  keep(savedName(repo), repo, hashFiles(repo, [...savedTests(repo), ...paths]));
+}
+
+/** The files that `save` has staged, and that are still as it wrote them. */
+export function savedTests(repo: string): string[] {
+  const saved = kept<Record<string, string>>(savedName(repo)) ?? {};
+  const now = hashFiles(repo, Object.keys(saved));
+  return Object.keys(saved).filter((path) => now[path] === saved[path]);
 }
 
 /** What the hook knows of a session: a stamp of the working tree when it last looked, and digests of what it has said. */

@@ -21,7 +21,7 @@ import type { FileDiff } from "../../model/change.ts";
 import type { Note } from "../../model/note.ts";
 import { noteOn } from "../../model/note.ts";
 import { wordNotes } from "../../render/notes.ts";
-import { keptSnapshot } from "../../store/cache.ts";
+import { keptSnapshot, savedTests } from "../../store/cache.ts";
 import type { Waiting } from "../step.ts";
 import { refuseUnsandboxed } from "./foreign-code.ts";
 import { guardDatabase } from "./shared-database.ts";
@@ -74,7 +74,14 @@ export async function resolveRequest(
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
   if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox())
     refuseUnsandboxed(asked);
-  const target = await resolveTarget(privateRepo, asked, paths, options.base, () => keptSnapshot(snapshotKey));
+  const target = await resolveTarget(
+    privateRepo,
+    asked,
+    paths,
+    options.base,
+    () => keptSnapshot(snapshotKey),
+    savedTests(root),
+  );
   await fetchMissing(privateRepo, target);
   const [{ files, outside }, notes] = await Promise.all([
     readChanges(privateRepo, target, paths),
