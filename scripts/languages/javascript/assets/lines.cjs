@@ -58,9 +58,9 @@ function watch() {
     value: {
       /** @param {string} [label] */
       record: (label) => left-- > 0 && record(label),
-      /** A runner ends its workers without notice. */
+      /** A runner ends its workers, and Jest its sandbox, without notice. */
       recordSoon() {
-        if (isDue || !(process.send || threadId) || left-- <= 0) return;
+        if (isDue || !(process.send || threadId || process.env.JEST_WORKER_ID) || left-- <= 0) return;
         isDue = true;
         soon(() => {
           isDue = false;
