@@ -4,7 +4,7 @@ import { readText } from "../base/read.ts";
 import { clip } from "../base/text.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Replayer } from "../languages/replay.ts";
-import { withoutStrings } from "../languages/replay.ts";
+import { withoutStrings } from "../languages/writer.ts";
 import type { Case, LeftOut, ReplaySummary } from "../model/calls.ts";
 import { effectOf, importsOf, inTurns, labelOf, listOf, PARTS } from "../model/calls.ts";
 import { pathOn, SIDES, type Side } from "../model/change.ts";

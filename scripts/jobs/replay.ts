@@ -9,7 +9,7 @@ import { replayCalls, varies } from "../evidence/replay.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Language } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
-import type { TestDraft } from "../languages/replay.ts";
+import { type Line, nameOf } from "../languages/writer.ts";
 import type { Step, Value } from "../model/calls.ts";
 import { callOf, codeOf, effectOf, importsOf, labelOf, listOf, PARTS } from "../model/calls.ts";
 import type { Lead } from "../model/lead.ts";
@@ -70,25 +70,27 @@ function testOf(
   // A helper that made the call may lie where no test is collected.
   const [neighbour = ""] = tests.includes(call.test) ? [call.test] : tests;
   const path = language.testPath(`${subjectOf(source).replace(/\W+/g, "_")}_replay_${number}`, source, neighbour);
-  const code = language.replay?.test({
-    title: `${clip(labelOf(call), 80)} behaves as it did`,
-    path,
+  const title = `${clip(labelOf(call), 80)} behaves as it did`;
+  const draft = {
+    ...{ title, name: nameOf(title), path, from: "" },
     runner: routesFor(job.followed(job.review.trees.diff), neighbour)[0]?.runner.name ?? "",
     neighbour: onParent(job.review, neighbour) ?? "",
-    imports: importsOf(call),
-    lines: linesOf(difference),
-  });
-  return code ? { path, code } : undefined;
+  };
+  const { writer } = language;
+  const body = linesOf(difference).map((line) => writer?.statements(line, draft));
+  if (!writer || body.includes(undefined)) return undefined;
+  const imports = importsOf(call).map((each) => writer.importOf?.(each, draft) ?? "");
+  return { path, code: writer.file(draft, imports, body.flat().join("\n")) };
 }
 
-function linesOf(difference: Difference): TestDraft["lines"] {
+function linesOf(difference: Difference): Line[] {
   const { call, parent, diff, fields } = difference;
   const [{ parts = {}, ...first }] = parent;
   const either = { ...parts, ...diff.parts };
   const value = (text?: string): Observation | undefined => (text ? { status: "value", text } : undefined);
   const error = (text?: string): Observation | undefined => (text ? { status: "error", text } : undefined);
   const last = call.steps.at(-1) as Step;
-  const lines: TestDraft["lines"] = call.steps
+  const lines: Line[] = call.steps
     .slice(0, -1)
     .map((step, at) => ({ ...step, code: callOf(step), gives: error(parts[PARTS.stepError(at)]) }));
   const values: Value[] = [];

@@ -11,6 +11,7 @@ import type { DependencyRules } from "./lending.ts";
 import type { Harmless, Links } from "./links.ts";
 import type { Replayer } from "./replay.ts";
 import type { Invocation, RunContext, Runner } from "./runner.ts";
+import type { Writer } from "./writer.ts";
 
 export interface Language {
   name: string;
@@ -49,6 +50,7 @@ export interface Language {
   meter?(request: MeterRequest): Meter;
   commandLine?: CommandLine;
   replay?: Replayer;
+  writer?: Writer;
 }
 
 export interface MeterRequest {

@@ -4,12 +4,12 @@ import { isAbsolute, join, posix, relative } from "node:path";
 import { locate, realPath } from "../base/authority.ts";
 import { isFolder } from "../base/disk.ts";
 import { writeFile } from "../base/files.ts";
-import { holdsSecret, masked } from "../base/secrets.ts";
 import { badInput, Stop } from "../base/stop.ts";
 import { clip, oneLine, shellLine, stepCommand } from "../base/text.ts";
+import { placeOfCase } from "../evidence/case-place.ts";
 import { git } from "../git/git.ts";
 import { requireRepository } from "../git/repository.ts";
-import type { MovedTest } from "../jobs/try-save.ts";
+import { type MovedTest, type Tried, wouldLeak } from "../jobs/try-save.ts";
 import { fileOf } from "../model/check.ts";
 import { NO_HISTORY } from "../model/history.ts";
 import type { TestFile } from "../model/plan.ts";
@@ -36,26 +36,15 @@ export async function save(path: string, names: string[], options: SaveOptions):
     throw badInput("usage", "save needs to know which tests.", "Give their names, or --all.");
   requireRepository(review.repo);
   await awaitProofs(review, deadlineOf(options));
-  const all = choose(review, names, Boolean(options.all));
-  const secret = all.filter(({ code, isUntried }) => (isUntried ? holdsSecret(code) : masked(code) !== code));
-  const chosen = all.filter((test) => !secret.includes(test));
-  const refusal = `${secret.map(({ name }) => name).join(", ")} cannot be saved: the test would hold a secret from your environment or an ignored file.`;
-  if (secret.length > 0 && (chosen.length === 0 || secret.some(({ name }) => names.includes(name))))
-    throw badInput(
-      "holds-secret",
-      refusal,
-      "Nothing was written. Give its risk a `test` that leaves that value out, and verify again.",
-    );
-  const leftOut = secret.length > 0 ? [refusal] : [];
-  const files = chosen.map((test) => ({
-    name: test.name,
-    code: test.code,
-    isUntried: test.isUntried,
-    onDiffWith: test.onDiffWith,
-    path: destination(review, test, chosen.length > 1 || Boolean(options.all), options.to),
+  const chosen = choose(review, names, Boolean(options.all));
+  const placed = chosen.map((test) => ({
+    ...test,
+    path: test.path && destination(review, test, chosen.length > 1 || Boolean(options.all), options.to),
   }));
-  for (const [index, file] of files.entries()) {
-    const shared = files.findIndex((other) => other.path === file.path) < index && `two tests would go to ${file.path}`;
+  for (const [index, file] of placed.entries()) {
+    if (!file.path) continue;
+    const shared =
+      placed.findIndex((other) => other.path === file.path) < index && `two tests would go to ${file.path}`;
     const problem = shared || newFileProblem(review.repo, file.path);
     if (problem)
       throw badInput(
@@ -64,8 +53,21 @@ export async function save(path: string, names: string[], options: SaveOptions):
         "Nothing was written. Give another place with --to.",
       );
   }
-  const moved = files.filter((file, index) => file.isUntried || file.path !== chosen[index]?.path);
-  if (moved.length > 0) await ask(review.folder, "try-save", moved, deadlineOf(options));
+  const moved = placed.filter(({ path, isUntried }, index) => path && (isUntried || path !== chosen[index]?.path));
+  const tried = moved.length > 0 ? await ask(review.folder, "try-save", moved, deadlineOf(options)) : [];
+  const files: MovedTest[] = [];
+  const refusals: Stop[] = [];
+  for (const file of placed) {
+    const result = tried[moved.indexOf(file)] ?? (file.path ? file : { problem: "none can be written for this lead" });
+    if ("code" in result && !wouldLeak(file)) files.push({ ...file, code: result.code });
+    else {
+      const refusal = refusalOf(file, result);
+      if (names.includes(file.name) || refusal.detail.code === "does-not-load") throw refusal;
+      refusals.push(refusal);
+    }
+  }
+  if (files.length === 0 && refusals[0]) throw refusals[0];
+  const leftOut = refusals.map(({ detail }) => `${detail.message} ${detail.hint.replace(NOTHING, "")}`);
 
   const listed = files.map(({ name, path: to }) => ({ name, path: to }));
   const lines = listed.map((file) => `  ${file.name} → ${file.path}`).concat(leftOut);
@@ -106,6 +108,29 @@ export async function save(path: string, names: string[], options: SaveOptions):
   };
 }
 
+const NOTHING = "Nothing was written. ";
+
+function refusalOf({ name, path, isUntried }: MovedTest, result: Tried): Stop {
+  if ("code" in result || result.isSecret)
+    return badInput(
+      "holds-secret",
+      `${name} cannot be saved: the test would hold a secret from your environment or an ignored file.`,
+      `${NOTHING}Give its risk a \`test\` that leaves that value out, and verify again.`,
+    );
+  if (!isUntried)
+    return badInput(
+      "does-not-load",
+      `${name} does not work at ${path}: ${result.problem}`,
+      `${NOTHING}Change its path and imports in plan.yaml and verify again, or save it where it is.`,
+    );
+  return new Stop("needsDecision", {
+    code: "test-needed",
+    message: `${name} could not be made a test of the project's framework: ${clip(oneLine(result.problem), 300)}.`,
+    hint: `${NOTHING}In the plan, replace \`lead: ${name}\` with a \`test\` that asserts what the parent gives. Then verify and save that.`,
+  });
+}
+
+/** One with no path cannot be written. */
 function choose(review: Review, names: string[], all: boolean): MovedTest[] {
   const tests = verifiedTests(review);
   const open = all ? findingsOf(review, tests, NO_HISTORY).filter((finding) => finding.judgement !== "intended") : [];
@@ -122,14 +147,10 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
         `${name} is a comparison of the two sides, and no test.`,
         "To keep it, give its risk a `test` in place of the lead, and verify again.",
       );
-    const file = check.kind === "test" ? check : lead?.test;
-    if (check.kind === "case" && !file) {
-      throw new Stop("needsDecision", {
-        code: "test-needed",
-        message: `${name} is a probe's lead, or a replay's whose result is no plain data, so it is no test of the project's framework.`,
-        hint: `Nothing was written. In the plan, replace \`lead: ${name}\` with a \`test\` that asserts that ${clip(check.label, 300)} gives ${clip(lead?.parent ?? "", 300)}. Then verify and save that.`,
-      });
-    }
+    const place = lead?.test ? undefined : placeOfCase(review, lead);
+    const unwritten = check.kind === "case" ? { path: place?.path ?? "", code: "" } : undefined;
+    const file = check.kind === "test" ? check : (lead?.test ?? unwritten);
+    const from: MovedTest["from"] = place && check.kind === "case" ? [check, place] : undefined;
     if (!file)
       throw badInput(
         "not-savable",
@@ -138,7 +159,7 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
       );
     const onDiffWith = test.promise && ((test.result.fix && test.fix) ?? []);
     if (isEvidence(test.result))
-      return { name, path: file.path, code: file.code, onDiffWith, isUntried: check.kind === "case" };
+      return { name, path: file.path, code: file.code, onDiffWith, from, isUntried: check.kind === "case" };
     throw badInput(
       "not-savable",
       `${name} is ${test.result.verdict}: ${test.result.reason}.`,

@@ -56,6 +56,7 @@ async function brief(
   const [baseline, [found, hints, patch]] = await Promise.all([waiting, reading]);
   if (options.request) hints.unshift({ source: "request", text: options.request });
   store(folder, "hints", hints);
+  store(folder, "neighbour", found.neighbour ?? found.testPath);
   const built = withTrees(started);
   const search = loadLeads(folder);
   const slow: Note[] =

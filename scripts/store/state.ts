@@ -23,6 +23,8 @@ interface Stored {
   shown: string[];
   /** The command of the last `probe --build`, which later probes and tests get too. */
   build: string;
+  /** The test that the brief gave to imitate. */
+  neighbour: string;
   /** What every step masks. */
   secrets: string[];
   /** Trees for the steps to use while the baseline and the suite still have the first two. */

@@ -141,8 +141,8 @@ test("one difference among hundreds in a probe has a lead of its own, at its lin
 
   const { verdicts } = await repo.verify(review, planWith({ lead: "probe-1" }));
   assert.deepEqual(verdicts, { "probe-1": "catching" });
-  const refused = await repo.json(["save", review, "probe-1", "--yes"], { code: 4 });
-  assert.match(`${refused.error.message} ${refused.error.hint}`, /framework/);
+  const { proposed } = await repo.json(["save", review, "probe-1", "--wait"]);
+  assert.deepEqual(proposed, [{ name: "probe-1", path: "test/total_500.test.js" }]);
 });
 
 test("a remembered finding comes back with its answer, until it is fixed or the cache is turned off", async () => {

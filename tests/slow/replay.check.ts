@@ -103,7 +103,7 @@ test("a boundary, a changed argument, a second call and a lost guard are leads, 
   ]);
   assert.deepEqual([result.leads[2].kind, result.leads[2].location], ["replay", "src/shop.js:2"]);
   assert.ok(result.brief.realCalls.some(({ call, test }) => call === "fee(10)" && test === "test/shop.test.js"));
-  assert.match(await saveAll(repo, result), /assert\.deepStrictEqual\(fee\(3\), 6\);/);
+  assert.match(await saveAll(repo, result), /assert\.strictEqual\(fee\(3\), 6\);/);
 });
 
 test("a changed function that no test calls borrows its neighbour's arguments", async () => {
@@ -160,7 +160,7 @@ test("what a call leaves behind in another object, or when it throws, is a lead 
       "-1; step 3 throws: RangeError: none left",
     ],
   ]);
-  assert.match(await saveAll(repo, result), /assert\.rejects\(async \(\) => stock1\.take\(6\)/);
+  assert.match(await saveAll(repo, result), /assert\.throws\(\(\) => stock1\.take\(6\)/);
 });
 
 test("in Python, a database in memory is followed through its calls", needs("python3"), async () => {
@@ -420,7 +420,7 @@ for (const command of ["python3 -m unittest", "pytest"]) {
       assert.deepEqual([sorted, others], [["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"], []]);
       assert.match(equal.join(), /^stock1 = Stock\((\d)\); stock1\.take\(\1\),True,throws ValueError: too few$/);
       assert.match(dozen.join(), /count=12\).*,Decimal\('\d+'\),Decimal/);
-      assert.match(await saveAll(repo, result), command === "pytest" ? /^def test_replay/m : /unittest\.TestCase/);
+      assert.match(await saveAll(repo, result), command === "pytest" ? /^def test_\w+_behaves/m : /unittest\.TestCase/);
     },
   );
 }
@@ -482,7 +482,7 @@ test("properties, generators, closures and a result with a time give leads that 
   const repo = nodeProject(source, body).stage({ "src/shop.js": source.replaceAll(">=", ">") });
   const result = await started(repo);
   assert.deepEqual(result.leads.map(({ location }) => location.split(":")[1]).sort(), ["12", "15", "18", "7"]);
-  assert.match(await saveAll(repo, result), /assert\.deepStrictEqual\(result\.large, true\)/);
+  assert.match(await saveAll(repo, result), /assert\.strictEqual\(result\.large, true\)/);
 });
 
 test("in Python, so do values of any class, and functions however they are defined", needs("python3"), async () => {

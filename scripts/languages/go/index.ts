@@ -11,6 +11,7 @@ import { harmless, links } from "./links.ts";
 import { probe } from "./probe.ts";
 import { meter } from "./profile.ts";
 import { goRunner } from "./runner.ts";
+import { writer } from "./writer.ts";
 
 export const go: Language = {
   name: "go",
@@ -40,4 +41,5 @@ export const go: Language = {
   api,
   probe,
   meter,
+  writer,
 };

@@ -25,6 +25,7 @@ import { uvu } from "./runners/uvu.ts";
 import { vitest } from "./runners/vitest.ts";
 import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
+import { writer } from "./writer.ts";
 
 function namesOf(tree: string, path: string): (string | undefined)[] {
   const name = basename(path);
@@ -68,5 +69,6 @@ export const javascript: Language = {
   api,
   probe,
   meter,
+  writer,
   replay,
 };

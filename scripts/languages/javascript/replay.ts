@@ -1,8 +1,7 @@
 // Recording and replay in JavaScript and TypeScript. The change is made to the source, so it works under any loader.
 
-import { posix } from "node:path";
 import { atTop } from "../conventions.ts";
-import { type Replayer, type TestDraft, withoutStrings } from "../replay.ts";
+import type { Replayer } from "../replay.ts";
 import { above } from "../syntax/nodes.ts";
 import { asset } from "./runners/common.ts";
 
@@ -30,53 +29,6 @@ function watched(path: string, source: string): string {
   return [code, ...footer, ""].join("\n");
 }
 
-/** For each runner that has no global for it: the name of its test function, and where that comes from. */
-const TEST_IMPORTS: Record<string, [name: string, from: string]> = {
-  "node:test": ["{ test }", "node:test"],
-  vitest: ["{ test }", "vitest"],
-  "node-tap": ["{ test }", "tap"],
-  tape: ["test", "tape"],
-  ava: ["test", "ava"],
-  uvu: ["{ test }", "uvu"],
-};
-
-function test({ title, path, runner, neighbour, imports, lines }: TestDraft): string | undefined {
-  const isModule = /^import[ {]/m.test(neighbour);
-  const load = (names: string, from: string): string =>
-    isModule ? `import ${names} from "${from}";` : `const ${names} = require("${from}");`;
-  const ending = /from ["']\.[^"']*?(\.[cm]?[jt]sx?)?["']/.exec(neighbour)?.[1] ?? "";
-  const specifier = (file: string): string =>
-    `./${posix.relative(posix.dirname(path), file)}`
-      .replace(/^\.\/\.\./, "..")
-      .replace(/\.([cm]?)tsx?$/, (own, kind) => (ending.includes("ts") ? own : ending && `.${kind}js`));
-  const names = (name: string, local: string): string =>
-    name === local ? `{ ${name} }` : name && !isModule ? `{ ${name}: ${local} }` : local;
-  const body = lines.map(({ code, awaits, name, gives }) => {
-    const value = awaits ? `await ${code}` : code;
-    if (gives === undefined) return `${name ? `const ${name} = ` : ""}${value};`;
-    if (gives.status === "error")
-      return `await assert.rejects(async () => ${code}, { name: ${JSON.stringify(gives.text.split(":")[0])} });`;
-    const [, items, own] = /^Iterator\.from\((.*)\)$|^<object (".*")>$/.exec(gives.text) ?? [];
-    const expected = items ?? own ?? gives.text;
-    if (withoutStrings(expected).includes("<")) return undefined;
-    if (!items) return `assert.deepStrictEqual(${own ? `String(${value})` : value}, ${expected});`;
-    return `{ const items = []; for await (const item of ${value}) items.push(item); assert.deepStrictEqual(items, ${items}); }`;
-  });
-  if (body.includes(undefined)) return undefined;
-  const own = TEST_IMPORTS[runner];
-  // These runners fail a test that makes none of their own assertions, or say nothing of it.
-  const counts = /^(ava|tape|node-tap)$/.test(runner);
-  return [
-    load("assert", "node:assert"),
-    ...(own ? [load(...own)] : []),
-    ...imports.map(([file, name, local]) => load(names(name, local), specifier(file))),
-    "",
-    `${own ? "test" : "it"}(${JSON.stringify(title)}, async (${counts ? "t" : ""}) => {`,
-    ...[...body, ...(counts ? ["t.pass();"] : [])].map((line) => `  ${line}`),
-    `});\n${runner === "uvu" ? "test.run();\n" : ""}`,
-  ].join("\n");
-}
-
 export const replay: Replayer = {
   truths: ["true", "false"],
   nothing: "null",
@@ -93,5 +45,4 @@ export const replay: Replayer = {
     code: `require(process.env.JIT_REVIEW_REPLAYER)(JSON.parse(${JSON.stringify(request)}));\n`,
   }),
   quickRun: (modules) => (modules.every((path) => /\.[cm]?js$/.test(path)) ? "node" : undefined),
-  test,
 };

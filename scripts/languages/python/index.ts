@@ -15,6 +15,7 @@ import { replay } from "./replay.ts";
 import { suggest } from "./suggest.ts";
 import { syntax } from "./syntax.ts";
 import { unittest } from "./unittest.ts";
+import { writer } from "./writer.ts";
 
 export const python: Language = {
   name: "python",
@@ -46,5 +47,6 @@ export const python: Language = {
   api,
   probe,
   meter,
+  writer,
   replay,
 };

@@ -2,6 +2,7 @@
 
 import { countLines } from "../../base/read.ts";
 import { stepCommand } from "../../base/text.ts";
+import { placeOfCase } from "../../evidence/case-place.ts";
 import { contentOf, fileOf } from "../../model/check.ts";
 import { valuesIn } from "../../model/failure-values.ts";
 import { gate, missingViews } from "../../model/gate.ts";
@@ -69,10 +70,11 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
   );
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
+  const saved = lead?.test ?? placeOfCase(review, lead);
   return {
     name,
-    path: lead?.test?.path ?? fileOf(check),
-    needsTest: ("script" in check && !lead?.test) || undefined,
+    path: saved?.path ?? fileOf(check),
+    needsTest: ("script" in check && !saved) || undefined,
     risk: risk.risk,
     intentRef,
     lead: lead?.kind,
