@@ -22,7 +22,7 @@ export class LaunchError extends Error {
   }
 }
 
-/** The user's cache folder, then one in the temp folder for sandboxes where the first is read-only. */
+/** @returns {string[]} The user's cache folder, then one in the temp folder, for where the first is read-only. */
 export function cacheFolders() {
   const base = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), ".cache");
   return [resolve(base, "jit-review"), join(tmpdir(), `.jit-cache-${process.getuid?.() ?? "user"}`)];

@@ -6,11 +6,12 @@ const { env } = require("node:process");
 const out = env.JIT_PROBE_OUT ? openSync(env.JIT_PROBE_OUT, "a") : 1;
 let room = Number(env.JIT_PROBE_MAX_BYTES ?? Number.POSITIVE_INFINITY);
 // In a run whose lines are measured, it tells those of one named case from the rest.
-const lines = process.jitReviewLines;
+const lines = Reflect.get(process, "jitReviewLines");
 const waiting = new Set();
 // Taken now, since a probe may fake the clock.
 const now = performance.now.bind(performance);
 
+/** @param {object} line */
 function write(line) {
   room -= writeSync(out, `${out === 1 ? "JIT-PROBE\t" : ""}${JSON.stringify(line)}\n`);
   if (room < 0) process.exit(0);
@@ -31,7 +32,8 @@ function show(value, above = [], seen = undefined) {
     Object.getPrototypeOf(value) === null ? "[null prototype]" : Object.getPrototypeOf(value).constructor?.name;
   if (value instanceof Date) return `Date(${value.toJSON()})`;
   if (value instanceof RegExp || value instanceof URL || value instanceof URLSearchParams) return `${type}(${value})`;
-  if (value instanceof Error) return `${value.name}: ${value.message}${value.code ? ` [${value.code}]` : ""}`;
+  if (value instanceof Error)
+    return `${value.name}: ${value.message}${"code" in value && value.code ? ` [${value.code}]` : ""}`;
   if (value instanceof Number || value instanceof String || value instanceof Boolean)
     return `${type}(${inner(value.valueOf())})`;
   if (value instanceof Set) return `Set {${[...value].map(inner).sort().join(", ")}}`;
@@ -132,6 +134,7 @@ function cost(name, run) {
     }
   }
   const steps = timing();
+  /** @param {IteratorResult<any>} step */
   const go = ({ done, value }) =>
     done
       ? undefined

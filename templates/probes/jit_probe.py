@@ -1,5 +1,7 @@
 """The probe helper for Python. `probe` places it beside the script."""
 
+from __future__ import annotations
+
 import asyncio
 import enum
 import inspect
@@ -8,7 +10,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from time import perf_counter as _now
 
 _PATH = os.environ.get("JIT_PROBE_OUT")
@@ -18,26 +20,27 @@ _room = float(os.environ.get("JIT_PROBE_MAX_BYTES", "inf"))
 _record = getattr(sys, "jit_review_record", lambda label=None: None)
 
 
-def _write(**line):
+def _write(**line: object) -> None:
     global _room
-    _room -= _out.write((("" if _PATH else "JIT-PROBE\t") + json.dumps(line, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace"))
+    text = ("" if _PATH else "JIT-PROBE\t") + json.dumps(line, ensure_ascii=False) + "\n"
+    _room -= _out.write(text.encode("utf-8", "backslashreplace"))
     _out.flush()
     if _room < 0:
         os._exit(0)
 
 
-def _without_addresses(text):
+def _without_addresses(text: str) -> str:
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
-def show(value, above=()):
+def show(value: object, above: tuple[int, ...] = ()) -> str:
     """Text that is equal for equal values: keys are sorted, and nothing depends on an address."""
     if value is None or isinstance(value, (str, bytes, int, float, enum.Enum)):
         return repr(value)
     if id(value) in above:
         return "[cycle]"
 
-    def inner(each):
+    def inner(each: object) -> str:
         return show(each, (*above, id(value)))
 
     kind = type(value)
@@ -58,11 +61,11 @@ def show(value, above=()):
     return _without_addresses(repr(value))
 
 
-async def _awaited(result):
+async def _awaited(result: Awaitable) -> object:
     return await result
 
 
-def probe(name, run, more=dict):
+def probe(name: object, run: Callable[[], object], more: Callable[[], dict] = dict) -> None:
     """Records what `run()` returns or raises. A coroutine is run to its end."""
     if not callable(run):
         raise TypeError(f"probe({name!r}, ...) needs a function as its second argument")
@@ -81,27 +84,27 @@ def probe(name, run, more=dict):
         _record(text)
 
 
-def label(name, /, *args, **keywords):
+def label(name: str, /, *args: object, **keywords: object) -> str:
     """`label("f", 1, a=2)` is `f(1, a=2)`. An iterator is named and left unread."""
 
-    def shown(each):
+    def shown(each: object) -> str:
         return "<iterator>" if isinstance(each, Iterator) else show(each)
 
     return f"{name}({', '.join([*map(shown, args), *(f'{key}={shown(item)}' for key, item in keywords.items())])})"
 
 
-def call(name, function, /, *args, **keywords):
-    """Probes `function(*args, **keywords)` under a label made from `name` and the arguments, and what it leaves of those."""
+def call(name: str, function: Callable, /, *args: object, **keywords: object) -> None:
+    """Probes `function(*args, **keywords)` and what it leaves of its arguments, labelled by `name` and those."""
     before = label("", *args, **keywords)
 
-    def changes():
+    def changes() -> dict:
         after = label("", *args, **keywords)
         return {"sweep": True, "parts": None if after == before else {"arguments afterwards": after}}
 
     probe(f"{name}{before}", lambda: function(*args, **keywords), changes)
 
 
-def cost(name, run):
+def cost(name: object, run: Callable[[], object]) -> None:
     """Probes `run()`, then times it. The quickest batch counts, since a busy machine only ever adds time."""
     probe(name, run)
     best, size, start = float("inf"), 1, _now()

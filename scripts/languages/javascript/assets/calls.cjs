@@ -134,7 +134,7 @@ function watch(value, about, withMembers = true) {
 }
 
 // Jest gives its tests a copy of `process`, and none of the other globals.
-process.jitReview = {
+/** @type {any} */ (process).jitReview = {
   mark(place) {
     if (!latest || latest.marks.includes(place)) return;
     latest.marks.push(place);

@@ -13,6 +13,7 @@ function fileOf(url) {
   return named ? pathToFileURL(JSON.parse(decodeURIComponent(named))).href : url.replace(/\?.*/, "");
 }
 
+/** @returns {void} */
 function watch() {
   const [tree, ...files] = JSON.parse(readFileSync(`${folder}/node-files`, "utf8"));
   const sources = new Map(files.map((file) => [pathToFileURL(file).href, file]));

@@ -18,7 +18,10 @@ const show = (value) =>
     2000,
   );
 
-/** Anything thrown, as plain text fields. `asText` formats the expected and the actual value. */
+/**
+ * Anything thrown, as plain text fields. `asText` formats the expected and the actual value.
+ * @returns {{ message: string, name?: string, stack?: string, expected?: string, actual?: string }}
+ */
 exports.describe = (error, asText = show) => {
   if (typeof error !== "object" || error === null) return { message: String(error) };
   const compares = "expected" in error && "actual" in error && !/^(fail|throws|rejects)$/.test(error.operator);

@@ -7,6 +7,7 @@ const { Script } = require("node:vm");
 const { describe } = require("./values.cjs");
 
 const out = openSync(process.env.JIT_PROBE_OUT, "a");
+/** @param {object} line */
 const report = (line) => writeSync(out, `${JSON.stringify(line)}\n`);
 const { exit } = process;
 const UNFORESEEN =
@@ -22,10 +23,7 @@ let leftOut;
 let [isAccident, hasDrawn] = [false, false];
 
 const crypto = require("node:crypto");
-for (const [owner, name] of [
-  [Math, "random"],
-  [crypto, "randomInt"],
-]) {
+for (const [name, owner] of Object.entries({ random: Math, randomInt: crypto })) {
   const original = owner[name];
   owner[name] = (...args) => {
     hasDrawn = true;
@@ -108,10 +106,12 @@ const stoppable = new Script("jitReviewSlice()");
 
 /** Runs the generator that `begin` gives for each case, and tells `end` what it returned, or that it hangs. */
 async function runAll(cases, deadline, begin, end) {
-  let [at, running, resume] = [0];
+  let at = 0;
+  let running;
+  let resume;
   const finish = (result) => {
     end(cases[at], result);
-    [at, running, resume] = [at + 1];
+    [at, running, resume] = [at + 1, undefined, undefined];
   };
   const slice = (limitMs, until) => {
     while (cases[at]?.limitMs === limitMs && performance.now() < until) {
@@ -147,7 +147,7 @@ module.exports = async function replay({ cases, totalMs }) {
   for (const file of new Set(cases.flatMap(({ imports }) => imports.map(([each]) => each)))) {
     leftOut = undefined;
     const failed = () => void unloaded.set(file, leftOut);
-    modules.set(file, await import(pathToFileURL(resolve(file))).catch(failed));
+    modules.set(file, await import(pathToFileURL(resolve(file)).href).catch(failed));
   }
   const exported = (file, name) => {
     const all = modules.get(file);

@@ -10,6 +10,7 @@ if (isMainThread && own.length === 1) {
   const { describe, record } = require("./record.cjs");
   process.on("uncaughtExceptionMonitor", (error) => record({ event: "crash", error: describe(error) }));
   const { exit } = process;
+  /** @type {(...args: [code?: number | string]) => never} */
   process.exit = function recordedExit(...args) {
     const stack = String(new Error("process.exit").stack);
     const [, , caller = ""] = stack.split("\n");
@@ -18,6 +19,6 @@ if (isMainThread && own.length === 1) {
     // Runners end their own process this way too.
     const byRunner = /node:internal.test_runner|node_modules[/\\](tape?|@tapjs|uvu|tsx|yarn)[/\\]/.test(caller);
     if (!byRunner) record({ event: "exit", code: Number(args[0] ?? process.exitCode ?? 0), stack });
-    return exit.apply(this, args);
+    return /** @type {never} */ (exit.apply(this, args));
   };
 }

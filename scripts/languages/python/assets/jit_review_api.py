@@ -1,20 +1,23 @@
 """Prints what the packages in the first folder offer and those in the second do not, by griffe. Nothing is imported."""
 
+from __future__ import annotations
+
 import json
 import logging
 import os
 import sys
+from collections.abc import Iterator
 
 import griffe
 
 
-def load(folder, name):
+def load(folder: str, name: str) -> griffe.Module:
     package = griffe.load(name, search_paths=[folder], allow_inspection=False, try_relative_path=False)
     publish_imports(package, name)
     return package
 
 
-def publish_imports(module, top):
+def publish_imports(module: griffe.Module, top: str) -> None:
     """Users rely on what an __init__.py imports from its own package, also where no __all__ lists it."""
     for name, member in module.members.items():
         if not member.is_alias:
@@ -24,7 +27,7 @@ def publish_imports(module, top):
             member.public = not name.startswith("_")
 
 
-def is_harmless(each, package):
+def is_harmless(each: griffe.Breakage, package: griffe.Module) -> bool:
     if each.kind.name == "CLASS_REMOVED_BASE":
         return {*map(str, each.old_value)} - {*map(str, each.new_value)} <= {"object"}
     if each.kind.name == "OBJECT_REMOVED":
@@ -33,7 +36,7 @@ def is_harmless(each, package):
     return each.kind.name in ("ATTRIBUTE_CHANGED_VALUE", "PARAMETER_CHANGED_DEFAULT")
 
 
-def breaks(before, after):
+def breaks(before: str, after: str) -> Iterator[dict[str, str]]:
     old, new = ({os.path.splitext(name)[0] for name in os.listdir(folder)} for folder in (before, after))
     for name in sorted(old - new):
         yield {"name": name, "message": "is gone"}

@@ -1,4 +1,4 @@
-"""Records the calls that tests make to the public functions and classes of the watched files, as model/calls.ts describes."""
+"""Records the tests' calls to the watched files' public functions and classes, as model/calls.ts describes."""
 
 import collections
 import datetime
@@ -12,7 +12,7 @@ import os
 import pickle
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -22,16 +22,18 @@ with open(os.environ["JIT_REVIEW_CALLS"], encoding="utf-8") as settings:
     TREE, WATCHED, OUT = map(json.load(settings).get, ["tree", "watched", "out"])
 FILE = open(OUT, "ab", buffering=0)
 MOST_STEPS, MOST_OF_A_KIND, MOST_CALLS, MOST_PARTS = 12, 200, 20000, 500
-METHODS = re.compile(r"[a-zA-Z]|__(?!new|del_|hash|repr|.*attr|.*class|.*state|reduce|set_name|post_init|[gs]et_)[a-z]+__")
+METHODS = re.compile(
+    r"[a-zA-Z]|__(?!new|del_|hash|repr|.*attr|.*class|.*state|reduce|set_name|post_init|[gs]et_)[a-z]+__"
+)
 
 # For each object that a recorded call made, by its id: its variable, the objects that it has met, and the calls on them
 # all so far.
-histories = {}
-counts = collections.Counter()
+histories: "dict[int, dict]" = {}
+counts: collections.Counter = collections.Counter()
 order = itertools.count()
-running = []
+running: "list[dict]" = []
 # What runs after a call has returned, such as a generator, still counts as its doing.
-latest = None
+latest: "dict | None" = None
 
 
 def note_effect(name: str) -> None:
@@ -53,7 +55,7 @@ def is_test(file: str) -> bool:
     return file.startswith(TREE) and file[len(TREE) + 1 :] not in WATCHED and "site-packages" not in file
 
 
-def named(pairs, inner):
+def named(pairs: Iterable, inner: Callable) -> list:
     return [{"open": key, "items": [inner(item)], "kind": "named"} for key, item in pairs]
 
 
@@ -61,7 +63,7 @@ def encode(value: Any, used: list, parts: Iterator) -> Any:
     """Raises for what is neither plain data nor made by a recorded call."""
     kind, inner = type(value), lambda each: encode(each, used, parts)
 
-    def made(items, module=kind.__module__, name=kind.__qualname__):
+    def made(items: list, module: str = kind.__module__, name: str = kind.__qualname__) -> dict:
         return {"open": name + "(", "items": items, "close": ")", "uses": import_of(module, name)}
 
     if next(parts) > MOST_PARTS:
@@ -69,7 +71,8 @@ def encode(value: Any, used: list, parts: Iterator) -> Any:
     if kind is str or (kind is int and abs(value) < 2**53) or (kind is float and math.isfinite(value) and value % 1):
         return value
     if kind is float:
-        return {"open": "float(", "items": [value if math.isfinite(value) else {"open": repr(str(value))}], "close": ")"}
+        number = value if math.isfinite(value) else {"open": repr(str(value))}
+        return {"open": "float(", "items": [number], "close": ")"}
     if value is None or kind in (bool, int, bytes) or (kind in (tuple, set) and not value):
         return {"open": repr(value)}
     if id(value) in histories:
@@ -116,14 +119,15 @@ def encode(value: Any, used: list, parts: Iterator) -> Any:
 
 def begin(role: str, module: str, name: str, args: tuple, keywords: dict) -> Any:
     global latest
-    caller = sys._getframe(2)
+    caller: Any = sys._getframe(2)
     file = (caller.f_back if caller.f_globals is vars(functools) else caller).f_code.co_filename
     if not is_test(file):
         return None
-    latest, used, parts = None, [], itertools.count()
+    used: "list[dict]" = []
+    latest, parts = None, itertools.count()
     inner = functools.partial(encode, used=used, parts=parts)
     try:
-        step = {"order": next(order)}
+        step: dict = {"order": next(order)}
         if step["order"] > MOST_CALLS:
             return None
         if role in ("method", "read", "write"):
@@ -136,7 +140,8 @@ def begin(role: str, module: str, name: str, args: tuple, keywords: dict) -> Any
                 owner = args[0] if role == "class" else type(args[0])
                 module, name = owner.__module__, owner.__qualname__ + (f".{name}" if role == "class" else "")
             step.update(callee=name, uses=import_of(module, name))
-        step["args"] = [*map(inner, args[role != "function" :]), *named(((f"{k}=", v) for k, v in keywords.items()), inner)]
+        pairs = ((f"{key}=", item) for key, item in keywords.items())
+        step["args"] = [*map(inner, args[role != "function" :]), *named(pairs, inner)]
         if role == "read":
             step.update(callee="", args=[{"open": step["callee"]}])
         elif role == "write":
@@ -155,7 +160,7 @@ def begin(role: str, module: str, name: str, args: tuple, keywords: dict) -> Any
     return latest
 
 
-def remember(value, step, steps, met):
+def remember(value: object, step: dict, steps: list, met: set) -> dict:
     step["name"] = f"{type(value).__name__.lower()}_jit{next(order)}"
     # Holding the object keeps its id from being used again.
     histories[id(value)] = {"name": step["name"], "steps": steps, "met": met, "object": value}
@@ -163,11 +168,12 @@ def remember(value, step, steps, met):
     return step
 
 
-def has_state(value):
+def has_state(value: object) -> bool:
     """An instance of the project's that can change, or a library's that is no data, such as a database in memory."""
     kind = type(value)
     if any(each in classes for each in kind.__mro__):
-        return not (isinstance(value, (enum.Enum, tuple)) or getattr(getattr(kind, "__dataclass_params__", 0), "frozen", 0))
+        options = getattr(kind, "__dataclass_params__", None)
+        return not (isinstance(value, (enum.Enum, tuple)) or getattr(options, "frozen", False))
     if kind.__module__ == "builtins" or isinstance(value, Iterator):
         return inspect.isfunction(value)
     with suppress(Exception):
@@ -188,14 +194,14 @@ def end(call: Any, result: Any) -> Any:
     return result
 
 
-def write(call):
+def write(call: dict) -> None:
     kind = (re.sub(r"_jit\d+", "", call["steps"][-1]["callee"]), *call["marks"])
     counts[kind] += 1
     if counts[kind] <= MOST_OF_A_KIND:
         FILE.write(json.dumps({**call, "met": None}).encode() + b"\n")
 
 
-def mark(place):
+def mark(place: str) -> None:
     if latest and place not in latest["marks"]:
         latest["marks"].append(place)
         latest["steps"][-1]["isMarked"] = True
@@ -204,7 +210,7 @@ def mark(place):
 
 
 def wrap(function: Any, role: str, module: str, name: str) -> Any:
-    async def awaited(call, coroutine):
+    async def awaited(call: dict, coroutine: Awaitable) -> Any:
         result = None
         try:
             result = await coroutine
@@ -213,7 +219,7 @@ def wrap(function: Any, role: str, module: str, name: str) -> Any:
         return result
 
     @functools.wraps(function)
-    def recorded(*args, **keywords):
+    def recorded(*args: Any, **keywords: Any) -> Any:
         about = ("method", module, name, (recorded, *args)) if role == "closure" else (role, module, name, args)
         call, result = None if running else begin(*about, keywords), None
         try:
@@ -232,10 +238,10 @@ def wrap(function: Any, role: str, module: str, name: str) -> Any:
     return recorded
 
 
-classes = set()
+classes: "set[type]" = set()
 
 
-def watch():
+def watch() -> None:
     """A module calls this as its last statement. It may have another meaning for `globals` by then."""
     names = sys._getframe(1).f_globals
     module = names["__name__"]
@@ -257,12 +263,14 @@ def watch_class(owner: type) -> None:
     for key, member in [each for each in vars(owner).items() if METHODS.match(each[0])]:
         kind, at = type(member), (owner.__module__, key)
         if kind is property:
-            accessors = [each and wrap(each, role, *at) for each, role in [(member.fget, "read"), (member.fset, "write")]]
-            setattr(owner, key, property(*accessors, member.fdel, member.__doc__))
+            getter = member.fget and wrap(member.fget, "read", *at)
+            setter = member.fset and wrap(member.fset, "write", *at)
+            setattr(owner, key, property(getter, setter, member.fdel, member.__doc__))
         elif kind is functools.cached_property:
             member.func = wrap(member.func, "read", *at)
         elif kind is staticmethod:
-            setattr(owner, key, kind(wrap(member.__func__, "function", owner.__module__, f"{owner.__qualname__}.{key}")))
+            qualified = f"{owner.__qualname__}.{key}"
+            setattr(owner, key, kind(wrap(member.__func__, "function", owner.__module__, qualified)))
         elif kind is classmethod:
             setattr(owner, key, kind(wrap(member.__func__, "class", *at)))
         elif kind in (type(watch), functools._lru_cache_wrapper):

@@ -1,4 +1,6 @@
-"""Extends the project's Django test runner: migrates once, then gives each file a process and a copy of the databases."""
+"""Extends the project's Django test runner: migrates once, then gives each file its own process and databases."""
+
+from __future__ import annotations
 
 import contextlib
 import hashlib
@@ -9,20 +11,24 @@ import sys
 import tempfile
 import traceback
 import unittest
+from collections.abc import Collection, Iterator
+from types import ModuleType
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
 from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.test.utils import get_runner
 from jit_review_events import FILES, REQUEST, can_fork, describe, end_process, fork_for, record, record_failure
 from jit_review_unittest import Recorder, load, narrowed
 
-Base = get_runner(settings, os.environ["JIT_REVIEW_DJANGO_RUNNER"] or None)
+Base: Any = get_runner(settings, os.environ["JIT_REVIEW_DJANGO_RUNNER"] or None)
 SIDE = hashlib.sha256(os.environ["JIT_REVIEW_DJANGO_TREE"].encode()).hexdigest()[:10]
 COPY = "1"
 
 
-def import_file(file):
+def import_file(file: str) -> ModuleType:
     """Under its app's name where it has one, since a model must not be imported under two."""
     owners = [app for app in apps.get_app_configs() if file.startswith(os.path.realpath(app.path) + os.sep)]
     if owners:
@@ -36,7 +42,7 @@ def import_file(file):
     return load(file, top)
 
 
-def outlives_process(connection):
+def outlives_process(connection: BaseDatabaseWrapper) -> bool:
     in_memory = getattr(connection.creation, "is_in_memory_db", None)
     return not (in_memory and in_memory(connection.settings_dict["TEST"]["NAME"] or ":memory:"))
 
@@ -44,18 +50,18 @@ def outlives_process(connection):
 class Runner(Base):
     test_runner = unittest.TextTestRunner
 
-    def __init__(self, *args, **options):
+    def __init__(self, *args: Any, **options: Any) -> None:
         options.update(interactive=False, keepdb=False, failfast=False, parallel=0, pdb=False)
         if not REQUEST.get("isOwn"):
             options.update(tags=None, test_name_patterns=None)
         super().__init__(*args, **options)
         self.parallel = 0
-        self.stored = []
+        self.stored: list[BaseDatabaseWrapper] = []
         if not can_fork():
             del FILES[1:]
         self.forks = len(FILES) != 1
 
-    def run_tests(self, test_labels, *args, **options):
+    def run_tests(self, test_labels: list[str], *args: Any, **options: Any) -> int:
         self.labels = test_labels
         try:
             return super().run_tests(test_labels, *args, **options)
@@ -66,7 +72,7 @@ class Runner(Base):
                 record("done", file)
             raise
 
-    def suite_of(self, file):
+    def suite_of(self, file: str) -> unittest.TestSuite:
         record("loading", file)
         suite = unittest.TestSuite()
         try:
@@ -81,10 +87,10 @@ class Runner(Base):
         record("idle", file)
         return suite
 
-    def build_suite(self, *args, **options):
+    def build_suite(self, *args: Any, **options: Any) -> unittest.TestSuite:
         return unittest.TestSuite() if self.forks else self.suite_of(FILES[0])
 
-    def get_databases(self, suite):
+    def get_databases(self, suite: unittest.TestSuite) -> Collection[str]:
         """Only a file's own process may load it, so one is asked which databases it needs."""
         if not self.forks:
             return super().get_databases(suite)
@@ -104,7 +110,7 @@ class Runner(Base):
                         needed[alias] = needed.get(alias) or not isinstance(aliases, dict) or aliases[alias]
         return needed
 
-    def setup_databases(self, **options):
+    def setup_databases(self, **options: Any) -> list | None:
         # The two sides run at once, and the user may have kept a test database of their own.
         for connection in filter(outlives_process, connections.all()):
             test = connection.settings_dict["TEST"]
@@ -113,19 +119,19 @@ class Runner(Base):
             elif connection.settings_dict["NAME"]:
                 test["NAME"] = "%s_%s" % (connection.creation._get_test_db_name()[:40], SIDE)
         made = super().setup_databases(**options)
-        self.stored = [connection for connection, _, is_first in made or [] if is_first and outlives_process(connection)]
+        self.stored = [each for each, _, is_first in made or [] if is_first and outlives_process(each)]
         return made
 
-    def get_test_runner_kwargs(self):
+    def get_test_runner_kwargs(self) -> dict[str, Any]:
         return {"resultclass": lambda *args, **options: Recorder(FILES[0])}
 
-    def run_file(self, suite):
+    def run_file(self, suite: unittest.TestSuite) -> None:
         record("running", FILES[0])
         super().run_suite(suite)
         record("idle", FILES[0])
         record("done", FILES[0])
 
-    def run_suite(self, suite, **options):
+    def run_suite(self, suite: unittest.TestSuite, **options: Any) -> unittest.TestResult:
         self.began = True
         if not self.forks:
             self.run_file(suite)
@@ -141,7 +147,7 @@ class Runner(Base):
         return unittest.TestResult()
 
     @contextlib.contextmanager
-    def copies(self):
+    def copies(self) -> Iterator[None]:
         """A database in memory is copied by the fork itself."""
         connections.close_all()
         for connection in self.stored:
@@ -151,7 +157,7 @@ class Runner(Base):
         for connection in self.stored:
             connection.creation.destroy_test_db(verbosity=0, suffix=COPY)
 
-    def enter_copies(self):
+    def enter_copies(self) -> None:
         names = {each.settings_dict["NAME"]: each.creation.get_test_db_clone_settings(COPY) for each in self.stored}
         for connection in connections.all():
             copy = names.get(connection.settings_dict["NAME"])

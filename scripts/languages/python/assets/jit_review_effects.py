@@ -55,10 +55,15 @@ def on_effect(listener: Callable[[str], None]) -> None:
         listener(name)
         return function(*args, **keywords)
 
+    def authorize(act: int, file: Optional[str], *_: object) -> int:
+        if act == SQLITE_ATTACH and file != "":
+            listener("ATTACH")
+        return 0
+
     def connect(function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         """A database in memory can attach one on disk."""
         database = function(*args, **keywords)
-        database.set_authorizer(lambda act, file, *_: act == SQLITE_ATTACH and file != "" and listener("ATTACH") or 0)
+        database.set_authorizer(authorize)
         return database
 
     def watch(names: Dict[str, Any]) -> None:

@@ -1,5 +1,7 @@
 """Records what becomes of each test file, a line of JSON at a time, so that it survives a crash."""
 
+from __future__ import annotations
+
 import atexit
 import json
 import os
@@ -19,10 +21,10 @@ _getpid = os.getpid
 _pid = _getpid()
 
 # unittest shortens the values in its messages to 80 characters.
-unittest.util._MAX_LENGTH = 1000
+unittest.util._MAX_LENGTH = 1000  # type: ignore[misc]
 
 
-def can_fork():
+def can_fork() -> bool:
     """Elsewhere, or with a thread running, a forked process is not as good as a fresh one."""
     return sys.platform == "linux" and threading.active_count() == 1
 
@@ -31,7 +33,7 @@ def save_lines() -> None:
     getattr(sys, "jit_review_save_lines", lambda: None)()
 
 
-def fork_for(file):
+def fork_for(file: str) -> bool:
     """True in a new process that records this file. False in this one, once the other has ended."""
     global _pid
     sys.stdout.flush()
@@ -46,14 +48,14 @@ def fork_for(file):
     return True
 
 
-def end_process():
+def end_process() -> None:
     """Ends a forked process. Tearing down what it inherited is left to the process that set that up."""
     sys.stdout.flush()
     save_lines()
     os._exit(0)
 
 
-def keep_files_apart():
+def keep_files_apart() -> None:
     """Returns once for each file, each time in a new process. Call it before the project's own set-up has run."""
     if not can_fork():
         del FILES[1:]
@@ -64,14 +66,14 @@ def keep_files_apart():
         atexit.register(end_process)
 
 
-def loaded_sources():
+def loaded_sources() -> list[str]:
     """Those of the measured files that this process has imported. Reading a lazy module's attribute would load it."""
     modules = [each for each in list(sys.modules.values()) if type(each) is type(sys)]
     imported = {vars(each).get("__file__") for each in modules}
     return [path for file, path in REQUEST.get("cover", {}).items() if file in imported]
 
 
-def record(event, file, **fields):
+def record(event: str, file: str, **fields: object) -> None:
     if event == "done" and len(FILES) == 1:
         fields["loaded"] = loaded_sources()
     if _getpid() == _pid:
@@ -79,11 +81,11 @@ def record(event, file, **fields):
         _events.flush()
 
 
-def record_failure(file, kind, message, detail, name=None):
+def record_failure(file: str, kind: str, message: str, detail: str, name: str | None = None) -> None:
     record("failed", file, kind=kind, message=message[:MAX_TEXT], detail=detail[-MAX_TEXT:], name=name)
 
 
-def describe(error):
+def describe(error: BaseException) -> str:
     try:
         text = str(error)
     except Exception:

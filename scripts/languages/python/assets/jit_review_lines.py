@@ -5,16 +5,23 @@ import os
 import sys
 from contextlib import suppress
 
+# Every process loads this file, so it imports nothing for the sake of types.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import ast
+    from collections.abc import Callable
+    from types import CodeType, FrameType
+
 HERE = os.path.dirname(os.path.abspath(__file__))
 # Before Python 3.12 every call in the process costs a little. Past this many, measuring gives up.
 MAX_EVENTS = 2000000
 MAX_RECORDS = 400
 
 
-def monitor(hits):
+def monitor(hits: "dict[str, set[int]]") -> "Callable[[], bool]":
     tool = 4
 
-    def on_line(code, line):
+    def on_line(code: "CodeType", line: int) -> object:
         if code.co_filename in hits:
             hits[code.co_filename].add(line)
         return sys.monitoring.DISABLE
@@ -25,12 +32,12 @@ def monitor(hits):
     return lambda: True
 
 
-def trace(hits):
+def trace(hits: "dict[str, set[int]]") -> "Callable[[], bool]":
     import threading
 
     left = [MAX_EVENTS]
 
-    def on_event(frame, event, argument):
+    def on_event(frame: "FrameType", event: str, argument: object) -> "Callable | None":
         left[0] -= 1
         if left[0] < 0:
             sys.settrace(None)
@@ -42,18 +49,18 @@ def trace(hits):
             lines.add(frame.f_lineno)
         return on_event
 
-    begun = []
+    begun: "list[bool]" = []
 
     # Tracing would double a runner's start-up, so it waits for the first measured file. When another thread is the
     # first to run one, the main thread stays untraced and the record is not whole.
-    def on_audit(event, arguments):
+    def on_audit(event: str, arguments: tuple) -> None:
         if event == "exec" and not begun and getattr(arguments[0], "co_filename", None) in hits:
             begun.append(True)
             # coverage.py and debuggers take the hook for themselves.
             if sys.gettrace() is None:
                 sys.settrace(on_event)
 
-    def is_whole():
+    def is_whole() -> bool:
         is_ours = sys.gettrace() is on_event and "coverage.collector" not in sys.modules
         return not begun or (left[0] >= 0 and is_ours)
 
@@ -79,7 +86,7 @@ def statements(file: str, number: int) -> list:
     return found
 
 
-def is_inert(node):
+def is_inert(node: "ast.stmt") -> bool:
     """Docstrings and declarations compile to nothing."""
     kind, value = type(node).__name__, getattr(node, "value", None)
     if kind == "Expr":
@@ -87,7 +94,7 @@ def is_inert(node):
     return kind in ("Global", "Nonlocal", "Try") or (kind == "AnnAssign" and value is None)
 
 
-def last_own_line(node):
+def last_own_line(node: "ast.stmt") -> int:
     body = getattr(node, "body", None) or [case.pattern for case in getattr(node, "cases", [])]
     return max(node.lineno, body[0].lineno - 1) if body else getattr(node, "end_lineno", node.lineno)
 
@@ -101,7 +108,11 @@ def record(label: object = None) -> None:
         sys.monitoring.restart_events()
 
 
-def save(is_whole) -> None:
+def widened(spans: list, lines: set) -> list:
+    return sorted({line for span in spans if not lines.isdisjoint(span) for line in span})
+
+
+def save(is_whole: "Callable[[], bool]") -> None:
     with suppress(Exception):
         import json
 
@@ -112,15 +123,11 @@ def save(is_whole) -> None:
         for number, file in enumerate(hits):
             with suppress(OSError, SyntaxError, ValueError):
                 spans = statements(file, number)
-
-                def widened(lines: set) -> list:
-                    return sorted({line for span in spans if not lines.isdisjoint(span) for line in span})
-
-                hit = widened(set().union(*(ran[file] for _, ran in records)))
+                hit = widened(spans, set().union(*(ran[file] for _, ran in records)))
                 coverage[names[file]] = {"hit": hit, "missed": list(set().union(*spans).difference(hit))}
                 for label, ran in records:
                     if label is not None and ran[file]:
-                        own = {names[file]: {"hit": widened(ran[file]), "missed": []}}
+                        own = {names[file]: {"hit": widened(spans, ran[file]), "missed": []}}
                         cases.append({"label": label, "coverage": own})
         write(os.getpid(), json.dumps(coverage))
         write(os.getpid(), json.dumps(cases), "cases")
@@ -142,16 +149,16 @@ def on_spawn(event: str, arguments: tuple) -> None:
 with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
     tree, *paths = listing.read().splitlines()
     names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
-    hits = {file: set() for file in names}
-    records = []
-    sys.jit_review_record = lambda label=None: len(records) < MAX_RECORDS and record(label)
+    hits: "dict[str, set[int]]" = {file: set() for file in names}
+    records: "list[tuple[object, dict[str, set[int]]]]" = []
+    vars(sys)["jit_review_record"] = lambda label=None: record(label) if len(records) < MAX_RECORDS else None
     watching = monitor(hits) if hasattr(sys, "monitoring") else trace(hits)
     # The record says "unknown" until the process ends, so that one which is killed hides nothing.
     write(os.getpid(), "null")
     getattr(os, "register_at_fork", dict)(after_in_child=lambda: write(os.getpid(), "null"))
     sys.addaudithook(on_spawn)
     # A forked process that must skip the other exit handlers calls this one itself.
-    sys.jit_review_save_lines = atexit.register(lambda: save(watching))
+    vars(sys)["jit_review_save_lines"] = atexit.register(lambda: save(watching))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
 _ours = sys.modules.pop("sitecustomize")

@@ -3,8 +3,11 @@
 It changes options after pytest has parsed them, so those from `addopts` and from other plugins are covered too.
 """
 
+from __future__ import annotations
+
 import collections
 import os
+from typing import Any, Generator
 
 import pytest
 from jit_review_events import FILES, REQUEST, describe, keep_files_apart, record, record_failure
@@ -30,15 +33,16 @@ OVERRIDES = {
     "verbose": 2,
 }
 
-remaining = collections.Counter()
+Wrapper = Generator[None, Any, None]
+remaining: collections.Counter[str] = collections.Counter()
 
 
-def path_of(node):
+def path_of(node: pytest.Item | pytest.Collector) -> str:
     return str(getattr(node, "path", None) or node.fspath)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_load_initial_conftests(early_config):
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
     if REQUEST.get("apart") and len(FILES) > 1:
         keep_files_apart()
     # pytest-cov starts here, and brings its threshold with it.
@@ -47,7 +51,7 @@ def pytest_load_initial_conftests(early_config):
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_cmdline_main(config):
+def pytest_cmdline_main(config: pytest.Config) -> Wrapper:
     for name, value in OVERRIDES.items():
         if hasattr(config.option, name):
             setattr(config.option, name, value)
@@ -60,7 +64,7 @@ def pytest_cmdline_main(config):
     yield
 
 
-def files_in(path: str) -> "list[str]":
+def files_in(path: str) -> list[str]:
     """The requested files at or below a path."""
     return [file for file in FILES if (file + os.sep).startswith(path + os.sep)]
 
@@ -68,17 +72,17 @@ def files_in(path: str) -> "list[str]":
 # For the project's own tests, pytest selects as it was told to, and these two hooks only take away.
 if int(pytest.__version__.split(".")[0]) >= 7:
 
-    def pytest_ignore_collect(collection_path: "os.PathLike[str]") -> "bool | None":
+    def pytest_ignore_collect(collection_path: os.PathLike[str]) -> bool | None:
         return None if files_in(str(collection_path)) or os.path.basename(collection_path) == "__init__.py" else True
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items: "list[pytest.Item]") -> None:
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     items[:] = [item for item in items if path_of(item) in FILES]
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_make_collect_report(collector):
+def pytest_make_collect_report(collector: pytest.Collector) -> Wrapper:
     path = path_of(collector)
     record("loading", path)
     report = (yield).get_result()
@@ -93,17 +97,17 @@ def pytest_make_collect_report(collector):
     record("idle", path)
 
 
-def pytest_collection_finish(session):
+def pytest_collection_finish(session: pytest.Session) -> None:
     remaining.update(path_of(item) for item in session.items)
 
 
-def pytest_deselected(items):
+def pytest_deselected(items: list[pytest.Item]) -> None:
     for item in items:
         record("skipped", path_of(item))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtestloop(session):
+def pytest_runtestloop(session: pytest.Session) -> Wrapper:
     for file in FILES:
         if not remaining[file]:
             record("done", file)
@@ -111,7 +115,7 @@ def pytest_runtestloop(session):
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_protocol(item):
+def pytest_runtest_protocol(item: pytest.Item) -> Wrapper:
     file = path_of(item)
     record("running", file)
     if (yield).excinfo:
@@ -123,7 +127,7 @@ def pytest_runtest_protocol(item):
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item, call):
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo) -> Wrapper:
     report = (yield).get_result()
     file = path_of(item)
     if report.skipped or hasattr(report, "wasxfail"):
@@ -136,7 +140,7 @@ def pytest_runtest_makereport(item, call):
         record("passed", file, ms=report.duration * 1000)
 
 
-def kind_of(error, message):
+def kind_of(error: BaseException | None, message: str) -> str:
     if message.startswith("Failed: Timeout"):
         return "timeout"
     return "assertion" if isinstance(error, (AssertionError, pytest.fail.Exception)) else "error"

@@ -39,7 +39,8 @@ def hang(*_: object) -> None:
 def deny(name: str) -> None:
     note.update(reason="effect", name=name)
     # Where native code only speeds a package up, the package then does without.
-    raise (ModuleNotFoundError if name.startswith("import ") else PermissionError)(f"a replayed call may not use {name}")
+    kind = ModuleNotFoundError if name.startswith("import ") else PermissionError
+    raise kind(f"a replayed call may not use {name}")
 
 
 def describe(value: Any) -> str:
@@ -95,7 +96,8 @@ def observe(scope: Dict[str, Any], steps: List[List[str]]) -> Dict[str, Any]:
     """One step whose result is not needed may throw, since what it leaves behind then matters too."""
     scope["_arguments"] = lambda *args, **keywords: (args, keywords)
     calls = (eval(f"{callee or 'lambda it: it'}, _arguments({code})", scope) for _, callee, code in steps)
-    text, parts = None, {}
+    text = None
+    parts: Dict[str, str] = {}
     try:
         for at, (name, _, _) in enumerate(steps[:-1]):
             function, (args, keywords) = next(calls)
@@ -141,7 +143,8 @@ def replay(request: str) -> None:
         except (Exception, SystemExit):
             unloaded[module, name] = {"reason": "load", **note}
     signal.signal(signal.SIGALRM, hang)
-    deadline, hangs = time.monotonic() + total_ms / 1000, collections.Counter()
+    deadline = time.monotonic() + total_ms / 1000
+    hangs: Dict[str, int] = collections.Counter()
     for case in cases:
         scope = {local: loaded.get((module, name)) for module, name, local in case["imports"]}
         callee = case["steps"][-1][1]

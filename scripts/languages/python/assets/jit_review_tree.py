@@ -3,13 +3,19 @@
 import os
 import sys
 
+# Any Python that a test starts loads this file, Python 2 too. So types are comments, and nothing is imported for them.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable  # noqa: F401
+    from importlib.machinery import ModuleSpec  # noqa: F401
+
 INSTALLED = ("site-packages", "dist-packages")
 
 
-def enter(moves, roots, renamed):
+def enter(moves, roots, renamed):  # type: (list[list[str]], list[str], dict[str, str]) -> None
     """`moves` pairs each of the user's folders with its stand-in, longest first."""
 
-    def moved(path):
+    def moved(path):  # type: (str) -> str
         if not isinstance(path, str) or not os.path.isabs(path) or is_installed(path):
             return path
         real = os.path.realpath(path)
@@ -37,11 +43,11 @@ def enter(moves, roots, renamed):
     run_next_sitecustomize()
 
 
-def is_installed(path):
+def is_installed(path):  # type: (str) -> bool
     return any(part in INSTALLED for part in path.split(os.sep))
 
 
-def move_values(mapping, moved):
+def move_values(mapping, moved):  # type: (dict, Callable[[str], str]) -> None
     for key, value in list(mapping.items()):
         mapping[key] = [moved(each) for each in value] if isinstance(value, list) else moved(value)
 
@@ -49,10 +55,10 @@ def move_values(mapping, moved):
 class RenamedPackages(object):
     """Finds packages whose folder is not named after them."""
 
-    def __init__(self, folders):
+    def __init__(self, folders):  # type: (dict[str, str]) -> None
         self.folders = folders
 
-    def find_spec(self, name, path=None, target=None):
+    def find_spec(self, name, path=None, target=None):  # type: (str, object, object) -> ModuleSpec | None
         if name not in self.folders:
             return None
         from importlib.util import spec_from_file_location
@@ -61,7 +67,7 @@ class RenamedPackages(object):
         return spec_from_file_location(name, start) if os.path.exists(start) else None
 
 
-def run_next_sitecustomize():
+def run_next_sitecustomize():  # type: () -> None
     """Python imports only the first `sitecustomize` on its path, and ours has taken the place of the user's."""
     here = os.path.dirname(os.path.abspath(__file__))
     ours = sys.modules.pop("sitecustomize")
