@@ -54,7 +54,7 @@ const CHANGES = {
   "spec/shop.spec.ts": PARENT["spec/shop.spec.ts"].replace("90", "80").replace("it(", "it.skip("),
 };
 
-test("the brief names changed functions, their callers and tests, and every kind of clue", async () => {
+test("the brief names changed functions, their callers and tests, and a changed signature", async () => {
   const brief = await briefOf(PARENT, CHANGES);
   const [price] = brief.functions;
   assert.deepEqual([price.name, price.from, price.to, price.tests], ["price", 1, 4, ["spec/shop.spec.ts"]]);
@@ -65,16 +65,9 @@ test("the brief names changed functions, their callers and tests, and every kind
   assert.deepEqual([brief.neighbour, brief.testPath], ["spec/shop.spec.ts", "spec/shop_jit.spec.ts"]);
   assert.deepEqual(
     brief.clues.map((clue) => clue.kind),
-    [
-      "test skipped",
-      "default changed",
-      "new option on by default",
-      "guard removed",
-      "export removed",
-      "signature changed",
-    ],
+    ["signature changed"],
   );
-  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*now: it\.skip\(/);
+  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*now: price\(.*0\.2/);
 });
 
 test("coverage puts the least covered function first", async () => {
@@ -170,23 +163,10 @@ test("callers are followed through workspace packages and new names, and a match
   assert.match(renderBrief(brief, 4000), /imitate: web\/page.test.ts\n```text\nimport \{ parse \} from "@shop\/core";/);
 });
 
-test("a guard that went to another file is not removed, and a workflow is no test", async () => {
-  const { clues } = await briefOf(
-    {
-      "a.js": "if (total < 0) return 0;\nif (order.items.length > 9) return 1;\nif (!user) return 2;",
-      "b.js": "one();\ntwo();",
-      ".github/workflows/test.yml": "version: 20",
-    },
-    {
-      "a.js": "x();\ny();\nz();",
-      "b.js": "if (total < 0) {\nif (items.length > 9) {",
-      ".github/workflows/test.yml": "version: 22",
-    },
-  );
-  assert.deepEqual(
-    clues.map(({ kind, path, line }) => `${kind} ${path}:${line}`),
-    ["guard removed a.js:3", "guard changed b.js:2"],
-  );
+test("a deleted test file is a clue, and a workflow is no test", async () => {
+  const gone = { "a.test.js": null, ".github/workflows/test.yml": null };
+  const { clues } = await briefOf({ "a.test.js": "a();", ".github/workflows/test.yml": "version: 20" }, gone);
+  assert.deepEqual(clues, [{ kind: "test file deleted", path: "a.test.js", line: 1 }]);
 });
 
 test("a Python function keeps its lines after code that the grammar misreads", async () => {

@@ -12,7 +12,7 @@ import type { Coverage } from "../../model/outcome.ts";
 import { type ImportGraph, readImportGraph } from "../import-graph.ts";
 import { calleesOf } from "./callees.ts";
 import { addUses } from "./callers.ts";
-import { CLUE_KINDS, type Clue, cluesIn, guardsOf } from "./clues.ts";
+import { type Clue, cluesIn } from "./clues.ts";
 import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL, type Use } from "./functions.ts";
 import { type Place, placeForTests } from "./neighbour.ts";
 import { type Patch, patchOf } from "./patches.ts";
@@ -73,7 +73,6 @@ export async function readBrief(
 }
 
 export async function buildBrief({ files, texts, graph, runners }: BriefInput): Promise<Brief> {
-  const guards = guardsOf(files.filter(isReadable));
   const perFile: { functions: ChangedFunction[]; clues: Clue[]; patches: Patch[] }[] = [];
   let room = PARSED_CHARACTERS;
   for (const file of files.filter(isReadable)) {
@@ -81,12 +80,10 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
     const functions = countsAsSource(file) ? await changedFunctions(file, room > 0 ? own : {}) : [];
     if (functions.length > 0) room -= (own.parent?.length ?? 0) + (own.diff?.length ?? 0);
     const patches = file.hunks.length > 0 ? [patchOf(file, own.diff, functions)] : [];
-    perFile.push({ functions, clues: cluesIn(file, functions, guards), patches });
+    perFile.push({ functions, clues: cluesIn(file, functions), patches });
   }
   const functions = perFile.flatMap((each) => each.functions);
   functions.sort((one, other) => interest(other) - interest(one) || other.changedLines - one.changedLines);
-  const clues = perFile.flatMap((each) => each.clues);
-  clues.sort((one, other) => CLUE_KINDS.indexOf(one.kind) - CLUE_KINDS.indexOf(other.kind));
 
   addUses(functions, graph);
   const callees = await calleesOf(files, functions, graph);
@@ -96,7 +93,7 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   const place = placeForTests({ source, graph, functions, runners: await runners() });
   return {
     functions,
-    clues,
+    clues: perFile.flatMap((each) => each.clues),
     callees,
     patches: perFile.flatMap((each) => each.patches).sort((one, other) => other.risk - one.risk),
     programs: [],

@@ -2,7 +2,6 @@
 
 import { Stop } from "../../base/stop.ts";
 import { count, shellLine } from "../../base/text.ts";
-import { cluesIn, guardsOf } from "../../evidence/brief/clues.ts";
 import { editWeight } from "../../evidence/brief/patches.ts";
 import type { ImportGraph } from "../../evidence/import-graph.ts";
 import { subjectOf } from "../../evidence/related-tests.ts";
@@ -24,7 +23,9 @@ export async function guardSize(changed: FileDiff[], readGraph: () => Promise<Im
   const files = changed.filter(countsAsSource);
   if (fits(files)) return;
   const graph = await readGraph();
-  const riskOf = riskRule(files, graph);
+  // A change matters more the more files import it.
+  const riskOf = (file: FileDiff): number =>
+    Math.sqrt(editWeight(file)) * Math.log2(2 + (graph.importers.get(file.path)?.length ?? 0));
   const parts = partsOf(files, graph)
     .map((part) => ({ part, risk: sum(part.map(riskOf)) }))
     .sort((a, b) => b.risk - a.risk);
@@ -64,15 +65,6 @@ function partsOf(files: FileDiff[], graph: ImportGraph): FileDiff[][] {
     for (const path of paths) if (!join(open, path)) open = path;
   }
   return [...new Set(partOf.values())];
-}
-
-/** A change matters more the more files import it. */
-function riskRule(files: FileDiff[], graph: ImportGraph): (file: FileDiff) => number {
-  const guards = guardsOf(files);
-  return (file) => {
-    const reach = Math.log2(2 + (graph.importers.get(file.path)?.length ?? 0));
-    return (Math.sqrt(editWeight(file)) + Math.min(3, cluesIn(file, [], guards).length)) * reach;
-  };
 }
 
 /** The fewest paths that hold a part and its changed tests, and no other source. */
