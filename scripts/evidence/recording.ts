@@ -12,7 +12,7 @@ import { languageOf } from "../languages/list.ts";
 import type { Replayer } from "../languages/replay.ts";
 import { type DeclaredFunction, functionsIn } from "../languages/syntax/functions.ts";
 import { parse } from "../languages/syntax/parse.ts";
-import type { Case, Step } from "../model/calls.ts";
+import type { CallSequence, RecordedCall } from "../model/calls.ts";
 import { effectOf, inTurns, labelOf } from "../model/calls.ts";
 import type { Review } from "../model/review.ts";
 import { inTree } from "../runs/in-tree.ts";
@@ -33,7 +33,7 @@ export async function recordCalls(
   graph: ImportGraph,
   tests: string[],
   limitMs: number,
-): Promise<{ calls: Case[]; outOfTime?: boolean }> {
+): Promise<{ calls: CallSequence[]; outOfTime?: boolean }> {
   const { review } = job;
   const loaded = new Set([...review.files.map(({ path, oldPath }) => oldPath ?? path), ...tests]);
   for (const path of loaded)
@@ -117,11 +117,11 @@ async function withMarks(
 }
 
 /** For a changed function that no test calls: the arguments of its neighbours, where their parameters have its names. */
-async function borrowed(review: Review, calls: Case[]): Promise<Case[]> {
+async function borrowed(review: Review, calls: CallSequence[]): Promise<CallSequence[]> {
   const parameters = ({ signature }: DeclaredFunction): string[] => signature.match(/(?<=[(,] ?)[\w$]+/g) ?? [];
-  const callsTo = ({ name }: DeclaredFunction): Case[] =>
+  const callsTo = ({ name }: DeclaredFunction): CallSequence[] =>
     calls.filter(({ steps }) => steps.at(-1)?.uses?.[1] === name && steps.at(-1)?.callee === name);
-  const found: Case[] = [];
+  const found: CallSequence[] = [];
   for (const { path, spans } of review.files.filter((file) => isProductFile(file.path))) {
     const functions = (await functionsIn(path, onParent(review, path) ?? "")) ?? [];
     const untested = functions
@@ -129,10 +129,10 @@ async function borrowed(review: Review, calls: Case[]): Promise<Case[]> {
       .filter((each) => /^[a-z$][\w$]*$/i.test(each.name) && callsTo(each).length === 0);
     for (const own of untested) {
       const lent = functions.flatMap((other) =>
-        callsTo(other).flatMap(({ steps, test }): Case[] => {
-          const last = steps.at(-1) as Required<Step>;
+        callsTo(other).flatMap(({ steps, test }): CallSequence[] => {
+          const last = steps.at(-1) as Required<RecordedCall>;
           const args = parameters(own).flatMap((name) => last.args[parameters(other).indexOf(name)] ?? []);
-          const step: Step = { callee: own.name, args, uses: [last.uses[0], own.name, own.name] };
+          const step: RecordedCall = { callee: own.name, args, uses: [last.uses[0], own.name, own.name] };
           const fits = args.length === parameters(own).length && args.length > 0;
           return fits ? [{ steps: steps.with(-1, step), test, marks: [], isVaried: true }] : [];
         }),
@@ -143,17 +143,17 @@ async function borrowed(review: Review, calls: Case[]): Promise<Case[]> {
   return found;
 }
 
-function bestFirst(review: Review, lines: string[]): Case[] {
+function bestFirst(review: Review, lines: string[]): CallSequence[] {
   const { path: tree } = review.trees.diff;
   // Tests often load these files for themselves, so their values are in no environment of ours.
   const dotenv = entriesOf(review.repo)
     .filter(({ name }) => name.startsWith(".env"))
     .flatMap(({ name }) => [...(readText(join(review.repo, name)) ?? "").matchAll(/(\w+) *= *["']?([^"'\r\n]*)/g)]);
   const secrets = dotenv.flatMap(([, name = "", value]) => secretsIn({ [name]: value }));
-  const byLabel = new Map<string, Case>();
+  const byLabel = new Map<string, CallSequence>();
   for (const line of new Set(lines)) {
     const variables = [...new Set(line.match(/_jit\d+/g))];
-    const call = parseJson<Case>(line.replace(/_jit\d+/g, (each) => String(variables.indexOf(each) + 1)));
+    const call = parseJson<CallSequence>(line.replace(/_jit\d+/g, (each) => String(variables.indexOf(each) + 1)));
     if (!call?.steps) continue;
     const label = labelOf(call);
     const known = byLabel.get(label) ?? call;

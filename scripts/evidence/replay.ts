@@ -5,7 +5,7 @@ import { clip } from "../base/text.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Replayer } from "../languages/replay.ts";
 import { withoutStrings } from "../languages/writer.ts";
-import type { Case, LeftOut, ReplaySummary } from "../model/calls.ts";
+import type { CallSequence, LeftOut, ReplaySummary } from "../model/calls.ts";
 import { effectOf, importsOf, inTurns, labelOf, listOf, PARTS } from "../model/calls.ts";
 import { pathOn, SIDES, type Side } from "../model/change.ts";
 import { differingFields, type FieldDifference, shownField } from "../model/difference.ts";
@@ -30,7 +30,7 @@ const SWEEP_SHARE = 0.2;
 const CONTEXT_LINES = 4;
 
 export interface Difference {
-  call: Case;
+  call: CallSequence;
   /** One for each run. */
   parent: [Observation, ...Observation[]];
   diff: Observation;
@@ -40,7 +40,7 @@ export interface Difference {
 /** A replayer notes, under a label of its own, why it left a call out, or that the call's error was an accident. */
 type Note = LeftOut | { reason: "accident" };
 /** A call that draws random numbers is made several times in one run. */
-type Seen = Map<Case, { all: Difference["parent"]; isAccident: boolean }>;
+type Seen = Map<CallSequence, { all: Difference["parent"]; isAccident: boolean }>;
 
 export interface Replayed extends ReplaySummary {
   leads: (NewLead & { difference: Difference })[];
@@ -49,20 +49,20 @@ export interface Replayed extends ReplaySummary {
 export async function replayCalls(
   job: JobContext,
   replayer: Replayer,
-  found: Case[],
+  found: CallSequence[],
   budgetMs: number,
 ): Promise<Replayed> {
   const { review } = job;
   const deadline = job.now() + budgetMs;
   const left = (): number => deadline - job.now();
   const recorded = found.filter((call) => !effectOf(call));
-  const leftOut = new Map<Case, LeftOut>(
+  const leftOut = new Map<CallSequence, LeftOut>(
     found.filter(effectOf).map((call) => [call, { reason: "effect", name: effectOf(call) }]),
   );
   let outOfTime = false;
   let run = replayer.quickRun?.(recorded.flatMap(importsOf).map(([module]) => module));
   const scriptOf = (
-    calls: Case[],
+    calls: CallSequence[],
     limitMs: number,
     totalMs: number,
     labels?: string[],
@@ -75,7 +75,12 @@ export async function replayCalls(
     }));
     return replayer.script(JSON.stringify({ cases, totalMs }));
   };
-  const observe = async (calls: Case[], setting: Setting, callMs = CALL_MS.again, share = 0.4): Promise<Seen> => {
+  const observe = async (
+    calls: CallSequence[],
+    setting: Setting,
+    callMs = CALL_MS.again,
+    share = 0.4,
+  ): Promise<Seen> => {
     const seen: Seen = new Map();
     if (calls.length === 0) return seen;
     const { file, code } = scriptOf(calls, callMs, Math.max(left() * share, CALL_MS.again));
@@ -188,7 +193,7 @@ export async function replayCalls(
   return { ...summary, leads };
 }
 
-function tally(leftOut: Map<Case, LeftOut>, compared: Seen): ReplaySummary["leftOut"] {
+function tally(leftOut: Map<CallSequence, LeftOut>, compared: Seen): ReplaySummary["leftOut"] {
   const all = [...leftOut].flatMap(([call, why]) => (compared.has(call) ? [] : why));
   return [...new Map(all.map((why) => [why.name ?? why.reason, why])).values()].map((why) => ({
     ...why,
@@ -225,7 +230,7 @@ const kindOf = ({ parent: [first], diff, fields }: Difference): string =>
   (fields[0]?.part ?? "");
 
 /** What the parent does with an input that it never foresaw is no promise. */
-function isOracle(call: Case, parent: Seen): boolean {
+function isOracle(call: CallSequence, parent: Seen): boolean {
   const { all: [seen] = [], isAccident } = parent.get(call) ?? {};
   if (!seen || seen.status === "hang") return false;
   const text = [seen.text, ...Object.values(seen.parts ?? {})].join(" ");
@@ -236,7 +241,7 @@ function isOracle(call: Case, parent: Seen): boolean {
 }
 
 /** Without the words of errors, and without the rounding that arithmetic in another order would change. */
-function comparable({ steps }: Case, { status, text, parts }: Observation): Observation {
+function comparable({ steps }: CallSequence, { status, text, parts }: Observation): Observation {
   const rounded = (literal: string): string =>
     literal.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(-0\b(?!\.)|-?\d+\.\d+(?:e[-+]?\d+)?)/g, (all, number) =>
       number ? String(Number(Number(number).toPrecision(12))) : all,

@@ -10,7 +10,7 @@ import { isProductFile } from "../languages/file-roles.ts";
 import type { Language } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import { type Line, nameOf } from "../languages/writer.ts";
-import type { Step, Value } from "../model/calls.ts";
+import type { RecordedCall, Value } from "../model/calls.ts";
 import { callOf, codeOf, effectOf, importsOf, labelOf, listOf, PARTS } from "../model/calls.ts";
 import type { Lead } from "../model/lead.ts";
 import { currentLeads } from "../model/lead.ts";
@@ -89,7 +89,7 @@ function linesOf(difference: Difference): Line[] {
   const either = { ...parts, ...diff.parts };
   const value = (text?: string): Observation | undefined => (text ? { status: "value", text } : undefined);
   const error = (text?: string): Observation | undefined => (text ? { status: "error", text } : undefined);
-  const last = call.steps.at(-1) as Step;
+  const last = call.steps.at(-1) as RecordedCall;
   const lines: Line[] = call.steps
     .slice(0, -1)
     .map((step, at) => ({ ...step, code: callOf(step), gives: error(parts[PARTS.stepError(at)]) }));

@@ -15,7 +15,7 @@ export interface Phrase {
 
 export type Import = [module: string, name: string, local: string];
 
-export interface Step {
+export interface RecordedCall {
   /** Such as `fee`, `new Cart` or `cart1.add`. Empty for a step that only names its argument. */
   callee: string;
   args: Value[];
@@ -29,9 +29,9 @@ export interface Step {
   effect?: string;
 }
 
-export interface Case {
+export interface CallSequence {
   /** The call, after those that made and used its objects. */
-  steps: Step[];
+  steps: RecordedCall[];
   /** The test file that made it. */
   test: string;
   /** The blocks around changed lines that it entered, as the parent's file:line. */
@@ -64,7 +64,7 @@ export const PARTS = {
   stepError: (at: number): string => `step ${at + 1} throws`,
 };
 
-export const effectOf = ({ steps }: Case): string | undefined => steps.find(({ effect }) => effect)?.effect;
+export const effectOf = ({ steps }: CallSequence): string | undefined => steps.find(({ effect }) => effect)?.effect;
 
 export function codeOf(value: Value): string {
   if (typeof value !== "object") return JSON.stringify(value);
@@ -73,12 +73,13 @@ export function codeOf(value: Value): string {
 
 export const listOf = (values: Value[]): string => values.map(codeOf).join(", ");
 
-export const callOf = ({ callee, args }: Step): string => (callee ? `${callee}(${listOf(args)})` : listOf(args));
+export const callOf = ({ callee, args }: RecordedCall): string =>
+  callee ? `${callee}(${listOf(args)})` : listOf(args);
 
-export const labelOf = ({ steps }: Case): string =>
+export const labelOf = ({ steps }: CallSequence): string =>
   steps.map((step) => `${step.name && step !== steps.at(-1) ? `${step.name} = ` : ""}${callOf(step)}`).join("; ");
 
-export function importsOf({ steps }: Case): Import[] {
+export function importsOf({ steps }: CallSequence): Import[] {
   const within = (value: Value): Import[] =>
     typeof value === "object" ? [...(value.uses ? [value.uses] : []), ...(value.items ?? []).flatMap(within)] : [];
   const all = steps.flatMap(({ uses, args }) => within({ open: "", uses, items: args }));

@@ -1,6 +1,6 @@
 // Varies recorded calls, and makes them smaller. The same calls and lines always give the same variations.
 
-import type { Case, Phrase, Step, Value } from "./calls.ts";
+import type { CallSequence, Phrase, RecordedCall, Value } from "./calls.ts";
 import { codeOf, labelOf } from "./calls.ts";
 
 /** How a language writes the values that have no JSON in common. */
@@ -14,7 +14,7 @@ interface Slot {
   /** Equal for the same argument, field or item of the same function. */
   place: string;
   value: Value;
-  put(value: Value): Step[];
+  put(value: Value): RecordedCall[];
 }
 
 const TRIES = { least: 1600, aCall: 400, most: 8000 };
@@ -25,7 +25,7 @@ const TOKEN = /\p{L}+|\d+|./gsu;
 /** Only where the replaced lines spoke of absent values or defaults is one tried. Elsewhere it is a caller's mistake. */
 const MINDS_ABSENCE = /\b(null|undefined|None|or|if not)\b|\?[?.]|\|\||\(!\w|\.get\(|[({,] ?\w+(: \w+)? ?= ?[^=>]/;
 
-function slotsOf(steps: Step[]): Slot[] {
+function slotsOf(steps: RecordedCall[]): Slot[] {
   const within = (slot: Slot): Slot[] => {
     const { place, value, put } = slot;
     if (typeof value !== "object") return [slot];
@@ -52,7 +52,7 @@ const isNamed = (value: Value): value is Phrase => typeof value === "object" && 
 const isArguments = ({ open, items }: Phrase): boolean => open === "" && items !== undefined;
 
 /** `lines` are the changed ones with a few around them, on both sides. `replaced` are those that only the parent has. */
-export function variationsOf(cases: Case[], lines: string, replaced: string, words: Words): Case[] {
+export function variationsOf(cases: CallSequence[], lines: string, replaced: string, words: Words): CallSequence[] {
   const mindsAbsence = MINDS_ABSENCE.test(replaced);
   let seed = 1;
   const below = (limit: number): number => {
@@ -130,16 +130,19 @@ export function variationsOf(cases: Case[], lines: string, replaced: string, wor
       ]),
     };
   };
-  const usedTwice = (steps: Step[], shared: Phrase): Step[] | undefined => {
+  const usedTwice = (steps: RecordedCall[], shared: Phrase): RecordedCall[] | undefined => {
     const isAlike = ({ value }: Slot): boolean =>
       typeof value === "object" && value.open === shared.open && !codeOf(value).includes(SHARED.open);
     const twice = steps[0]?.name === SHARED.open ? undefined : pick(slotsOf(steps).filter(isAlike))?.put(SHARED);
     return twice && [{ name: SHARED.open, callee: "", args: [shared] }, ...twice];
   };
-  const vary = (steps: Step[]): Step[] => {
+  const vary = (steps: RecordedCall[]): RecordedCall[] => {
     const at = below(steps.length);
     if (steps.length > 1 && below(5) === 0 && !steps[at]?.name)
-      return pick([steps.toSpliced(at, 1), steps.toSpliced(at + below(steps.length - at), 0, steps[at] as Step)]);
+      return pick([
+        steps.toSpliced(at, 1),
+        steps.toSpliced(at + below(steps.length - at), 0, steps[at] as RecordedCall),
+      ]);
     const slots = slotsOf(steps);
     const { place, value, put } = pick(slots);
     const other = pick(parts.get(place) ?? [value]);
@@ -154,9 +157,9 @@ export function variationsOf(cases: Case[], lines: string, replaced: string, wor
     return put(typeof value === "number" ? number(value) : text(value, other));
   };
 
-  const found = new Map<string, Case | undefined>(cases.map((each) => [labelOf(each), undefined]));
+  const found = new Map<string, CallSequence | undefined>(cases.map((each) => [labelOf(each), undefined]));
   for (let tried = 0; tried < Math.min(TRIES.most, TRIES.least + cases.length * TRIES.aCall); tried++) {
-    const varied = { ...(cases[tried % cases.length] as Case), isVaried: true };
+    const varied = { ...(cases[tried % cases.length] as CallSequence), isVaried: true };
     for (let changes = pick([1, 1, 1, 2, 2, 3]); changes > 0; changes--) varied.steps = vary(varied.steps);
     const label = labelOf(varied);
     if (!found.has(label) && label.length <= LONGEST_LABEL) found.set(label, varied);
@@ -165,7 +168,7 @@ export function variationsOf(cases: Case[], lines: string, replaced: string, wor
 }
 
 /** The call with one step, or some items or some text, left out. */
-export function smallerThan(found: Case): Case[] {
+export function smallerThan(found: CallSequence): CallSequence[] {
   const cuts = <T>(items: T[]): T[][] =>
     [...new Set([1, 2, 4, 8, 16].map((share) => Math.ceil(items.length / share)))].flatMap((size) =>
       [...items.keys()].filter((at) => at % size === 0).map((at) => items.toSpliced(at, size)),

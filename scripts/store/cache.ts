@@ -9,7 +9,7 @@ import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import type { Snapshot } from "../git/snapshot.ts";
-import type { Case } from "../model/calls.ts";
+import type { CallSequence } from "../model/calls.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
@@ -32,11 +32,11 @@ export function cacheBaseline(key: string, repo: string, baseline: Baseline): vo
 
 const callsName = (key: string): string => entryName(`${key}-calls`);
 
-export function cachedCalls(key: string): Case[] | undefined {
+export function cachedCalls(key: string): CallSequence[] | undefined {
   return kept(callsName(key));
 }
 
-export function cacheCalls(key: string, repo: string, calls: Case[]): void {
+export function cacheCalls(key: string, repo: string, calls: CallSequence[]): void {
   keep(callsName(key), repo, calls);
 }
 
