@@ -17,8 +17,6 @@ export interface JunitCase {
   classname: string;
   /** The case's own `file`, or that of the nearest suite around it. */
   file?: string;
-  /** The names of the suites around it, outermost first. */
-  suites: string[];
   ms?: number;
   status: "passed" | "failed" | "skipped";
   /** Present when it failed. A failure that a rerun hid still counts. */
@@ -49,24 +47,24 @@ const parser = new XMLParser({
 export function readJunit(xml: string): JunitCase[] | undefined {
   if (!/(<\/testsuites?>|<testsuites?\b[^<]*\/>)\s*$/.test(xml.slice(-4096))) return undefined;
   try {
-    return casesIn(parser.parse(xml) as XmlNode[], [], undefined);
+    return casesIn(parser.parse(xml) as XmlNode[], undefined);
   } catch {
     return undefined;
   }
 }
 
-function casesIn(nodes: XmlNode[], suites: string[], outerFile: string | undefined): JunitCase[] {
+function casesIn(nodes: XmlNode[], outerFile: string | undefined): JunitCase[] {
   return nodes.flatMap((node): JunitCase[] => {
     const tag = tagOf(node);
     const { name = "", classname = "", file = outerFile, time } = attributesOf(node);
-    if (tag === "testsuites") return casesIn(childrenOf(node), suites, outerFile);
-    if (tag === "testsuite") return casesIn(childrenOf(node), [...suites, name], file);
+    if (tag === "testsuites") return casesIn(childrenOf(node), outerFile);
+    if (tag === "testsuite") return casesIn(childrenOf(node), file);
     if (tag !== "testcase") return [];
     const problem = problemIn(childrenOf(node));
     const skipped = childrenOf(node).some((child) => tagOf(child) === "skipped");
     const ms = Math.round(Number(time?.replaceAll(",", "")) * 1000);
     const status = problem ? "failed" : skipped ? "skipped" : "passed";
-    return [{ name, classname, file, suites, ms: Number.isFinite(ms) ? ms : undefined, status, problem }];
+    return [{ name, classname, file, ms: Number.isFinite(ms) ? ms : undefined, status, problem }];
   });
 }
 

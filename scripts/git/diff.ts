@@ -74,7 +74,7 @@ export async function readChanges(
   const outside = listed.filter((file) => !isAsked(file)).map((file) => file.path);
   if (files.length === 0) return { files: [], outside };
   const [hunks, marked] = await Promise.all([
-    readHunks(privateRepo, sides, files),
+    readPatch(privateRepo, sides, files, 0).then(parseHunks),
     markedGenerated(privateRepo, files),
   ]);
   const described = files.map((file) => ({ ...file, hunks: hunks.get(file.path) ?? [] }));
@@ -94,14 +94,6 @@ export function readPatch(
   const pathspec = paths.join("").length > 20_000 ? [] : paths.map((path) => `:(literal)${path}`);
   const args = diffTree("-M", `-U${context}`, sides.parent, sides.diff, "--", ...pathspec);
   return git(privateRepo.repository.root, args, privateRepo.aside());
-}
-
-async function readHunks(
-  privateRepo: PrivateRepository,
-  sides: Sides,
-  files: ChangedFile[],
-): Promise<Map<string, Hunk[]>> {
-  return parseHunks(await readPatch(privateRepo, sides, files, 0));
 }
 
 /** `--raw` entries come first, then one `--numstat` entry for each in the same order. */
