@@ -133,7 +133,7 @@ test("one difference among hundreds in a probe has a lead of its own, at its lin
     import { fee, tax } from "./src/fees.js";
     for (let n = 1; n <= 600; n++) await call("total", (items) => (items === 500 ? 0 : fee(items)) + tax(items), n);
   `;
-  const { leads, differences } = await repo.json(["probe", review, "probe.mjs", "--stdin"], { input });
+  const { leads, differences } = await repo.json(["probe", review, "probe.mjs", "--stdin", "--wait"], { input });
   assert.equal(differences, 600);
   assert.equal((await repo.json(["probe", review, "probe.mjs"])).differences, 600);
   assert.deepEqual(brief(leads, ["probe"]), ["probe-1 src/fees.js:10", "probe-2 src/fees.js:2"]);
