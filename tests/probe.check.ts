@@ -153,3 +153,10 @@ test("a function with long inputs still gets an example and a count of its own",
     ["f(0)", 'satisfies("a long range")'],
   );
 });
+
+test("a stack on standard error is shown without its frames, unless they are the difference", () => {
+  const stack = (frame) => `Traceback:${`\n  ${frame}`.repeat(9)}\nKeyError: 'id'`;
+  const shown = (parent, diff) => shownField({ part: "stderr", path: "", line: 1, parent, diff });
+  assert.equal(shown(undefined, stack("a")).diff, JSON.stringify("Traceback:\n…\nKeyError: 'id'"));
+  assert.equal(shown(stack("a"), stack("b")).diff, JSON.stringify(stack("b")));
+});

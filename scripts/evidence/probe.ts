@@ -90,7 +90,7 @@ export function compare(parent: Observed[], diff: Observed[]): ProbeResult {
   warn(tally.unreached, "inputs were not compared, because one side stopped before them.");
   warn(
     tally.bothFail * 2 > tally.inputs ? tally.bothFail : 0,
-    `of ${tally.inputs} calls fail on both sides. Use more valid inputs.`,
+    `of ${tally.inputs} calls fail on both sides, and so show little.`,
   );
   warn(parent[0]?.repeats ?? 0, "labels repeat, and are paired by their order. Put the input in the label.");
   warn(diff[0]?.malformed.length ?? 0, "lines on the diff are not in the line format.");
@@ -111,9 +111,11 @@ export function compare(parent: Observed[], diff: Observed[]): ProbeResult {
 /** What a case that failed said: an error, a hang, or a command's exit status and last words. */
 function failureOf(seen: Observation): string | undefined {
   const { exit = "0", stderr = "", stdout = "" } = seen.parts ?? {};
-  if (seen.status === "value") return exit === "0" ? undefined : `exit ${exit}: ${(stderr || stdout).trim()}`;
+  if (seen.status === "value") return exit === "0" ? undefined : `exit ${exit}: ${lastWords(stderr || stdout)}`;
   return shownObservation(seen);
 }
+
+const lastWords = (output: string): string => output.trim().replace(/(\n[ \t].*){2,}/g, "");
 
 function checkUsable(parent: Observed[]): void {
   const bad = parent.find((run) => run.malformed.length > 0);

@@ -130,6 +130,9 @@ export function shownField({ part = "", path, line, parent, diff }: FieldDiffere
   // Text that a program wrote is no literal, and its blanks may be the very difference.
   const shown = (text: Text): string =>
     text === undefined ? "(absent)" : line || /^$|^\s|\s$|\n/.test(text) ? JSON.stringify(text) : text;
+  // A stack's frames are indented, and would push its message out of sight.
+  const [before, after] = [parent, diff].map((text) => text?.replace(/(\n[ \t].*){4,}/g, "\n…"));
+  const isShorter = part === "stderr" && before !== after;
   const name = `${part}${dotted}${line ? ` line ${line}` : ""}`.replace(/^[. ]/, "");
-  return { path: name, parent: shown(parent), diff: shown(diff) };
+  return { path: name, parent: shown(isShorter ? before : parent), diff: shown(isShorter ? after : diff) };
 }

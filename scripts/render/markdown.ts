@@ -184,11 +184,13 @@ function next({ hardening, review }: Report, open: Finding[], { entries, most }:
   const catches = open
     .flatMap((finding) => finding.catches)
     .filter(({ lead }) => !["suite", "old-test", "api", "slower"].includes(lead ?? ""));
+  // Of the leads that one risk cites, the first stands for all.
+  const offered = catches.filter(({ name, citedWith = name }) => citedWith === name);
   const folders = [
     ...new Set(catches.filter(({ needsTest }) => !needsTest).map((each) => `${posix.dirname(each.path)}/`)),
   ];
   return [
-    ...[...catches, ...hardening]
+    ...[...offered, ...hardening]
       .slice(0, entries)
       .map(
         (each) =>

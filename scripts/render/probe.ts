@@ -2,6 +2,7 @@
 
 import { count } from "../base/text.ts";
 import type { Difference, ProbeResult } from "../evidence/probe.ts";
+import { HANGS } from "../model/observation.ts";
 import { cut, valueLines } from "./values.ts";
 
 const MAX_CHARACTERS = 6000;
@@ -41,6 +42,8 @@ function rendered(
     lines.push(`${failOnBoth.length} fail on both sides in the same way, so check that they test what you meant:`);
   for (const { label, error } of failOnBoth.slice(0, most * 5))
     lines.push(`- ${cut(label, 0, 80)}: ${cut(error, 0, 120)}`);
+  if (failOnBoth.some(({ error }) => error === HANGS.text))
+    lines.push("A jit_case may take 10 s, or as many as its third argument says.");
   for (const warning of warnings) lines.push(`Warning: ${cut(warning, 0, 800)}`);
   for (const { kind, count: members, functions, examples } of groups) {
     const shares = functions.map((each) => `${cut(each.name, 0, 30)} ${each.count}`).join(", ");

@@ -39,7 +39,8 @@ export function notesOf(facts: Facts): string[] {
       : []),
     ...withdrawals(review.folder),
     ...results.notes,
-    ...probes.flatMap(({ file, warnings, notes = [] }) => [
+    // A script that was mended and sent again speaks for its earlier versions.
+    ...[...new Map(probes.map((each) => [each.file, each])).values()].flatMap(({ file, warnings, notes = [] }) => [
       ...warnings.map((warning): Note => ({ code: "probe-warning", file, warning })),
       ...notes,
     ]),
