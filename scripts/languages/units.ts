@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../base/authority.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
+import { indexBy } from "./links.ts";
 import type { Invocation, Request, RunResults } from "./runner.ts";
 
 export function fromRoot(tree: string, path: string): string {
@@ -31,11 +32,7 @@ export async function runByUnit(
   unitOf: (folder: string) => string,
   run: (unit: string, files: string[]) => Promise<RunResults>,
 ): Promise<RunResults> {
-  const units = new Map<string, string[]>();
-  for (const file of request.files) {
-    const unit = unitOf(dirname(join(request.context.tree, file)));
-    units.set(unit, [...(units.get(unit) ?? []), file]);
-  }
+  const units = indexBy(request.files, (file) => [unitOf(dirname(join(request.context.tree, file)))]);
   const all: RunResults[] = [];
   for (const [unit, files] of units) all.push(await run(unit, files));
   return all.reduce((total, { outcomes, exit, coverage }) => ({

@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { attempt } from "../base/disk.ts";
 import { beginCopy, makeFolder, move, remove, replaceFile, writeFile } from "../base/files.ts";
 import { readJson } from "../base/read.ts";
+import { indexBy } from "../languages/links.ts";
 import { digestOf, unwatch, watchedDigest } from "./package-digest.ts";
 import { bytesOf, type Label, listPool, openPool, type Pooled, putInPool, trimPool } from "./pool.ts";
 
@@ -79,10 +80,8 @@ export class Copier {
 
   private takeFromPool(copy: PackageCopy): boolean {
     if (!this.pool) {
-      this.pool = { path: openPool(this.near, this.repo), bySource: new Map() };
-      const { path, bySource } = this.pool;
-      for (const each of path ? listPool(path) : [])
-        bySource.set(each.source, [...(bySource.get(each.source) ?? []), each]);
+      const path = openPool(this.near, this.repo);
+      this.pool = { path, bySource: indexBy(path ? listPool(path) : [], ({ source }) => [source]) };
     }
     const offered = this.pool.bySource.get(copy.source) ?? [];
     for (let next = offered.shift(); next; next = offered.shift()) {

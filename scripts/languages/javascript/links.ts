@@ -13,7 +13,7 @@ const ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs
 /** A build's output is not in git, so it stands for the source that it is usually made from. */
 const OUTPUT = /(^|\/)(?:dist|lib|build|out)(?:\/(?:esm?|cjs|src))?(?=\/|$)(?!.*\/(?:dist|lib|build|out)\/)/;
 
-const stringsIn = (value: unknown): string[] =>
+export const stringsIn = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 
 /** The targets for a name in a table whose keys may hold one `*`, as `exports` and `paths` are. */

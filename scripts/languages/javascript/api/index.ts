@@ -4,6 +4,7 @@ import { join, posix, relative } from "node:path";
 import { writeFile } from "../../../base/files.ts";
 import { readJson } from "../../../base/read.ts";
 import { type Api, lost } from "../../api.ts";
+import { stringsIn } from "../links.ts";
 import { type Exports, exportsOf, fileAt } from "./exports.ts";
 import { compareTypes, compilerFor, declare, type Kept } from "./types.ts";
 
@@ -28,8 +29,6 @@ const UNREAD: Entry = { names: [], isOpen: true };
 const OUTPUT = /^(?:(?:dist|lib|build|out|esm?|cjs|mjs|commonjs|types|src)\/)+/;
 
 const manifestIn = (folder: string): Manifest => readJson<Manifest>(join(folder, "package.json")) ?? {};
-const stringsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 
 /** A build's output is not in git, so the source that it is usually made from stands for it. */
 function sourceOf(folder: string, target: string): string | undefined {

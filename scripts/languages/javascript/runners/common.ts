@@ -1,14 +1,14 @@
 // What the JavaScript runners share: their assets, paths and preloads.
 
 import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
-import { isInside } from "../../../base/authority.ts";
+import { join, resolve } from "node:path";
 import type { Env } from "../../../base/command.ts";
 import { shipped } from "../../../base/home.ts";
 import { readJson, readText } from "../../../base/read.ts";
 import { type OptionRules, sift } from "../../../command/arguments.ts";
 import { upwards } from "../../../command/follow/step.ts";
 import type { Invocation, Request } from "../../runner.ts";
+import { fileInTree, fromRoot } from "../../units.ts";
 
 export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/.test(path);
 
@@ -16,14 +16,13 @@ export const asset = (name: string): string => shipped(`scripts/languages/javasc
 
 /** A request's file as the runner is told of it: from its folder. */
 export function localPath({ context, invocation }: Omit<Request, "files">, file: string): string {
-  return relative(invocation.cwd, join(context.tree, file)).split(sep).join("/");
+  return fromRoot(invocation.cwd, join(context.tree, file));
 }
 
 /** A path that a runner printed, from the tree's root, if it names a file of the project. */
 export function treePath(tree: string, { cwd }: Invocation, printed: string | undefined): string | undefined {
-  const path = resolve(cwd, printed?.replace(/^file:\/\//, "") ?? ".");
-  const inside = isInside(tree, path) && isJavaScript(path) && !path.includes("node_modules") && existsSync(path);
-  return inside ? relative(tree, path).split(sep).join("/") : undefined;
+  const file = fileInTree(tree, cwd, printed?.replace(/^file:\/\//, ""));
+  return file && isJavaScript(file) && !file.includes("node_modules") ? file : undefined;
 }
 
 /** The major version of a package that is installed for the runner's folder. */

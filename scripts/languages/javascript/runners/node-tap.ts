@@ -122,7 +122,7 @@ export const nodeTap: Runner = {
     return picksFiles ? words.some((word) => namesFile(word, cwd, path)) : pathsSelect(words, cwd, path, FOUND);
   },
   run: (request) => (programName(request.invocation.argv[0]) === "tap" ? runWithTap(request) : runAsScripts(request)),
-  failures: (output) => tapFailures(output),
+  failures: tapFailures,
   passed: passedIn(/^# \{ total: \d+(?:, pass: (?<passed>\d+))?/gm),
   foundNothing: ({ output }) => /No (valid )?test files found/i.test(output),
 };

@@ -72,7 +72,7 @@ export const tape: Runner = {
       };
     });
   }),
-  failures: (output) => tapFailures(output),
+  failures: tapFailures,
   passed: passedInTap,
   observeSuite: observeV8,
 };
