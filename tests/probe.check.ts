@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { shipped } from "../scripts/base/home.ts";
 import { compare } from "../scripts/evidence/probe.ts";
 import { parseLines } from "../scripts/formats/probe-lines.ts";
+import { shownField } from "../scripts/model/difference.ts";
 import { renderProbe } from "../scripts/render/probe.ts";
 import { show } from "../templates/probes/jit-probe.cjs";
 import { countsOf, probeBoth } from "./support/probe.ts";
