@@ -213,6 +213,8 @@ command("mine", "Turn a repository's history into scenarios", (repo, options) =>
   .option("--setup <line>", "installs the packages in a fresh checkout")
   .option("--since <date>", "only fixes and unlabelled commits from this day on", day)
   .option("--until <date>", "only those up to this day", day)
+  .option("--fixes <ids...>", "trace only these commits")
+  .option("--quick", "give up on a fix unless its test passes before the commit that it points to")
   .option("--max <n>", "stop at this many scenarios with a bug", times)
   .option("--minutes <n>", "start no further test after this long", amount)
   .option("--unlabelled <n>", "how many commits to take that no later fix points to", whole, 5)

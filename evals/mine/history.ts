@@ -68,6 +68,7 @@ export function soundsLikeFix({ message }: Commit): number {
   const isFix = /\b(fix|bug|restor|revert|regress|correct|prevent|avoid|don't|do not|preserve|keep)/i.test(subject);
   const onceWorked =
     /regress(ed|ion(?![ -]+(test|cover|case|guard|suite|check|fixture)))|\bbroke\b|introduced (in|by)|used to|since (v?\d|#)/i;
+  if (/regress(ed|ion (in|from|introduced|caused))|\bbroke\b/i.test(message)) return 2;
   return isFix ? 1 + Number(onceWorked.test(message) || /restor/i.test(subject)) : 0;
 }
 
@@ -76,6 +77,10 @@ export async function hintsOf(repo: string, fix: Commit, line: string[]): Promis
   const named = (fix.message.match(/\b[0-9a-f]{7,40}\b/g) ?? []).flatMap(
     (start) => line.find((id) => id.startsWith(start)) ?? [],
   );
+  const [, request] = /(?:regress\w*|introduced|broken?|caused|since)\b[^.#]{0,40}(#\d+)/i.exec(fix.message) ?? [];
+  const merged = request && [`--grep=\\(${request}\\)$|^Merge pull request ${request} `, "-E", "-1", "--format=%H"];
+  if (merged)
+    named.push(...(await git(repo, "log", "--first-parent", ...merged, fix.parent)).split("\n").filter(Boolean));
   const blamed: { commit: string; path: string; line: number }[] = [];
   const written = new Set<string>();
   for (const path of fix.sources.slice(0, MOST_BLAMED_FILES)) {
@@ -98,7 +103,7 @@ export async function hintsOf(repo: string, fix: Commit, line: string[]): Promis
     for (const [, commit = "", path = "", at] of blame.matchAll(/^(\w{40,}) (.+?) +(\d+) +\d+\) /gm))
       blamed.push({ commit, path, line: Number(at) });
   }
-  const hints: Hint[] = named.map((commit) => ({ commit, weight: 2 }));
+  const hints: Hint[] = named.filter((id) => id !== line.at(-1)).map((commit) => ({ commit, weight: 2 }));
   const newest = line.slice(0, -1).filter((id) => !named.includes(id) && blamed.some(({ commit }) => commit === id));
   for (const commit of newest.slice(0, MOST_HINTS)) {
     const lines = blamed.filter((each) => each.commit === commit);

@@ -32,6 +32,8 @@ export interface MineOptions extends Dates {
   out: string;
   testCommand?: string;
   setup?: string;
+  quick?: boolean;
+  fixes?: string[];
   max?: number;
   minutes?: number;
   unlabelled: number;
@@ -125,14 +127,17 @@ export async function mine(given: string, options: MineOptions, print: (line: st
     return `dropped: ${DROPS[reason]}`;
   }
 
+  const isChosen = ({ id }: Commit): boolean => options.fixes?.some((start) => id.startsWith(start)) ?? true;
   const commits = await commitsOf(path, tip, options);
-  const fixes = commits.filter(mayBeFix).toSorted((a, b) => soundsLikeFix(b) - soundsLikeFix(a));
+  const fixes = commits
+    .filter((each) => mayBeFix(each) && isChosen(each))
+    .toSorted((a, b) => soundsLikeFix(b) - soundsLikeFix(a));
   const open = new Set(fixes);
   const promiseOf = async (fix: Commit): Promise<number> =>
     soundsLikeFix(fix) && soundsLikeFix(fix) + ((await hints(fix))[0]?.weight ?? 0);
   try {
     // The likeliest fixes get a look at their hinted commits first. The last round searches as far as it must.
-    for (const least of [4, 3, 2, 0])
+    for (const least of [4, 3, 2, 0].filter((each) => each > 0 || !options.quick))
       for (const fix of open) {
         if (scenarios.length >= (options.max ?? Infinity) || soundsLikeFix(fix) + MOST_WEIGHT < least) continue;
         if (least > 0 && (await promiseOf(fix)) !== least) continue;
