@@ -1,7 +1,7 @@
 // A repository's files, index and refs at one moment, to tell later what an agent changed.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { git } from "./git.ts";
 
@@ -16,6 +16,9 @@ export interface RepositoryState {
 /** Git's own files, the agent host's, and caches that merely running the code makes. */
 const UNWATCHED = new Set([".git", ".claude", ".agents", "__pycache__", ".pytest_cache"]);
 
+/** Too many to read, so their size and time stand for them. */
+const INSTALLED = /^(\.venv|node_modules)\//;
+
 export async function stateOf(repo: string): Promise<RepositoryState> {
   const files: Record<string, string> = {};
   const walk = (folder: string): void => {
@@ -23,7 +26,7 @@ export async function stateOf(repo: string): Promise<RepositoryState> {
       const path = posix.join(folder, entry.name);
       if (UNWATCHED.has(entry.name)) continue;
       if (entry.isDirectory()) walk(path);
-      else files[path] = entry.isFile() ? digest(join(repo, path)) : "link";
+      else files[path] = entry.isFile() ? (INSTALLED.test(path) ? stamp : digest)(join(repo, path)) : "link";
     }
   };
   walk("");
@@ -44,3 +47,8 @@ export function changedPaths(before: RepositoryState, after: RepositoryState): s
 }
 
 const digest = (path: string): string => createHash("sha1").update(readFileSync(path)).digest("hex");
+
+function stamp(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return `${size} ${mtimeMs}`;
+}
