@@ -87,7 +87,10 @@ export async function mine(given: string, options: MineOptions, print: (line: st
     await moveTo(path, commit);
     await git(path, "--literal-pathspecs", "checkout", fix.id, "--", ...fix.testFiles);
     const patch = cases ? "" : await git(path, "diff", "-U0", fix.parent, fix.id, "--", file);
-    return runFile(tree, file, cases ?? patch.match(/(?<=^\+\s*(async )?def )test\w+/gm) ?? []);
+    const only = cases ?? patch.match(/(?<=^\+\s*(async )?def )test\w+/gm) ?? [];
+    const ran = await runFile(tree, file, only);
+    // The time may have gone to a build whose cache was cold.
+    return ran.kind === "timeout" ? runFile(tree, file, only) : ran;
   }
 
   const scenarios: Mined[] = [];
