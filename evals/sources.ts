@@ -1,6 +1,6 @@
 // The `sources` and `mutants` commands: what each part of a review finds, and what it costs.
 
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { badInput } from "../scripts/base/stop.ts";
@@ -34,9 +34,16 @@ export async function measureSources(
 ): Promise<Output> {
   const deadline = Date.now() + minutes * 60_000;
   const done = reviewsIn(out).map(({ run }) => run.scenario.name);
-  for (const scenario of scenarios)
-    if (scenario.fixture.git && !done.includes(scenario.name) && Date.now() < deadline)
-      await runBatch([scenario], leads, { out, host: leads.host, findingsOnly: true, runs: 1, jobs: 1 }, print);
+  for (const scenario of scenarios) {
+    if (!scenario.fixture.git || done.includes(scenario.name) || Date.now() > deadline) continue;
+    print(scenario.name);
+    const options = { out, host: leads.host, findingsOnly: true, runs: 1, jobs: 1 };
+    const { results, skipped, broken } = await runBatch([scenario], leads, options, () => {});
+    // A miss is a figure here, and nothing to look into.
+    for (const { kept } of results) if (kept) rmSync(kept, { recursive: true, force: true });
+    const unfinished = results.flatMap(({ noReport, folder }) => (noReport ? [{ reason: `see ${folder}` }] : []));
+    for (const { reason } of [...skipped, ...broken, ...unfinished]) print(`  not measured: ${reason}`);
+  }
   const reviews = reviewsIn(out);
   if (reviews.length === 0)
     throw badInput("no-reviews", `${out} holds no finished review.`, "Give --scenarios a folder that mine filled.");

@@ -41,6 +41,7 @@ type Offered = Pick<Finding, "name" | "judgement"> & Graded;
 const LIMIT_MS = 60_000;
 /** For the cause of one finding. One whose cause is not found counts by itself. */
 const CAUSE_MS = 20_000;
+const DECLARES_TEST = /^\s*(async )?def test|^func (Test|Example)|(?<![.\w])(test|it|describe)\s*[(.]/m;
 const INTERPRETERS: Record<string, string[]> = {
   ".sh": ["bash"],
   ".py": ["python3", "-B"],
@@ -70,7 +71,9 @@ export async function findingsOf(run: Run, { reviews, handedIn }: Capture): Prom
 
 async function ofFiles(run: Run, handedIn: Files, hunks: Hunk[]): Promise<Offered[]> {
   const files = Object.entries(handedIn).map(([name, code]) => {
-    const path = name.replace(new RegExp(`^(${QUESTIONS}|${NEW_CODE})/`), "");
+    const given = name.replace(new RegExp(`^(${QUESTIONS}|${NEW_CODE})/`), "");
+    // A Go program cannot share a folder with the package that it imports.
+    const path = /^[^/]*(?<!_test)\.go$/.test(given) ? `handed-in/${given}` : given;
     return {
       name,
       path,
@@ -166,9 +169,8 @@ function undo(repo: string, { path, to, before, after }: Hunk): void {
 
 async function runProof({ repo, workspace, scenario }: Run, { path, code }: TestFile): Promise<Ran> {
   const tree = { path: repo, scratch: join(workspace, "grading"), suite: suiteOf(scenario), limitMs: LIMIT_MS };
-  const isShell = path.endsWith(".sh");
-  // A Python script may be named like a test and hold none.
-  const isTest = holdsTests(path) && !isShell && (!path.endsWith(".py") || /^\s*(async )?def test/m.test(code));
+  // A script may be named or placed like a test, and hold none.
+  const isTest = holdsTests(path) && !path.endsWith(".sh") && DECLARES_TEST.test(code);
   if (isTest) return runFile(tree, path);
   const command = [...(INTERPRETERS[extname(path)] ?? []), path];
   const ended = await execute(command, { cwd: repo, env: environmentIn(tree), limitMs: LIMIT_MS });
