@@ -116,7 +116,7 @@ const using = (pattern) =>
 test("no script goes around the guard", () => {
   assert.deepEqual(
     using(
-      /\b(writeFile|appendFile|mkdir|mkdtemp|rm|rmdir|unlink|rename|symlink|link|cp|copyFile|chmod|utimes)Sync\b|node:fs\/promises/,
+      /^import ([^{;]*|[^;]*\b(writeFile|appendFile|mkdir|mkdtemp|rm|rmdir|unlink|rename|symlink|link|cp|copyFile|chmod|utimes)Sync\b[^;]*)from "node:fs"|node:fs\/promises/m,
     ),
     ["base/files.ts"],
   );

@@ -77,7 +77,7 @@ test("every flag that the docs give a step exists, and every flag of a step is i
   ];
   const command = new RegExp(`^\\s*(?:jit |jit-review |node \\S*jit\\.mjs )?(${steps.join("|")}) ([^|]*)`);
   // These pages are about other programs, whose flags stand alone there too.
-  const foreign = /runners|trees|declared-command|risks|evals/;
+  const foreign = /runners|stacks|trees|declared-command|risks|evals/;
   for (const doc of docs) {
     for (const line of tokensOf(doc, "codespan", "code").flatMap(({ text }) => text.split("\n"))) {
       const [, step, rest] = command.exec(line) ?? [];

@@ -12,7 +12,7 @@ import type { Edit } from "../trees/edit.ts";
 import { mutate } from "../trees/mutant.ts";
 import { newFileProblem } from "../trees/paths.ts";
 import { resetUnlessKnown } from "../trees/reset.ts";
-import { caseTests } from "./save/case-test.ts";
+import { caseTests } from "./save/from-case.ts";
 
 export interface MovedTest extends TestFile {
   /** For a test of new code, which cannot pass on the parent: the edits with which it passes on the diff. */

@@ -56,7 +56,9 @@ export interface Ended<T> {
 
 const MAX_LEFT = 50;
 const INSTALL_MS = 30 * 60_000;
-const NICE = findProgram("nice", process.env.PATH) ? ["nice"] : [];
+/** Each run has a session of its own, and Linux may share the processor among sessions before it looks at `nice`. */
+const LOWER = '{ echo 10 >/proc/self/autogroup; } 2>/dev/null; exec nice "$@"';
+const NICE = findProgram("nice", process.env.PATH) ? ["sh", "-c", LOWER, "sh"] : [];
 
 const isLitter = (path: string): boolean => LANGUAGES.some(({ litter }) => litter?.test(path));
 

@@ -18,7 +18,7 @@ import { isNamedAsTest } from "../../runs/probe-script.ts";
 import { routesFor } from "../../runs/routes.ts";
 import { isShellScript } from "../../runs/shell-cases.ts";
 import { linesOfCase, PLACEHOLDER } from "./assertions.ts";
-import { shellTest } from "./shell-test.ts";
+import { shellTest } from "./from-shell-case.ts";
 
 /** The ways to write it, the plainest first: only a run tells whether a call's value has to be awaited. */
 export async function caseTests(
