@@ -129,7 +129,13 @@ export function shownField({ part = "", path, line, parent, diff }: FieldDiffere
   const dotted = path.replace(/\[(["'])([A-Za-z_]\w*)\1\]/g, ".$2");
   // Text that a program wrote is no literal, and its blanks may be the very difference.
   const shown = (text: Text): string =>
-    text === undefined ? "(absent)" : line || /^$|^\s|\s$|\n/.test(text) ? JSON.stringify(text) : text;
+    text === undefined
+      ? "(absent)"
+      : path && !line && /^[[{]/.test(text)
+        ? text.replace(/\n\s*/g, " ")
+        : line || /^$|^\s|\s$|\n/.test(text)
+          ? JSON.stringify(text)
+          : text;
   // A stack's frames are indented, and would push its message out of sight.
   const [before, after] = [parent, diff].map((text) => text?.replace(/(\n[ \t].*){4,}/g, "\n…"));
   const isShorter = part === "stderr" && before !== after;

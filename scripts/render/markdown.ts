@@ -185,7 +185,9 @@ function next({ hardening, review }: Report, open: Finding[], { entries, most }:
     .flatMap((finding) => finding.catches)
     .filter(({ lead }) => !["suite", "old-test", "api", "slower"].includes(lead ?? ""));
   // Of the leads that one risk cites, the first stands for all.
-  const offered = catches.filter(({ name, citedWith = name }) => citedWith === name);
+  const offered = catches.filter(
+    ({ citedWith }, at) => !citedWith || catches.findIndex((each) => each.citedWith === citedWith) === at,
+  );
   const folders = [
     ...new Set(catches.filter(({ needsTest }) => !needsTest).map((each) => `${posix.dirname(each.path)}/`)),
   ];

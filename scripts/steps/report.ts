@@ -30,6 +30,8 @@ import type { Output, Waiting } from "./step.ts";
 
 /** How long a report waits for what cannot change its verdict. */
 const GRACE_MS = 3000;
+/** An agent that is told of an unfinished suite calls again, which costs it more than this wait. */
+const SUITE_GRACE_MS = 30_000;
 
 export interface ReportOptions extends Waiting {
   judgements?: string;
@@ -91,11 +93,14 @@ export function judged(started: Started, as: Judgement): string[] {
 
 /**
  * Whether all that the report needs is there by the deadline, which is soon unless one is given. Once a bug is proven,
- * no further lead can make the change safe, so only a red test of the project that is being rerun is worth a wait.
+ * no further lead can make the change safe, so only a red test of the project that is being rerun is worth a long wait.
  */
 export async function awaitReport(started: Started, deadline: number = performance.now() + GRACE_MS): Promise<boolean> {
   const review = openReview(started.folder);
-  const [end, hasBug] = [graceUntil(deadline), judged(review, "bug").length > 0];
+  const [end, hasBug] = [
+    Math.min(performance.now() + SUITE_GRACE_MS, deadline - GRACE_MS),
+    judged(review, "bug").length > 0,
+  ];
   const willDo = ({ leads }: Leads): boolean =>
     hasBug && performance.now() > end && currentLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
   const ready = async (): Promise<true> => {

@@ -91,7 +91,7 @@ test("a proven bug is reported before the suite on the diff has ended, and a cle
       env,
     });
   try {
-    const { stdout } = await early("assert.equal(price(100), 90);");
+    const { stdout } = await early("assert.equal(price(100), 90);", { JIT_REVIEW_STEP_SECONDS: "20" });
     assert.match(
       stdout,
       /\*\*Not safe to commit:\*\* it has 1 proven bug[\s\S]*did not wait for the end of the project's suite/,
