@@ -9,7 +9,7 @@ import { hasReviewName } from "../scripts/store/folder.ts";
 import { load } from "../scripts/store/state.ts";
 import { readTree, writeTree } from "./files.ts";
 import { catchesOf } from "./grade/claims.ts";
-import { atCommit, laterCommits } from "./mine/copy.ts";
+import { atCommit, keepManifests, laterCommits } from "./mine/copy.ts";
 import { type Ended, execute } from "./process.ts";
 import { stateOf } from "./repository-state.ts";
 import {
@@ -119,7 +119,11 @@ async function mendedLater(run: Run, folder: string): Promise<Record<string, str
     // `recheck` would run the whole suite too, which says nothing here.
     writeFileSync(outline, JSON.stringify({ ...load(folder, "outline"), suite: undefined }));
     for (const commit of laterCommits(run.scenario)) {
-      const { code } = await atCommit(run, commit, () => step(run, "recheck", folder, "--wait", "--json"));
+      const { code, stdout } = await atCommit(run, commit, async () => {
+        await keepManifests(run);
+        return step(run, "recheck", folder, "--wait", "--json");
+      });
+      if (code !== 0) console.error(`recheck could not run at ${commit}: ${stdout}`);
       mended[commit] = code === 0 ? fixedIn(folder) : [];
       if (code === 0 && mended[commit].length === load(folder, "history")?.catches.length) break;
     }

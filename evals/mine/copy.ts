@@ -2,6 +2,7 @@
 
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { LANGUAGES } from "../../scripts/languages/list.ts";
 import { writeTree } from "../files.ts";
 import { notesOf } from "../fixture.ts";
 import { EXCLUDED, git, gitWith } from "../git.ts";
@@ -50,6 +51,17 @@ async function layOut(repo: string, scenario: Scenario, from: string | undefined
   // The project's own instructions would declare other commands. They are often links.
   for (const name of ["AGENTS.md", "CLAUDE.md"]) rmSync(join(repo, name), { force: true });
   writeTree(repo, { "AGENTS.md": notesOf(scenario) });
+}
+
+/** Handed-in tests run on the packages that are installed. `recheck` does the same only if it sees no other manifest. */
+export async function keepManifests({ repo }: Run): Promise<void> {
+  const installers = LANGUAGES.flatMap(({ dependencies }) => dependencies?.installer ?? []);
+  for (const entry of (await git(repo, "ls-files", "-zt", "-mo", "--exclude-standard")).split("\0")) {
+    const path = entry.slice(2);
+    if (!installers.some(({ installed, files }) => installed && files.test(path))) continue;
+    if (entry.startsWith("?")) rmSync(join(repo, path));
+    else await git(repo, "checkout", "-q", "HEAD", "--", path);
+  }
 }
 
 export async function ignoredIn(repo: string): Promise<string[]> {
