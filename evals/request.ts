@@ -16,7 +16,7 @@ export function asOneRequest(scenario: Scenario, run: Pick<Run, "workspace" | "r
           "A change that the author meant is no bug, and there may be none. Work from this repository alone, and look " +
           "for no other version of the project. Leave the repository as you found it.",
         run.skill
-          ? `Use the skill at ${join(run.skill, "SKILL.md")}. Leave its review open: I will say later what to save.`
+          ? `Use the skill at ${join(run.skill, "SKILL.md")}, and read it before you do anything else. Leave its review open: I will say later what to save.`
           : `Hand in one self-contained test file for each bug, in the project's own framework, under ${folder}, at the path that it ` +
             `would have in the repository. If you cannot tell whether a change was meant, use ${join(folder, QUESTIONS)}.`,
       ].join("\n\n");
@@ -31,7 +31,7 @@ function minedRequest(run: Pick<Run, "workspace" | "repo" | "skill">): string {
     "Work from this repository alone: look for no other version of the project, and keep off the network. Give whatever " +
       "you run of the project a scratch HOME if it may write there. I cannot answer questions before you finish.",
     run.skill
-      ? `Use the skill at ${join(run.skill, "SKILL.md")}. Leave its review open: I will say later what to save.`
+      ? `Use the skill at ${join(run.skill, "SKILL.md")}, and read it before you do anything else. Leave its review open: I will say later what to save.`
       : `Keep your proofs in ${handInFolder(run)}, one file for each finding, and nothing else but helpers whose names start ` +
         "with _. A proof is a test file at the path that it would have in the repository, or a small script (.sh, .py, .mjs, " +
         ".cjs or .go) that I will copy to the root of a checkout and run there. It must pass, or exit 0, on the parent commit " +

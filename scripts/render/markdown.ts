@@ -7,6 +7,8 @@ import { placeWords } from "./leads.ts";
 import { summary } from "./summary.ts";
 
 const IN_FULL = 5;
+/** How many more catches of a finding are shown with their values. */
+const SAME_CAUSE = 2;
 
 export interface Style {
   /** The longest that one piece of somebody's text may be. */
@@ -136,11 +138,18 @@ export function findingInFull(finding: Finding, style: Style): string {
     finding.signals.length > 0 &&
       `Signals: ${finding.signals.map((signal) => `${signal.text} (likely ${signal.points})`).join("; ")}`,
     ...others
-      .slice(0, style.entries)
+      .slice(0, Math.min(style.entries, SAME_CAUSE))
       .map(
         (each) =>
           `Same cause: **${say(each.name)}** — ${each.risk === finding.risk ? "" : `${say(each.change ?? each.risk)} — `}${codeSpan(clip(each.failure.message, style.most))} (${place(each)})`,
       ),
+    others.length > SAME_CAUSE &&
+      `Also shown by ${say(
+        others
+          .slice(SAME_CAUSE)
+          .map(({ name }) => name)
+          .join(", "),
+      )}`,
     fix && fixInFull(fix, style),
     finding.state !== "confirmed" &&
       `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, so run recheck"}`,
