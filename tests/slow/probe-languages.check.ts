@@ -33,5 +33,8 @@ test("the Go starter reaches an internal package and captures a panic", needs("g
 test("a Go probe inside a package calls its private functions", needs("go"), async () => {
   const code = 'package discount\nimport "testing"\nfunc TestJitProbe(t *testing.T) { jitCall("boxed", boxed, 1) }\n';
   const result = await probeBoth("p.go", code, goShop(1), goShop(2), { at: "internal/discount" });
-  assert.deepEqual(result.all, [{ kind: "other value", label: "boxed(1)", parent: "box{n: 2}", diff: "box{n: 3}" }]);
+  const fields = [{ path: "n", parent: "2", diff: "3" }];
+  assert.deepEqual(result.all, [
+    { kind: "other value", label: "boxed(1)", parent: "box{n: 2}", diff: "box{n: 3}", fields },
+  ]);
 });

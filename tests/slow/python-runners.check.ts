@@ -167,6 +167,8 @@ for (const fixture of [PYTEST, UNITTEST]) {
     assert.match(project.runner.failures(red.output, project.invocation, project.tree)[0].name, /test_own/);
     assert.equal(project.runner.foundNothing(red), false);
     project.write({ "tests/test_own.py": null });
-    assert.equal(project.runner.foundNothing(await project.declared()), true);
+    const empty = await project.declared();
+    // Before Python 3.12, unittest exits 0 with no tests, and its count tells.
+    assert.ok(empty.code === 0 ? /^Ran 0 tests/m.test(empty.output) : project.runner.foundNothing(empty));
   });
 }
