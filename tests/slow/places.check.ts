@@ -117,7 +117,7 @@ test("a file behind a git filter is read as the user has it", async () => {
   });
 });
 
-test("a change of dependencies is noted, and --setup installs into each tree and not the user's", async () => {
+test("a change of dependencies with no lockfile asks for --setup, which installs into each tree and not the user's", async () => {
   const manifest = (version) =>
     JSON.stringify({ type: "module", dependencies: { rates: `file:vendor/rates-${version}.tgz` } });
   const repo = new Repo({
@@ -140,10 +140,7 @@ test("a change of dependencies is noted, and --setup installs into each tree and
     .commit()
     .stage({ "package.json": manifest("2.0.0") })
     .sh("npm install --no-package-lock");
-  assert.match(
-    (await repo.json(["start", "--wait"])).notes.join(),
-    /both sides ran on the installed dependencies.*--setup/,
-  );
+  assert.match((await repo.json(["start", "--wait"], { code: 4 })).error.hint, /--setup/);
   const given = planOf("package.json:1", [risk("threshold", "assert.equal(price(100), 90);")]);
   await catches(repo, { args: ["--setup", "npm install --no-package-lock"], given });
   assert.equal((await repo.json(["start", "--wait", "--setup", "exit 3"], { code: 6 })).error.code, "setup-failed");
@@ -168,12 +165,14 @@ test(
     const repo = shop({ "AGENTS.md": agentsMd("node --test"), "test/other.test.js": testCode("") });
     const review = await catches(repo);
     const command = `node ${LAUNCHER} verify ${review} --no-mutants`;
-    const onTerminal = (more) =>
-      spawnSync("script", ["-qec", command, "/dev/null"], {
-        env: { ...repo.env, TERM: "xterm", NO_COLOR: "", ...more },
-        encoding: "utf8",
-      }).stdout;
-    const [colour, progress] = ["\u001b[31mcatching", "\u001b[2Kreruns: 1 test on the"];
+    const onTerminal = (more) => {
+      // A test that has run before would need no run, and so show no progress.
+      const fresh = risk("threshold", `assert.equal(price(100), 90, '${JSON.stringify(more)}');`);
+      writeFiles(review, { "plan.yaml": JSON.stringify(plan([fresh])) });
+      const env = { ...repo.env, TERM: "xterm", NO_COLOR: "", ...more };
+      return spawnSync("script", ["-qec", command, "/dev/null"], { env, encoding: "utf8" }).stdout;
+    };
+    const [colour, progress] = ["\u001b[31mcatching", "\u001b[2Kthe proof, in round"];
     const has = (text) => [text.includes(colour), text.includes(progress)];
     assert.deepEqual(has(onTerminal({})), [true, true]);
     assert.deepEqual(has(onTerminal({ NO_COLOR: "1" })), [false, true]);

@@ -35,7 +35,7 @@ const javascript = (framework: string): Pick<Workload, "files" | "source" | "pac
 
 const javascriptCases = (caseMs: number, isOurs: boolean, wrap: (loop: string) => string): string => `
 import { price } from "./src/price.js";
-${isOurs ? 'import { probe } from "./jit-probe.cjs";' : "const probe = (label, run) => console.log(label, run());"}
+${isOurs ? 'import { probe } from "./jit-probe.cjs";' : "const probe = (label, run) => console.log('\\n' + label + ' ' + run());"}
 function work() {
   for (const from = process.cpuUsage(); process.cpuUsage(from).user + process.cpuUsage(from).system < ${caseMs * 1000}; );
 }
