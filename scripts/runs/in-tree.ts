@@ -57,7 +57,7 @@ export interface Ended<T> {
 const MAX_LEFT = 50;
 const INSTALL_MS = 30 * 60_000;
 /** Each run has a session of its own, and Linux may share the processor among sessions before it looks at `nice`. */
-const LOWER = '{ echo 10 >/proc/self/autogroup; } 2>/dev/null; exec nice "$@"';
+const LOWER = '{ echo 5 >/proc/self/autogroup; } 2>/dev/null; exec nice "$@"';
 const NICE = findProgram("nice", process.env.PATH) ? ["sh", "-c", LOWER, "sh"] : [];
 
 const isLitter = (path: string): boolean => LANGUAGES.some(({ litter }) => litter?.test(path));
@@ -154,7 +154,7 @@ function contextIn(
     folder: job.review.folder,
     scratch: join(tree.store, "scratch"),
     label: `${job.stageName.replaceAll(" ", "-")}-${tree.side}`,
-    prefix: [...(job.isInBackground ? NICE : []), ...sandboxPrefix(job.review, tree, offline)],
+    prefix: [...(job.isInBackground && !job.review.isCheck ? NICE : []), ...sandboxPrefix(job.review, tree, offline)],
     limitMs: limitMs ?? (() => job.limits.limitMs(tree.path)),
     track: job.worker.track,
     onExit(command, exit) {

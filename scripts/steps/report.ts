@@ -35,6 +35,7 @@ const SUITE_GRACE_MS = 30_000;
 
 export interface ReportOptions extends Waiting {
   judgements?: string;
+  json?: boolean;
   allowRedBaseline?: boolean;
   format?: "markdown" | "json" | "sarif" | "github" | "actions";
   failOn?: "bug" | "catch";
@@ -51,7 +52,9 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   // Bad input shows before the wait for the suite.
   findingsOf(review, verifiedTests(review), NO_HISTORY);
   const baseline = await requireBaseline(review, deadline, options.allowRedBaseline);
-  await awaitLeads(review, "all", deadline);
+  // A program needs every lead. A reader who has a proven bug need not wait for a test that hangs.
+  const isForReader = format === "markdown" && !failOn && !options.wait && !options.json;
+  await awaitLeads(review, "all", deadline, isForReader ? enoughWithBug(review, deadline) : undefined);
   if (failOn && review.suite && !baseline.obstacle && !loadLeads(folder).suite)
     await ask(folder, "suite", {}, deadline);
   await unlessRunning(awaitProofs(review, graceUntil(deadline), "done"));
@@ -91,18 +94,18 @@ export function judged(started: Started, as: Judgement): string[] {
     .map(({ name }) => name);
 }
 
-/**
- * Whether all that the report needs is there by the deadline, which is soon unless one is given. Once a bug is proven,
- * no further lead can make the change safe, so only a red test of the project that is being rerun is worth a long wait.
- */
+/** Once a bug is proven, no further lead can make the change safe. Only a red test that is being rerun is worth a long wait. */
+function enoughWithBug(review: Review, deadline: number): (sofar: Leads) => boolean {
+  const end = Math.min(performance.now() + SUITE_GRACE_MS, deadline - GRACE_MS);
+  const hasBug = judged(review, "bug").length > 0;
+  return ({ leads }) =>
+    hasBug && performance.now() > end && currentLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
+}
+
+/** Whether all that the report needs is there by the deadline, which is soon unless one is given. */
 export async function awaitReport(started: Started, deadline: number = performance.now() + GRACE_MS): Promise<boolean> {
   const review = openReview(started.folder);
-  const [end, hasBug] = [
-    Math.min(performance.now() + SUITE_GRACE_MS, deadline - GRACE_MS),
-    judged(review, "bug").length > 0,
-  ];
-  const willDo = ({ leads }: Leads): boolean =>
-    hasBug && performance.now() > end && currentLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
+  const willDo = enoughWithBug(review, deadline);
   const ready = async (): Promise<true> => {
     await awaitProofs(review, deadline);
     await requireBaseline(review, deadline);

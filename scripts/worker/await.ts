@@ -28,7 +28,7 @@ import { lockHolder } from "./lock.ts";
 
 const POLL_MS = 10;
 /** The worker's health and progress are looked at less often than its result, to leave the processor to the tests. */
-const POLLS_A_LOOK = 20;
+const LOOK_MS = 200;
 /** A little under the promised 100 s, which includes printing. */
 export const STEP_SECONDS = 98;
 /** A worker that ends without a result was killed, or lost the lock to a rival. */
@@ -112,9 +112,10 @@ export async function awaitResult<Value>(
 }
 
 async function pauseUntil(isReady: () => boolean): Promise<void> {
-  let polls = 0;
-  do await sleep(POLL_MS);
-  while (++polls < POLLS_A_LOOK && !isReady());
+  // The longer a step has waited, the less a few more milliseconds matter.
+  const [end, pause] = [performance.now() + LOOK_MS, Math.max(POLL_MS, performance.now() / 100)];
+  do await sleep(Math.min(pause, 2 * LOOK_MS));
+  while (performance.now() < end && !isReady());
 }
 
 /** What is under way, this job first, and when the last of it may be done. */
