@@ -72,6 +72,7 @@ test("every flag that the docs give a step exists, and every flag of a step is i
     ...flagsIn(run("--import", "tsx", "evals/cli.ts", "run", "--help")),
     ...flagsIn(read("evals/cli.ts")),
     "--quick",
+    "--once",
     "--full",
     ...flagsIn(run(LAUNCHER, "--help")),
   ];

@@ -8,8 +8,11 @@ import type { Row } from "./bench/row.ts";
 import { benchStart } from "./bench/start.ts";
 import { WORKLOADS } from "./bench/workloads.ts";
 
-const { values, positionals } = parseArgs({ options: { quick: { type: "boolean" } }, allowPositionals: true });
-const [CASE_MS, FILES, REPEATS] = values.quick ? [2, 200, 1] : [95, 20_000, 3];
+const { values, positionals } = parseArgs({
+  options: { quick: { type: "boolean" }, once: { type: "boolean" } },
+  allowPositionals: true,
+});
+const [CASE_MS, FILES, REPEATS] = values.quick ? [2, 200, 1] : [95, 20_000, values.once ? 1 : 3];
 
 const isAsked = (name: string): boolean => positionals.length === 0 || positionals.includes(name);
 

@@ -1,10 +1,12 @@
 // The changed lines that no case has run, and cases inside the project's runner.
 
 import assert from "node:assert/strict";
-import test from "node:test";
 import dedent from "dedent";
 import { agentsMd, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(1);
 
 async function started(command, files, changes) {
   const repo = new Repo({ "AGENTS.md": agentsMd(command), ...files }).stage(changes);

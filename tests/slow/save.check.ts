@@ -3,11 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import test from "node:test";
 import dedent from "dedent";
 import { agentsMd, Repo } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, plan, SHOP } from "../support/shop.ts";
 import { needs } from "../support/toolchains.ts";
+
+const test = sample(2);
 
 /** Probes with each script, cites every lead and saves all. `texts` holds the saved files by path. */
 async function saveCases(repo, scripts) {

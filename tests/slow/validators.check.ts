@@ -5,11 +5,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import test from "node:test";
 import { parse, stringify } from "yaml";
 import { LAUNCHER, Repo, ROOT, reviewsIn, tempFolder, writeFiles } from "../support/repo.ts";
+import { sample } from "../support/sample.ts";
 import { CATCH, DIFF, FIXED, PARENT, plan, risk, SHOP, shop } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
+
+const test = sample(3);
 
 test("skills-ref accepts SKILL.md, and would refuse a wrong one", needs("skills-ref"), () => {
   const folder = join(tempFolder(), "jit-review");

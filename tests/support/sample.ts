@@ -41,12 +41,19 @@ const FOLDERS = {
   "probe-languages": ["templates/probes/"],
   "python-runners": [`${LANGUAGES}python/`],
   "python-trees": [`${LANGUAGES}python/dependencies/`, "scripts/trees/"],
+  reach: ["scripts/evidence/", `${LANGUAGES}javascript/`, `${LANGUAGES}python/`, `${LANGUAGES}go/`],
   "red-causes": ["scripts/jobs/", "scripts/trees/"],
   replay: ["scripts/evidence/", `${LANGUAGES}javascript/assets/`, `${LANGUAGES}python/assets/`],
   "runners-js-previous": [`${LANGUAGES}javascript/runners/`],
   "runners-js-projects": [`${LANGUAGES}javascript/`, "scripts/formats/"],
   safety: ["scripts/base/", "scripts/worker/", "scripts/store/"],
+  save: [
+    "scripts/jobs/save/",
+    `${LANGUAGES}syntax/`,
+    ...["javascript", "python", "go"].map((name) => `${LANGUAGES}${name}/writer`),
+  ],
   stacks: ["ruby/", "php/", "c/", "python/"].map((name) => LANGUAGES + name),
+  validators: ["scripts/render/", "templates/", "action.yml", ".pre-commit-hooks.yaml", "SKILL.md"],
   waiting: ["scripts/steps/", "scripts/render/", "scripts/runs/", "scripts/worker/"],
 };
 

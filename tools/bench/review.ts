@@ -26,10 +26,8 @@ export function benchReview(workload: Workload, caseMs: number, installed: numbe
       workload.source(DIFFERING),
     );
     workload.install?.(sandbox.repo);
-    const names = Array.from(
-      { length: installed },
-      (_, n) => `${workload.packages(sandbox.repo)}/p${n % 400}/f${n}.txt`,
-    );
+    const packages = workload.packages(sandbox.repo);
+    const names = Array.from({ length: installed }, (_, n) => `${packages}/p${n % 400}/f${n}.txt`);
     sandbox.write(Object.fromEntries(names.map((name) => [name, name])));
     // The first review fills the caches.
     const [, ...samples] = Array.from({ length: repeats + 1 }, (_, n) => sample(sandbox, workload, n > 0 ? caseMs : 0));
