@@ -1,8 +1,9 @@
 // From a scenario to its three trees, and to the git repository that the agent reviews.
 
 import { cpSync, existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { shipped } from "../scripts/base/home.ts";
+import { LANGUAGES } from "../scripts/languages/list.ts";
 import { changed, type Files, writeTree } from "./files.ts";
 import { EXCLUDED, git } from "./git.ts";
 import { filesOf, installFromNpm, publishedOf } from "./registries.ts";
@@ -35,10 +36,26 @@ export async function treesOf(scenario: Scenario): Promise<Trees> {
   };
   const diffAt = async (version?: string): Promise<Files> =>
     changed(await at(version), fixture.diff, `${name}.yaml, fixture.diff`);
-  const [parent, diff] = await Promise.all([at(published?.parent), diffAt(published?.diff)]);
+  const [older, diff] = await Promise.all([at(published?.parent), diffAt(published?.diff)]);
+  const alike = (files: Files): Files => (published ? withDependenciesOf(diff, files) : files);
+  const parent = alike(older);
   if (!bug) return { parent, diff };
-  const toFix = bug.fixedVersion ? await diffAt(bug.fixedVersion) : diff;
+  const toFix = bug.fixedVersion ? alike(await diffAt(bug.fixedVersion)) : diff;
   return { parent, diff, fixed: changed(toFix, bug.fix ?? {}, `${name}.yaml, bug.fix`) };
+}
+
+/** Published releases share one install, so a manifest that names other packages is replaced by that of `diff`. */
+function withDependenciesOf(diff: Files, files: Files): Files {
+  const installers = LANGUAGES.flatMap(({ dependencies }) => dependencies?.installer ?? []);
+  const differs = (path: string): boolean =>
+    installers.some(({ installed, files: named, dependenciesIn }) => {
+      const says = (side: Files): string => JSON.stringify(dependenciesIn(basename(path), side[path] ?? ""));
+      return installed && named.test(path) && says(diff) !== says(files);
+    });
+  return Object.fromEntries([
+    ...Object.entries(files).filter(([path]) => !differs(path)),
+    ...Object.entries(diff).filter(([path]) => differs(path)),
+  ]);
 }
 
 export async function buildRepository(repo: string, scenario: Scenario, trees: Trees): Promise<void> {

@@ -136,13 +136,18 @@ test("one difference among hundreds in a probe has a lead of its own, at its lin
   const { leads, differences } = await repo.json(["probe", review, "probe.mjs", "--stdin", "--wait"], { input });
   assert.equal(differences, 600);
   assert.equal((await repo.json(["probe", review, "probe.mjs"])).differences, 600);
-  assert.deepEqual(brief(leads, ["probe"]), ["probe-1 src/fees.js:10", "probe-2 src/fees.js:2"]);
+  // A slow run is answered before its causes are known, so the rare one may get the later id.
+  assert.deepEqual(
+    leads.filter(({ kind }) => kind === "probe").map(({ location }) => location),
+    ["src/fees.js:10", "src/fees.js:2"],
+  );
+  const [{ id }] = leads;
   assert.deepEqual([leads[0].parent, leads[0].diff], ["10", "0"]);
 
-  const { verdicts } = await repo.verify(review, planWith({ lead: "probe-1" }));
-  assert.deepEqual(verdicts, { "probe-1": "catching" });
-  const { proposed } = await repo.json(["save", review, "probe-1", "--wait"]);
-  assert.deepEqual(proposed, [{ name: "probe-1", path: "test/total_500.test.js" }]);
+  const { verdicts } = await repo.verify(review, planWith({ lead: id }));
+  assert.deepEqual(verdicts, { [id]: "catching" });
+  const { proposed } = await repo.json(["save", review, id, "--wait"]);
+  assert.deepEqual(proposed, [{ name: id, path: "test/total_500.test.js" }]);
 });
 
 test("a remembered finding comes back with its answer, until it is fixed or the cache is turned off", async () => {
