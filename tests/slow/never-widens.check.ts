@@ -200,7 +200,7 @@ neverWidens("Maven", needs("mvn"), { ...java, files: { ".mvn/jvm.config": MAVEN.
 ]);
 const build = Object.fromEntries(Object.entries(GRADLE.files).filter(([path]) => !path.startsWith("src/")));
 neverWidens("Gradle", needs("gradle"), { ...java, files: build, counts: false }, [
-  "gradle --no-daemon test --tests '*UnitTest.*fast'",
+  "gradle --no-daemon --no-build-cache test --tests '*UnitTest.*fast'",
 ]);
 
 const rubyNote = (text) => `File.write(ENV["RAN"], "${text} ", mode: "a")`;

@@ -22,7 +22,10 @@ test("the check of the layers names each import that breaks a rule, and no other
     "stray/a.ts": "export {};",
   });
   const args = ["--config", join(ROOT, ".dependency-cruiser.cjs"), "scripts"];
-  const { status, stdout } = spawnSync(join(ROOT, "node_modules/.bin/depcruise"), args, { cwd, encoding: "utf8" });
+  const { status, stdout } = spawnSync("bash", [join(ROOT, ".ci/linters"), "depcruise", ...args], {
+    cwd,
+    encoding: "utf8",
+  });
   assert.notEqual(status, 0);
   assert.deepEqual(stdout.match(/[\w-]+: scripts\S+/g).sort(), [
     "every-folder-has-a-row: scripts/runs/run.ts",
