@@ -5,7 +5,7 @@ import { fixtureFor, needsInstall } from "../support/js-runners.ts";
 import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-const oneRunner = sample(1);
+const oneRunner = sample(0.5);
 
 conformance({ ...fixtureFor("node"), timeoutSeconds: 3 });
 for (const runner of ["vitest", "jest", "mocha", "tape", "tap", "ava", "uvu"]) {

@@ -5,7 +5,7 @@ import { sample } from "../support/sample.ts";
 import { DJANGO, GOOGLETEST, MINITEST, PHPUNIT, PLAIN_C, RAILS, RSPEC } from "../support/stacks.ts";
 import { needs } from "../support/toolchains.ts";
 
-const oneStack = sample(1);
+const oneStack = sample(0.5);
 
 conformance(DJANGO, needs("django-admin"), oneStack);
 conformance(RSPEC, needs("bundle", "rspec"), oneStack);

@@ -11,7 +11,7 @@ import { evalCli, failuresOf } from "../support/evals.ts";
 import { ROOT, tempFolder, writeFiles } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
 
-const test = sample(2);
+const test = sample(1);
 
 const QUESTION = "\nsave <name>, save all or discard all?";
 

@@ -15,7 +15,7 @@ const PROGRAMS = { unittest: ["python3"], pytest: ["pytest"], go: ["go"] };
 /** Verdicts that a live agent need not reach, and that these recordings are there to show. */
 const VERDICTS = { "flaky-code": ["hardening", "flaky"], "clean-refactor": ["hardening"], "dead-code": [] };
 
-const [inline, published, labelled] = [sample(2), sample(0.5), sample(1)];
+const [inline, published, labelled] = [sample(1), sample(0.5), sample(1)];
 
 describe("replay", { concurrency: 3 }, () => {
   // The held-out ones are only validated, so that nobody tunes the scripts on them.

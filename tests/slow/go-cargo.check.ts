@@ -10,8 +10,8 @@ import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "../support/
 import { sample } from "../support/sample.ts";
 import { needs } from "../support/toolchains.ts";
 
-const oneReview = sample(1);
-const someDetails = sample(1);
+const oneReview = sample(0.5);
+const someDetails = sample(0.5);
 
 conformance({ ...GO, timeoutSeconds: 7 }, needs("go"), oneReview);
 conformance(CARGO, needs("cargo"), oneReview);

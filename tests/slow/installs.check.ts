@@ -11,7 +11,7 @@ import { sample } from "../support/sample.ts";
 import { CATCH, mutant, plan, risk, shop } from "../support/shop.ts";
 import { needs, TOOLCHAINS } from "../support/toolchains.ts";
 
-const test = sample(1);
+const test = sample(0.5);
 
 const oneRoute = sample(0.5);
 

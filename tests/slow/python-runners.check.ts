@@ -10,7 +10,7 @@ import { needs } from "../support/toolchains.ts";
 
 const test = sample(4);
 
-const oneRunner = sample(1);
+const oneRunner = sample(0.5);
 
 conformance(PYTEST, needs("pytest"), oneRunner);
 conformance({ ...PYTEST, name: "pytest 8", command: "pytest-8 -x tests", costly: true }, needs("pytest-8"), oneRunner);

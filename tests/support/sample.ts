@@ -57,10 +57,14 @@ const FOLDERS = {
   waiting: ["scripts/steps/", "scripts/render/", "scripts/runs/", "scripts/worker/"],
 };
 
+/** A larger change touches nearly every suite, which takes over an hour. That is for `.ci/run --full`. */
+const MAX_CHANGED = 150;
+
 function isTouched() {
   const name = basename(process.argv[1] ?? "", ".check.ts");
   const own = [`tests/slow/${name}.check.ts`, ...(FOLDERS[name] ?? [])];
-  return changedFiles().some((path) => own.some((folder) => path.startsWith(folder)));
+  const changed = changedFiles();
+  return changed.length <= MAX_CHANGED && changed.some((path) => own.some((folder) => path.startsWith(folder)));
 }
 
 /** Each change to the code draws anew, so that every test gets its turn, and the same code gets the same checks. */
