@@ -416,7 +416,8 @@ for (const command of ["python3 -m unittest", "pytest"]) {
         "shop.py": edited(PYTHON_SHOP, ...slips),
       });
       const result = await started(repo);
-      const [sorted, equal, dozen, ...others] = shown(result);
+      const place = ([call]) => [/^cheapest/, /^stock1/, /./].findIndex((start) => start.test(call));
+      const [sorted, equal, dozen, ...others] = shown(result).sort((a, b) => place(a) - place(b));
       assert.deepEqual([sorted, others], [["cheapest([2, 1])", "1", "1; arguments afterwards: [[1, 2]]"], []]);
       assert.match(equal.join(), /^stock1 = Stock\((\d)\); stock1\.take\(\1\),True,throws ValueError: too few$/);
       assert.match(dozen.join(), /count=12\).*,Decimal\('\d+'\),Decimal/);

@@ -21,11 +21,12 @@ async function saveCases(repo, scripts) {
     { risk: "Slips", lead: leads.map(({ id }) => id), severity: "high", views: { intent: "bug", contract: "bug" } },
   ];
   await repo.verify(review, { intents: [{ intent: "Tidy", invariants: "Results stay", risks }] });
-  const { stdout: report } = await repo.run(["report", review]);
+  const { findings } = await repo.json(["report", review]);
+  const proposed = findings.flatMap(({ catches }) => catches.map(({ path }) => path));
   const { saved, leftOut } = await repo.json(["save", review, "--all", "--yes", "--wait"]);
   const texts = Object.fromEntries(saved.map(({ path }) => [path, readFileSync(join(repo.dir, path), "utf8")]));
   for (const [path, text] of Object.entries(texts)) {
-    assert.ok(report.replaceAll("\\", "").includes(`→ ${path}`), report);
+    assert.ok(proposed.includes(path), `${path} among ${proposed}`);
     assert.doesNotMatch(text, /jit|probe|== True|unused/i);
   }
   return { review, texts, leftOut };

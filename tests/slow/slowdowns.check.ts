@@ -74,7 +74,9 @@ for (const [program, [[helper, placed, name, ...args], code]] of Object.entries(
     const cwd = tempFolder();
     writeFiles(cwd, { [placed]: fs.readFileSync(join(ROOT, "templates/probes", helper)), [name]: code });
     const lines = execFileSync(program, args, { cwd, encoding: "utf8" }).trim().split("\n");
-    const seen = lines.map((line) => JSON.parse(line)).filter(({ status }) => status !== "begin");
+    const seen = lines
+      .map((line) => JSON.parse(line.replace("JIT-PROBE\t", "")))
+      .filter(({ status }) => status !== "begin");
     assert.deepEqual(
       seen.map(({ status, label }) => `${status} ${label}`),
       ["value works", "cost works", "error fails"],
