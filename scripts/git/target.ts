@@ -55,12 +55,15 @@ export async function resolveTarget(
     throw badInput("usage", `--base does not go with ${name}.`, "Run start branch --base REF, or give a range.");
   }
   privateRepo.copyIndex();
+  const commitWorkingTree = async (): Promise<string> => {
+    // Refuses an unresolved conflict, which the working tree alone would not show.
+    await privateRepo.indexTree();
+    return privateRepo.commit(await privateRepo.workingTree(), head);
+  };
   if (name === "branch" && (base !== undefined || !(await findCommit(repository, name)))) {
     const chosen = await forkPoint(repository, base);
     const parent = chosen.commit;
-    // Refuses an unresolved conflict, which the working tree alone would not show.
-    await privateRepo.indexTree();
-    const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
+    const diff = await commitWorkingTree();
     return {
       name,
       head,
@@ -80,8 +83,7 @@ export async function resolveTarget(
         "No earlier review of this branch is known, so there is nothing to count from.",
         "Give the target branch for all of its work.",
       );
-    await privateRepo.indexTree();
-    const diff = await privateRepo.commit(await privateRepo.workingTree(), head);
+    const diff = await commitWorkingTree();
     return {
       name,
       head,
