@@ -92,8 +92,8 @@ export async function finishByHand(out: string, input: string, print: (line: str
     const result = await grade(run, true);
     results.push(result);
     const claims = result.claims.map(
-      ({ name, counts, standing, cause }) =>
-        `      ${counts}${standing ? `, ${standing}` : ""}: ${name}${cause ? ` (${cause})` : ""}`,
+      ({ name, counts, status, cause }) =>
+        `      ${counts}${status ? `, ${status}` : ""}: ${name}${cause ? ` (${cause})` : ""}`,
     );
     print([`${relative(out, run.folder)}\n${resultText(result)}`, ...claims].join("\n"));
   }

@@ -1,6 +1,6 @@
 // Sets two sets of results side by side, paired by scenario, with 95% intervals.
 
-import type { Standing } from "./grade/findings.ts";
+import type { Status } from "./grade/findings.ts";
 import type { Result } from "./grade/index.ts";
 
 export interface Estimate {
@@ -36,8 +36,8 @@ export interface Comparison {
 const claims = (result: Result, kind: string): number => result.claims.filter(({ counts }) => counts === kind).length;
 
 /** Findings with one cause count once. Absent where the scenario is not mined. */
-function distinct({ claims, isMined }: Result, standing: Standing): number | undefined {
-  const counted = claims.filter((each) => each.standing === standing);
+function distinct({ claims, isMined }: Result, status: Status): number | undefined {
+  const counted = claims.filter((each) => each.status === status);
   return isMined ? new Set(counted.map((each) => each.cause ?? each)).size : undefined;
 }
 

@@ -3,7 +3,7 @@
 import type { Judgement } from "../../scripts/model/gate.ts";
 import type { Caught, Report } from "../../scripts/model/report-schema.ts";
 import { type Capture, type CapturedReview, QUESTIONS, type Run } from "../run.ts";
-import { findingsOf, type Standing } from "./findings.ts";
+import { findingsOf, type Status } from "./findings.ts";
 import { type Proof, rerun, type TestFile } from "./rerun.ts";
 
 interface Offered {
@@ -18,7 +18,7 @@ export interface Claim extends Pick<Offered, "name" | "judgement"> {
   path?: string;
   proof: Proof;
   /** In a mined scenario. */
-  standing?: Standing;
+  status?: Status;
   cause?: string;
   counts: "catch" | "false-alarm" | "question" | "unlabelled" | "nothing";
 }
@@ -27,7 +27,7 @@ export async function claimsOf(run: Run, captures: Capture[]): Promise<Claim[]> 
   const reported = captures.findLast((_, turn) => run.scenario.turns[turn]?.outcome === "report");
   if (reported && run.scenario.fixture.git) {
     const findings = await findingsOf(run, reported);
-    return findings.map((each) => ({ ...each, counts: countsAs(run, each.judgement, each.proof, each.standing) }));
+    return findings.map((each) => ({ ...each, counts: countsAs(run, each.judgement, each.proof, each.status) }));
   }
   const claims: Claim[] = [];
   const offered = reported ? [...reported.reviews.flatMap(catchesOf), ...handedIn(reported)] : [];
@@ -61,10 +61,10 @@ function handedIn(capture: Capture): Offered[] {
   });
 }
 
-function countsAs({ scenario }: Run, judgement: Judgement, proof: Proof, standing?: Standing): Claim["counts"] {
+function countsAs({ scenario }: Run, judgement: Judgement, proof: Proof, status?: Status): Claim["counts"] {
   if (judgement === "intended") return "nothing";
   if (proof === "bug") return "catch";
-  if (proof === "passes-on-diff" || standing === "false") return "false-alarm";
+  if (proof === "passes-on-diff" || status === "false") return "false-alarm";
   if (judgement === "question") return "question";
   return scenario.otherCatches === "unlabelled" ? "unlabelled" : "false-alarm";
 }

@@ -17,11 +17,11 @@ import { isInsideTree } from "../scenario-schema.ts";
 import type { Proof, TestFile } from "./rerun.ts";
 
 /** The best first. `confirmed` passes again at a later commit, and `false` does not reproduce. */
-const STANDINGS = ["confirmed", "unconfirmed", "new-code", "false"] as const;
-export type Standing = (typeof STANDINGS)[number];
+const STATUSES = ["confirmed", "unconfirmed", "new-code", "false"] as const;
+export type Status = (typeof STATUSES)[number];
 
 interface Graded {
-  standing: Standing;
+  status: Status;
   proof: Proof;
   /** The first of the later commits at which it passes. */
   fixedAt?: string;
@@ -29,7 +29,7 @@ interface Graded {
   hunk(): Promise<Hunk | undefined>;
 }
 
-export interface Finding extends Pick<Graded, "standing" | "proof"> {
+export interface Finding extends Pick<Graded, "status" | "proof"> {
   name: string;
   judgement: Judgement;
   /** Equal for findings that one hunk causes and one later commit mends. */
@@ -61,7 +61,7 @@ export async function findingsOf(run: Run, { reviews, handedIn }: Capture): Prom
   for (const review of reviews) offered.push(...(await ofReview(run, review, hunks)));
   const findings: Finding[] = [];
   for (const { hunk, fixedAt, ...finding } of offered) {
-    const alike = offered.filter((other) => other.standing === finding.standing && other.fixedAt === fixedAt);
+    const alike = offered.filter((other) => other.status === finding.status && other.fixedAt === fixedAt);
     const found = alike.length > 1 ? await hunk() : undefined;
     const cause = found && `${found.path}:${found.to}${fixedAt ? `, mended at ${fixedAt.slice(0, 8)}` : ""}`;
     findings.push({ ...finding, cause });
@@ -95,7 +95,7 @@ async function ofFiles(run: Run, handedIn: Files, hunks: Hunk[]): Promise<Offere
 async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview, hunks: Hunk[]): Promise<Offered[]> {
   const tests = (results?.intents ?? []).flatMap(({ risks }) => risks.flatMap(({ test }) => test ?? []));
   const later = laterCommits(run.scenario);
-  const rank = ({ standing, proof }: Graded): number => (proof === "bug" ? -1 : STANDINGS.indexOf(standing));
+  const rank = ({ status, proof }: Graded): number => (proof === "bug" ? -1 : STATUSES.indexOf(status));
   /** Only the skill can run a lead. Its report holds those that it has proven on both sides. */
   const ofLead = ({ name, location: { file, line }, locatedBy }: Caught): Graded => {
     const fixedAt = later.find((commit) => mendedAt?.[commit]?.includes(name));
@@ -120,7 +120,7 @@ async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview,
 
 function reproduced({ scenario }: Run, fixedAt: string | undefined): Omit<Graded, "hunk"> {
   const proof = fixedAt && fixedAt === scenario.bug?.fixedCommit ? "bug" : "change";
-  return { standing: fixedAt ? "confirmed" : "unconfirmed", proof, fixedAt };
+  return { status: fixedAt ? "confirmed" : "unconfirmed", proof, fixedAt };
 }
 
 async function gradeFile(run: Run, test: TestFile, helpers: Files, isNew: boolean, hunks: Hunk[]): Promise<Graded> {
@@ -132,18 +132,18 @@ async function gradeFile(run: Run, test: TestFile, helpers: Files, isNew: boolea
       return runProof(run, test);
     });
   const hunk = async (): Promise<undefined> => undefined;
-  if (!isInsideTree(test.path)) return { standing: "false", proof: "fails-on-parent", hunk };
+  if (!isInsideTree(test.path)) return { status: "false", proof: "fails-on-parent", hunk };
   // Twice, so that a test which fails by chance is less likely to count.
   const [first, second] = [await at(diff), await at(diff)];
   const failing = first.failed.filter((name) => !passes(second, name));
-  if (failing.length === 0) return { standing: "false", proof: "passes-on-diff", hunk };
+  if (failing.length === 0) return { status: "false", proof: "passes-on-diff", hunk };
   const onParent = await at(parent);
   const broken = failing.filter((name) => passes(onParent, name));
-  if (broken.length === 0 && !isNew) return { standing: "false", proof: "fails-on-parent", hunk };
+  if (broken.length === 0 && !isNew) return { status: "false", proof: "fails-on-parent", hunk };
   const isMended = (ran: Ran): boolean => (broken.length > 0 ? broken : failing).some((name) => passes(ran, name));
   let fixedAt: string | undefined;
   for (const commit of laterCommits(run.scenario)) if (!fixedAt && isMended(await at(commit))) fixedAt = commit;
-  if (broken.length === 0) return { ...reproduced(run, fixedAt), standing: "new-code", hunk };
+  if (broken.length === 0) return { ...reproduced(run, fixedAt), status: "new-code", hunk };
   return {
     ...reproduced(run, fixedAt),
     hunk: () => mendingHunk(hunks, async (some) => isMended(await at(diff, some))),

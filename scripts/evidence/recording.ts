@@ -4,7 +4,6 @@
 import { dirname, join } from "node:path";
 import { entriesOf } from "../base/disk.ts";
 import { remove, writeFile } from "../base/files.ts";
-import { hash } from "../base/hash.ts";
 import { parseJson, readText } from "../base/read.ts";
 import { masked, secretsIn } from "../base/secrets.ts";
 import { isProductFile } from "../languages/file-roles.ts";
@@ -18,7 +17,6 @@ import type { Review } from "../model/review.ts";
 import { inTree } from "../runs/in-tree.ts";
 import type { JobContext } from "../runs/job-context.ts";
 import { batches, runTests } from "../runs/run-files.ts";
-import { cacheCalls, cachedCalls } from "../store/cache.ts";
 import { asBuilt } from "../trees/reset.ts";
 import type { ImportGraph } from "./import-graph.ts";
 
@@ -49,11 +47,6 @@ export async function recordCalls(
     overlay.set(path, Buffer.from(replayer.watched(path, marked.code)));
   }
   if (overlay.size === 0) return { calls: [] };
-  const key =
-    review.baselineKey &&
-    hash(JSON.stringify([review.baselineKey, tests, limitMs, [...overlay.values()].map(hash), isAllMarked]));
-  const known = key && cachedCalls(key);
-  if (known) return { calls: known };
 
   const deadline = job.now() + limitMs;
   // One limit for all, since a runner may start a process for each file.
@@ -82,7 +75,6 @@ export async function recordCalls(
       .filter(({ marks, steps }) => marks.length === 0 && (!isAllMarked || steps.some((step) => step.isMarked)))
       .slice(0, MOST.unmarked),
   ];
-  if (key && calls.length > 0) cacheCalls(key, review.repo, calls);
   return { calls, outOfTime };
 }
 
@@ -161,7 +153,7 @@ function bestFirst(review: Review, lines: string[]): CallSequence[] {
     if (label.length <= MOST.label && isBetter) byLabel.set(label, call);
   }
   const sorted = [...byLabel]
-    // A path in this review's tree or temp folder would mean nothing to the next.
+    // A path in this review's tree or temp folder would mean nothing in a saved test.
     .filter(([label]) => !label.includes(dirname(tree)) && masked(masked({ label }), secrets).label === label)
     .sort(
       ([one, a], [other, b]) => b.marks.length - a.marks.length || one.length - other.length || (one < other ? -1 : 1),

@@ -44,6 +44,7 @@ export async function replay(job: JobContext, graph: ImportGraph, related: strin
   const budgetMs = Math.max(deadline - job.now(), replaySeconds * 1000 * (1 - RECORDING_SHARE));
   const { leads, ...replayed } = await replayCalls(job, language.replay, recorded.calls, budgetMs);
   replayed.outOfTime ||= recorded.outOfTime;
+  if (replayed.outOfTime) job.notes.push({ code: "replay-cut-short" });
   // A test of the project that fails has already said it.
   const said = currentLeads(loadLeads(folder).leads).flatMap(({ kind, cause }) => (kind === "suite" && cause) || []);
   const fresh = leads.filter(({ cause }) => !cause || !said.includes(cause));

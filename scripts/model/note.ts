@@ -36,6 +36,7 @@ export interface NoteFields {
   "suite-not-run": { ran: string[]; baselineMs: number };
   "suite-red-after-fix": { message: string };
   "out-of-time": { seconds: number; left: string };
+  "replay-cut-short": object;
   "suite-off": object;
   "api-tool-missing": { manifest: string; tool: string };
   "api-tool-failed": { manifest: string; log: string };

@@ -51,6 +51,7 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
   "suite-red-after-fix": ({ message }) => `The project's suite fails on the working tree: ${message}`,
   "out-of-time": ({ seconds, left }) =>
     `The ${seconds} s ran out. Left out: ${left}, and all after it. --seconds gives more.`,
+  "replay-cut-short": () => "Replay ran out of time, and --replay-seconds gives it more.",
   "suite-off": () => "The project's own tests did not run on the diff: --no-suite was given.",
   "api-tool-missing": ({ manifest, tool }) =>
     `The diff may change what the package of ${manifest} offers, but its signatures were not compared: that needs ${tool}.`,

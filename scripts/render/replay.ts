@@ -25,10 +25,8 @@ export function replayWords({ calls, differences, leftOut = [], outOfTime }: Rep
     const [total, names] = [own.reduce((sum, each) => sum + each.calls, 0), own.flatMap(({ name }) => name ?? [])];
     return total > 0 ? `${count(total, "call")} ${words}${names.length > 0 ? ` (${listed(names, 3)})` : ""}` : [];
   });
-  const rest = [
-    ...(reasons.length > 0 ? [`. It left out ${reasons.join(", and ")}`] : []),
-    ...(outOfTime ? [". It ran out of time, and --replay-seconds gives it more"] : []),
-  ].join("");
-  if (calls === 0) return `no call to compare${rest || ": it needs tests that reach the change with plain data"}`;
+  const rest = reasons.length > 0 ? `. It left out ${reasons.join(", and ")}` : "";
+  if (calls === 0)
+    return `no call to compare${rest || (outOfTime ? " in its time" : ": it needs tests that reach the change with plain data")}`;
   return `${differences > 0 ? "differences among" : "no difference in"} ${count(calls, "call")}, recorded from the project's tests or varied from those${rest}`;
 }

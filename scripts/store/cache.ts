@@ -1,4 +1,4 @@
-// Keeps green baselines, recorded calls, remembered findings, snapshots and the logs of reviews that stopped, in the user's cache folder for a week.
+// Keeps green baselines, remembered findings, snapshots and the logs of reviews that stopped, in the user's cache folder for a week.
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -9,7 +9,6 @@ import { findCached, writableCache } from "../base/places.mjs";
 import { readJson, readText } from "../base/read.ts";
 import { masked } from "../base/secrets.ts";
 import type { Snapshot } from "../git/snapshot.ts";
-import type { CallSequence } from "../model/calls.ts";
 import type { NewLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { FORMAT } from "../model/review.ts";
@@ -28,16 +27,6 @@ export function cachedBaseline(key: string): Baseline | undefined {
 
 export function cacheBaseline(key: string, repo: string, baseline: Baseline): void {
   keep(entryName(key), repo, { ...baseline, log: "" });
-}
-
-const callsName = (key: string): string => entryName(`${key}-calls`);
-
-export function cachedCalls(key: string): CallSequence[] | undefined {
-  return kept(callsName(key));
-}
-
-export function cacheCalls(key: string, repo: string, calls: CallSequence[]): void {
-  keep(callsName(key), repo, calls);
 }
 
 /** A finding that `discard --remember` kept. */

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import always from "node:test";
@@ -303,14 +303,7 @@ always("with no sandbox, no varied call leaves its process, and no secret is kep
     brief.realCalls.map(({ call }) => call),
     ['act(9, "plain")'],
   );
-  const [kept] = repo
-    .sh(`grep -rl '"plain"' "${env.XDG_CACHE_HOME}" "${repo.tmp}" --include='*-calls.json'`)
-    .split("\n");
-  assert.doesNotMatch(readFileSync(kept, "utf8"), /tok-1234|from-dotenv/);
-
-  rmSync(join(folder, "log-own"));
-  const again = await started(repo.stage({ "src/shop.js": source.replaceAll('"old"', '"newer"') }), [], { env });
-  assert.deepEqual([again.baselineCached, again.brief.realCalls], [true, brief.realCalls]);
+  assert.equal(repo.sh(`grep -rlE 'tok-1234|from-dotenv' "${env.XDG_CACHE_HOME}" || true`), "");
 });
 
 always("what a module opens as it loads is out of a varied call's reach", needs("python3"), async () => {
@@ -570,4 +563,6 @@ test("the recording's time limit holds for all test files together, though each 
   const { review } = await started(repo, ["--replay-seconds", "6"]);
   assert.match(readFileSync(join(review, "brief.md"), "utf8"), /ran out of time, and --replay-seconds/);
   assert.ok(readFileSync(log, "utf8").length <= 1);
+  await repo.verify(review, { intents: [] });
+  assert.match((await repo.run(["report", review])).stdout, /### Degradation notes\n(- .*\n)*- Replay ran out of time/);
 });

@@ -87,11 +87,12 @@ test("the pre-commit recipe stops a commit with a bug, lets its fix through and 
 
 test("SARIF calls a review of docs alone successful, and not one whose tests could not run", async () => {
   const repo = new Repo(SHOP).stage({ "README.md": "# Shop" });
-  const review = await repo.start();
+  let review = await repo.start();
   const succeeded = async () =>
     (await repo.json(["report", review, "--format", "sarif"])).runs[0].invocations[0].executionSuccessful;
   await repo.verify(review, { intents: [{ intent: "Add a title", invariants: "The code stays" }] });
   assert.equal(await succeeded(), true);
+  review = await repo.stage({ "src/price.js": `// Prices.\n${PARENT}` }).start();
   await repo.verify(review, plan([risk("wrong", "assert.fail();")]), { code: 6 });
   assert.equal(await succeeded(), false);
 });

@@ -15,7 +15,8 @@ export function maySelect({ argv, cwd }: Invocation, path: string): boolean {
   const holds = (place: string): boolean => isInside(place, path);
   const ignored = valuesOf(argv, "--ignore");
   // A bare `test` is more often a subcommand than a folder.
-  const words = argv.slice(1).filter((word) => word[0] !== "-" && word !== "test" && !ignored.includes(word));
+  const noTests = ["test", ...ignored, ...valuesOf(argv, "-t", "--top-level-directory", "--rootdir")];
+  const words = argv.slice(1).filter((word) => word[0] !== "-" && !noTests.includes(word));
   const namesTests = words.some(
     (word) =>
       /(^|[/._])tests?(\b|_)/.test(word) &&
