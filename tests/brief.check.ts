@@ -220,3 +220,34 @@ test("the brief has the unchanged functions that changed lines call, and no othe
   );
   assert.deepEqual(callees, [{ path: "rows.js", line: 1, text: rows.split("\nexport")[0] }]);
 });
+
+test("the patch numbers the diff's lines, and shows the start of a long changed test after the source", async () => {
+  const cases = (n) => Array.from({ length: 400 }, (_, at) => `assert rate(${at}) == ${n}`).join("\n");
+  const source = (n) => `${"\n".repeat(10)}def rate(a):\n    return ${n}`;
+  const { patches } = await briefOf(
+    { "a.py": source(1), "test_a.py": cases(1) },
+    { "a.py": source(2), "test_a.py": cases(2) },
+  );
+  const text = renderPatch(patches, 3000);
+  assert.ok(text.includes("11 def rate(a):\n  -    return 1\n12+    return 2\n=== test_a.py\n"), text);
+  assert.match(text, /^1\+assert rate\(0\) == 2$[\s\S]*the rest of test_a\.py$/m);
+  assert.ok(text.length <= 3000);
+});
+
+test("the brief places every caller, and names the scripts that load the change", async () => {
+  const uses = 'import { f } from "./lib.js";\nf();\nf();\nf();\nf();\nf();\ng(); // not f()';
+  const brief = await briefOf(
+    {
+      "lib.js": "export const f = () => 1;",
+      "tool.js": `#!/usr/bin/env node\n${uses}`,
+      "spawned.js": 'import "./lib.js";',
+      "other.js": 'import "./lib.js";',
+      "a.test.js": 'spawnSync("node", ["spawned.js"]);',
+      "src/shop/__init__.py": "",
+      "src/shop/serve.py": 'if __name__ == "__main__": print(1)',
+    },
+    { "lib.js": "export const f = () => 2;", "src/shop/serve.py": 'if __name__ == "__main__": print(2)' },
+  );
+  assert.deepEqual(brief.scripts, ["python3 -m shop.serve", 'node "$TREE"/tool.js', 'node "$TREE"/spawned.js']);
+  assert.match(renderBrief(brief, 4000), /callers:\n(.*f\(\);\n){3} +tool\.js:6,7\n/);
+});

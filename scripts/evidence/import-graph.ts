@@ -46,7 +46,7 @@ export async function readImportGraph(
   const languages = LANGUAGES.filter(({ name }) => hasData || families.has(name));
   const endings = new Set(paths.filter(isProductFile).map((path) => posix.extname(path) || path));
   const isWanted = (path: string): boolean =>
-    endings.has(posix.extname(path)) ||
+    endings.has(posix.extname(path) || path) ||
     languages.some(({ source, embeddedIn, files }) =>
       [source, embeddedIn, files.manifests, files.settings].some((each) => each?.test(path)),
     );

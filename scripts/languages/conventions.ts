@@ -40,3 +40,7 @@ export function probeHelper(name: string): string {
 
 /** A path of the tree, as a word for a case's shell. */
 export const inTree = (path: string): string => `"$TREE"/${quote(path || ".")}`;
+
+/** The program that a script's first line names. */
+export const interpreterOf = (code: string): string | undefined =>
+  /^#!(?!\[) *(?:\S*env (?:-S )?)?(.+)/.exec(code)?.[1];

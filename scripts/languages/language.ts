@@ -78,6 +78,8 @@ export interface Measured {
 
 /** What shell cases need in order to start the project's programs. */
 export interface CommandLine {
+  /** How a file shows that it can be run by itself, and the command for that. `paths` are the project's files. */
+  script?: { mark: RegExp; start(path: string, code: string, paths: Set<string>): string };
   programs(root: string, folder: string): Program[];
   /** Variables under which the language's tools work from a case's own folder and scratch home. `home` is the user's. */
   env(context: RunContext, source: ProbeSource, home: string): Env;

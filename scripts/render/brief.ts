@@ -3,9 +3,11 @@
 import { clip, fenced } from "../base/text.ts";
 import type { Use } from "../evidence/brief/functions.ts";
 import type { Brief, ChangedFunction, Clue } from "../evidence/brief/index.ts";
+import { indexBy } from "../languages/links.ts";
 
 const ROOM_FOR_NOTE = 70;
-const EXCERPT_SHARE = 0.7;
+const EXCERPT_SHARE = 0.3;
+const QUOTED_USES = 3;
 
 export function renderBrief(brief: Brief, maxCharacters: number): string {
   const full = maxCharacters === Number.POSITIVE_INFINITY;
@@ -59,16 +61,22 @@ function functionEntry(each: ChangedFunction, full: boolean): string {
   ].filter(Boolean);
   const signature = each.signature && each.signature.length > 100 && !full ? "(…)" : (each.signature ?? "");
   const entry = [`- ${each.name}${signature} ${each.path}:${lines}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`];
-  const listed = (uses: Use[]): string =>
-    uses
-      .slice(0, full ? undefined : 3)
-      .map(({ path, line, text }) => `\n    ${path}:${line}  ${full ? text : clip(text, 90)}`)
+  const listed = (uses: Use[]): string => {
+    const quoted = full ? uses : uses.slice(0, QUOTED_USES);
+    const others = indexBy(uses.slice(quoted.length), ({ path }) => [path]);
+    const places = [...others].map(([path, own]) => `${path}:${own.map(({ line }) => line).join(",")}`);
+    return [
+      ...quoted.map(({ path, line, text }) => `${path}:${line}  ${full ? text : clip(text, 90)}`),
+      places.join(" "),
+    ]
+      .map((line) => line && `\n    ${line}`)
       .join("");
-  const more = each.callerCount - Math.min(each.callers.length, full ? each.callerCount : 3);
+  };
+  const more = each.callerCount - each.callers.length;
   if (each.callers.length > 0) entry.push(`  callers${more > 0 ? ` (and ${more} more)` : ""}:${listed(each.callers)}`);
   if (each.namesakes.length > 0 && (full || each.callers.length === 0))
     entry.push(`  by name only, so perhaps another function:${listed(each.namesakes)}`);
-  if (each.tests.length > 0) entry.push(`  tests: ${each.tests.slice(0, full ? undefined : 3).join(", ")}`);
+  if (each.tests.length > 0) entry.push(`  tests: ${each.tests.join(", ")}`);
   return entry.join("\n");
 }
 

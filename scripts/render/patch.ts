@@ -3,17 +3,18 @@
 import { clip, fenced, oneLine } from "../base/text.ts";
 import type { Patch } from "../evidence/brief/patches.ts";
 
-const ROOM_FOR_WORDS = 500;
-const LEAST_PART = 1500;
+const ROOM_FOR_WORDS = 600;
+const LEAST_PART = 700;
 
 /**
- * Which files get which form, in the order in which room is given out. An agent fetches the docs and tests that were
- * left out, so they get what room remains. Any other long file, such as a lockfile, is not worth its reading.
+ * Which files get which form, and at most how much of it, in the order in which room is given out. Tests show what the
+ * author meant and how the code is called, so their first lines come before the wider forms of the source.
  */
 const TURNS: [role: Patch["role"], form: number, most?: number][] = [
   ["source", 0],
   ["changelog", 0, 4000],
   ["source", 1],
+  ["test", 0, 1200],
   ["source", 2],
   ["test", 0, 3000],
   ["doc", 0, 1500],
@@ -22,9 +23,7 @@ const TURNS: [role: Patch["role"], form: number, most?: number][] = [
   ["changelog", 0],
   ["doc", 0],
   ["test", 0],
-  ["test", 1, 3000],
-  ["doc", 1, 1500],
-  ["other", 1, 1500],
+  ["test", 1],
 ];
 
 /** The room that the changed lines of source need. */
@@ -40,32 +39,27 @@ export function renderPatch(patches: Patch[], maxCharacters: number): string {
   let room = maxCharacters - ROOM_FOR_WORDS;
   for (const [role, form, most = Infinity] of TURNS) {
     for (const patch of patches.filter((each) => each.role === role)) {
-      const whole = patch.forms[form];
-      // The main file is worth more than the small ones that would fit in its place.
-      const text = role === "source" && form === 0 ? firstLines(whole ?? "", room) : whole;
-      const cost = (text?.length ?? Number.POSITIVE_INFINITY) - (shown.get(patch)?.length ?? -1);
-      if (text === undefined || cost > room || text.length > most) continue;
+      const [whole = "", had = ""] = [patch.forms[form], shown.get(patch)];
+      const fits = Math.min(most, room + had.length - 1);
+      // The start of the main file is worth more than the small ones that would fit in its place.
+      const mayBeCut = form === 0 && (role === "source" || role === "test") && fits > LEAST_PART;
+      if (whole.length > fits && !mayBeCut) continue;
+      const text = whole.length > fits ? `${whole.slice(0, whole.lastIndexOf("\n", fits - 2))}\n…` : whole;
       shown.set(patch, text);
-      room -= cost;
+      room -= text.length - had.length + (had ? 0 : 1);
     }
   }
   const inOrder = patches.toSorted((one, other) => Number(other.role === "source") - Number(one.role === "source"));
   const texts = inOrder.flatMap((patch) => shown.get(patch) ?? []);
-  const left = patches.flatMap((patch) =>
+  const left = inOrder.flatMap((patch) =>
     patch.forms.includes(shown.get(patch) ?? "") ? [] : `${shown.has(patch) ? "the rest of " : ""}${patch.path}`,
   );
   const isWhole = patches.every((patch) => patch.role !== "source" || shown.get(patch) === patch.forms[3]);
   return [
     texts.length > 0 &&
-      `The patch${isWhole ? ", with each changed function whole" : ""}:\n${fenced(texts.join("\n"), "diff")}`,
+      `The patch${isWhole ? ", with each changed function whole" : ""} (lines are numbered as on the diff):\n${fenced(texts.join("\n"))}`,
     left.length > 0 && `Too long to show here, and so only in diff.patch: ${clip(oneLine(left.join(", ")), 300)}`,
   ]
     .filter(Boolean)
     .join("\n");
-}
-
-/** Undefined where too little would be left to be worth reading. */
-function firstLines(text: string, room: number): string | undefined {
-  if (text.length < room) return text;
-  return room > LEAST_PART ? text.slice(0, text.lastIndexOf("\n", room - 2)) : undefined;
 }

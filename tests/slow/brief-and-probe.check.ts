@@ -63,7 +63,7 @@ test("start prints the brief, and a TypeScript probe finds the changed input wit
   assert.deepEqual(fingerprint(repo.dir), before);
 });
 
-test("start shows a long patch with its functions whole, in a form that git applies", async () => {
+test("start shows a long patch with its functions whole, each line under its number on the diff", async () => {
   const body = (name, edit) =>
     Array.from({ length: 60 }, (_, n) => edit(`  total += weigh("${name}", ${n}, "as the tariff says");\n`, n));
   const code = (edit) =>
@@ -76,9 +76,11 @@ test("start shows a long patch with its functions whole, in a form that git appl
   const { stdout } = await repo.run(["start", "--wait"]);
   assert.ok(stdout.length < 24_000);
   assert.match(stdout, /"d", 45,[\s\S]*only in diff.patch: notes.md/);
-  repo.git("reset", "--hard");
-  repo.write({ shown: /function whole:\n```diff\n([^`]*)/.exec(stdout)[1] }).git("apply", "-p0", "shown");
-  assert.equal(readFileSync(join(repo.dir, "a.js"), "utf8"), edited);
+  const shown = [.../=== a\.js\n([^]*?)\n===/.exec(stdout)[1].matchAll(/^(\d+)[ +](.*)/gm)];
+  const lines = edited.split("\n");
+  for (const [, number, text] of shown) assert.equal(text, lines[number - 1]);
+  assert.equal(shown.filter(([row]) => row.includes("weigh")).length, 4 * 58);
+  assert.match(stdout, /^ {2}parent \(before\): \/.*\n {2}diff \(after\): \//m);
 });
 
 test("the patch shows the riskiest source first, even when only a part of it fits, and no test is suggested for a lockfile", async () => {
@@ -98,7 +100,7 @@ test("the patch shows the riskiest source first, even when only a part of it fit
   const { stdout } = await repo
     .stage({ ...side("new"), "gone.js": null })
     .run(["start", "--wait", "--confirm-large", "--no-suite"]);
-  assert.match(stdout, /```diff\n--- src\/main\.js[\s\S]*only in diff\.patch: the rest of src\/main\.js/);
+  assert.match(stdout, /```text\n=== src\/main\.js[\s\S]*only in diff\.patch: the rest of src\/main\.js/);
   const locked = await repo.commit().stage({ "x.lock": "2\n" }).run(["start", "--wait", "--no-suite"]);
   assert.deepEqual([locked.code, /New tests go/.test(locked.stdout)], [0, false]);
 });

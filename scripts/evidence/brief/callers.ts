@@ -8,8 +8,9 @@ import { subjectOf } from "../related-tests.ts";
 import type { ChangedFunction, Use } from "./functions.ts";
 
 const MAX_FUNCTIONS = 60;
+const MAX_CALLERS = 40;
 const MAX_USES = 8;
-const COMMENT = /^(\/\/|\/?\*|# )/;
+const COMMENT = /^\/?\*.*|(^|\s)(\/\/|# ).*/;
 const STRING = /(?<!\w)("[^"{]*"|'[^'{]*'|`[\w.]+`)/g;
 const NAME = /[\p{L}\d_$#]+/gu;
 
@@ -27,7 +28,7 @@ export function addUses(functions: ChangedFunction[], graph: ImportGraph): void 
           (a, b) => isCalled(b) - isCalled(a) || sharedFolders(each.path, b.path) - sharedFolders(each.path, a.path),
         );
     const callers = ranked(linked);
-    each.callers = oneAFileFirst(callers).slice(0, MAX_USES);
+    each.callers = oneAFileFirst(callers).slice(0, MAX_CALLERS);
     each.callerCount = callers.length;
     each.namesakes = oneAFileFirst(ranked(unlinked).filter(isCalled)).slice(0, MAX_USES);
     const tests = [...new Set(linked.map((use) => use.path))].filter(holdsTests);
@@ -73,7 +74,9 @@ function usesOf(changed: ChangedFunction, graph: ImportGraph): { linked: Use[]; 
       const [line, text] = [index + 1, raw.trim().slice(0, 1000)];
       const isInside = path === home && changed.status !== "removed" && changed.from <= line && line <= changed.to;
       const isListed = /^(export \{|module\.exports\b|[\w$]+,?$)/.test(text) && !text.includes("(");
-      if (isInside || isListed || COMMENT.test(text) || !pattern.test(text.replace(STRING, ""))) continue;
+      const isDeclared = new RegExp(`\\b(def|fn|fun|function|func( \\(.*?\\))?) ${whole(word)}`).test(text);
+      if (isInside || isListed || (word && isDeclared)) continue;
+      if (!pattern.test(text.replace(STRING, "").replace(COMMENT, ""))) continue;
       (own || path === home ? linked : unlinked).push({ path, line, text: text.slice(0, 160) });
     }
   }

@@ -16,6 +16,7 @@ import { type Clue, cluesIn } from "./clues.ts";
 import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL, type Use } from "./functions.ts";
 import { type Place, placeForTests } from "./neighbour.ts";
 import { type Patch, patchOf } from "./patches.ts";
+import { scriptsLoading } from "./scripts.ts";
 
 export type { ChangedFunction, Clue };
 
@@ -34,6 +35,8 @@ export interface Brief extends Place {
   callees: Use[];
   patches: Patch[];
   programs: Program[];
+  /** The commands that start other scripts which load the change. */
+  scripts: string[];
   /** Without changed source, as when only a lockfile changes, no test is suggested. */
   hasSource: boolean;
   coverage: "measured" | "not measured";
@@ -69,7 +72,8 @@ export async function readBrief(
   ).map((each) =>
     graph.tracked.some((path) => path.startsWith(`${each.build?.output}/`)) ? { ...each, build: undefined } : each,
   );
-  return { ...(await buildBrief({ files, texts, graph, runners })), programs };
+  const brief = await buildBrief({ files, texts, graph, runners });
+  return { ...brief, programs, scripts: brief.scripts.filter((each) => !programs.some(({ start }) => start === each)) };
 }
 
 export async function buildBrief({ files, texts, graph, runners }: BriefInput): Promise<Brief> {
@@ -97,6 +101,10 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
     callees,
     patches: perFile.flatMap((each) => each.patches).sort((one, other) => other.risk - one.risk),
     programs: [],
+    scripts: scriptsLoading(
+      files.filter(countsAsSource).map(({ path }) => path),
+      graph,
+    ),
     ...place,
     hasSource: files.some(countsAsSource),
     coverage: "not measured",

@@ -25,28 +25,25 @@ const CHANGELOG =
 type Range = [from: number, end: number];
 
 /** A hunk that adds nothing is numbered by the line before it. */
-const startOf = (line: number, texts: string[]): number => (texts.length > 0 ? line : line + 1);
-const rangeOf = ({ diffLine, added }: Hunk): Range => [
-  startOf(diffLine, added),
-  startOf(diffLine, added) + added.length,
-];
+const rangeOf = ({ diffLine, added }: Hunk): Range =>
+  added.length > 0 ? [diffLine, diffLine + added.length] : [diffLine + 1, diffLine + 1];
 
 /** `text` is the file on the diff. */
 export function patchOf(file: FileDiff, text: string | undefined, functions: ChangedFunction[]): Patch {
-  const lines = file.status === "deleted" ? [] : text?.replace(/\r?\n$/, "").split(/\r?\n/);
-  const around = (more: number): Range[] => file.hunks.map(rangeOf).map(([from, end]) => [from - more, end + more]);
+  const lines = text?.replace(/\r?\n$/, "").split(/\r?\n/) ?? [];
+  const around = file.hunks.map(rangeOf).map(([from, end]): Range => [from - CONTEXT, end + CONTEXT]);
   const bodies = functions.flatMap(({ name, status, from, to }): Range[] =>
     status === "removed" || name === TOP_LEVEL ? [] : [[from, to + 1]],
   );
   const short = bodies.filter(([from, end]) => end - from <= SHORT_FUNCTION);
-  const shown = lines ? [around(0), ...[[], short, bodies].map((more) => [...around(CONTEXT), ...more])] : [around(0)];
-  const before = file.status === "added" ? "/dev/null" : (file.oldPath ?? file.path);
-  const heading = `--- ${before}\n+++ ${file.status === "deleted" ? "/dev/null" : file.path}`;
+  const heading = `=== ${file.path}${file.status === "modified" ? "" : ` (${file.status})`}`;
   return {
     path: file.path,
     role: roleOf(file),
     risk: editWeight(file),
-    forms: shown.map((ranges) => [heading, ...unified(file.hunks, lines ?? [], merged(ranges))].join("\n")),
+    forms: [[], around, [...around, ...short], [...around, ...bodies]].map((ranges) =>
+      [heading, ...numbered(file.hunks, lines, ranges)].join("\n"),
+    ),
   };
 }
 
@@ -60,38 +57,18 @@ function roleOf(file: FileDiff): Patch["role"] {
   return isTestFile(file.path) ? "test" : /\.(mdx?|rst|adoc)$/i.test(file.path) ? "doc" : "other";
 }
 
-function merged(ranges: Range[]): Range[] {
-  const all: Range[] = [];
-  for (const [from, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    const last = all.at(-1);
-    if (last && from <= last[1]) last[1] = Math.max(last[1], end);
-    else all.push([Math.max(1, from), end]);
+/** The hunks and the lines in `ranges`, each behind its number on the diff. A removed line has no number. */
+function numbered(hunks: Hunk[], lines: string[], ranges: Range[]): string[] {
+  const rows = new Map<number, string>();
+  for (const [from, end] of ranges)
+    for (let at = Math.max(1, from); at < end && at <= lines.length; at++) rows.set(at, `${at} ${lines[at - 1]}`);
+  for (const hunk of hunks) {
+    const [from] = rangeOf(hunk);
+    const margin = " ".repeat(`${from}`.length);
+    if (hunk.removed.length > 0) rows.set(from - 0.5, hunk.removed.map((line) => `${margin}-${line}`).join("\n"));
+    for (const [at, line] of hunk.added.entries()) rows.set(from + at, `${from + at}+${line}`);
   }
-  return all;
-}
-
-function unified(hunks: Hunk[], lines: string[], ranges: Range[]): string[] {
-  const kept = (from: number, end: number): string[] =>
-    lines.slice(from - 1, Math.max(0, end - 1)).map((line) => ` ${line}`);
-  let [next, shift] = [0, 0];
-  return ranges.flatMap(([from, end]) => {
-    const parentFrom = from - shift;
-    const parts: string[][] = [];
-    let at = from;
-    for (let hunk = hunks[next]; hunk && rangeOf(hunk)[0] <= end; hunk = hunks[++next]) {
-      parts.push(
-        kept(at, rangeOf(hunk)[0]),
-        hunk.removed.map((line) => `-${line}`),
-        hunk.added.map((line) => `+${line}`),
-      );
-      shift += hunk.added.length - hunk.removed.length;
-      at = rangeOf(hunk)[1];
-    }
-    const body = [...parts, kept(at, end)].flat();
-    const span = (first: number, absent: string): string => {
-      const length = body.filter((line) => !line.startsWith(absent)).length;
-      return `${length > 0 ? first : first - 1},${length}`;
-    };
-    return [`@@ -${span(parentFrom, "+")} +${span(from, "-")} @@`, ...body];
-  });
+  return [...rows]
+    .sort(([one], [other]) => one - other)
+    .flatMap(([at, row], index, all) => (at - (all[index - 1]?.[0] ?? at) > 1 ? ["…", row] : row));
 }

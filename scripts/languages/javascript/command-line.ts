@@ -4,13 +4,16 @@ import { delimiter, join, posix } from "node:path";
 import { attempt } from "../../base/disk.ts";
 import { readJson, readText } from "../../base/read.ts";
 import { quote } from "../../base/text.ts";
-import { inTree } from "../conventions.ts";
+import { inTree, interpreterOf } from "../conventions.ts";
 import type { CommandLine } from "../language.ts";
 import type { Manifest } from "./scripts/packages.ts";
 
 const BUILT = /(?:^|\.\/)(dist|lib|build|out)\//m;
 
+const start = (path: string, code: string): string => `${interpreterOf(code) ?? "node"} ${inTree(path)}`;
+
 export const commandLine: CommandLine = {
+  script: { mark: /require\.main ===? module|import\.meta\.main/, start },
   programs(root, folder) {
     const { name = "", bin = {}, scripts = {} } = readJson<Manifest>(join(root, folder, "package.json")) ?? {};
     const files: [string, unknown][] =
@@ -20,10 +23,9 @@ export const commandLine: CommandLine = {
       const path = posix.join(folder, String(file));
       const code = attempt(() => readText(join(root, path), 20_000)) ?? "";
       const output = BUILT.exec(`${file}\n${code}`)?.[1];
-      const interpreter = /^#!(?:\S*env (?:-S )?)?(.+)/.exec(code)?.[1] ?? "node";
       const command = `npm run ${script}${folder && ` --prefix ${quote(folder)}`}`;
       const build = script && output ? { command, output: posix.join(folder, output) } : undefined;
-      return { name: program, start: `${interpreter} ${inTree(path)}`, build };
+      return { name: program, start: start(path, code), build };
     });
   },
   env: ({ tree, env }, { cwd }) => ({

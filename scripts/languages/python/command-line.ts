@@ -3,10 +3,21 @@
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { quote } from "../../base/text.ts";
 import { tomlAt } from "../../formats/toml.ts";
+import { inTree } from "../conventions.ts";
 import type { CommandLine } from "../language.ts";
+import { foldersAbove } from "../links.ts";
 import { probe } from "./probe.ts";
 
 export const commandLine: CommandLine = {
+  script: {
+    mark: /^if __name__ == .__main__/m,
+    start(path, _, paths) {
+      // A package's module may import its neighbours, which works only when it is started by its name.
+      const top = foldersAbove(path).findLast((folder) => paths.has(`${folder}/__init__.py`));
+      const module = top && path.slice(top.lastIndexOf("/") + 1).replace(/(\/__main__)?\.py$/, "");
+      return `python3 ${module ? `-m ${quote(module.replaceAll("/", "."))}` : inTree(path)}`;
+    },
+  },
   programs(root, folder) {
     const tables = [["project"], ["tool", "poetry"]].map((keys) =>
       tomlAt(join(root, folder, "pyproject.toml"), ...keys, "scripts"),
