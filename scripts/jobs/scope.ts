@@ -20,6 +20,7 @@ import { placeOf, withTrees } from "../store/folder.ts";
 import { store } from "../store/state.ts";
 import { type Built, buildTrees, checkoutTime } from "../trees/build.ts";
 import { needsSetup } from "../trees/installs.ts";
+import { listOwnPackages } from "../trees/own-packages.ts";
 import { isSealed, seal } from "../trees/reset.ts";
 import { dependencyStamp } from "../trees/stamp.ts";
 import { endStrays } from "../worker/groups.ts";
@@ -83,5 +84,6 @@ export async function finishTree(job: JobContext, built: Built): Promise<void> {
       `--setup failed in ${built.tree.path}:\n${lastLines(failed.output)}`,
       "Mend that command, then start again.",
     );
+  if (review.setup || built.installs.length > 0) await listOwnPackages(built.tree);
   seal(built, checkoutTime(review), review.changed);
 }

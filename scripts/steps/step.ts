@@ -26,7 +26,7 @@ export const GRANTS = {
   report: { write: ["review"], run: ["ps", "worker"] },
   status: { write: ["review"], run: ["ps"] },
   save: { write: ["review", "saved-test", "cache"], run: ["git", "git-stage", "ps", "worker"] },
-  discard: { write: ["review", "cache"], run: ["ps"] },
+  discard: { write: ["review", "cache"], run: ["ps", "worker"] },
   doctor: { write: [], run: ["git", "just-dump", "sandbox"] },
   install: { write: ["install"], run: ["git"] },
   work: { write: ["review", "cache"], run: ["git", "just-dump", "project", "ps", "sandbox"] },

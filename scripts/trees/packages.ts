@@ -21,6 +21,8 @@ export interface PackageCopy extends Label {
 export interface Packages {
   repo: string;
   copies: PackageCopy[];
+  /** The folders of those that it installed for itself. */
+  own?: string[];
 }
 
 const listFile = (store: string): string => join(store, "packages.json");

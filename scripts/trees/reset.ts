@@ -37,7 +37,7 @@ const seals = new Map<string, Seal>();
 const known = new Map<string, Promise<unknown>>();
 
 const sealFile = (tree: Tree): string => join(tree.store, "seal.json");
-const originalOf = (tree: Tree, path: string): string => join(tree.store, "originals", path);
+export const originalOf = (tree: Tree, path: string): string => join(tree.store, "originals", path);
 
 const PACKAGE = "p";
 
@@ -176,8 +176,8 @@ export async function reset(tree: Tree, beforeRemoval?: (path: string, full: str
 async function restore(tree: Tree, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   const { stamps, copies, checkoutMs } = sealOf(tree);
-  const { repo, copies: all } = readPackages(tree.store);
-  const [packages, copier] = [byPath(tree, all), new Copier(tree.store, repo)];
+  const listed = readPackages(tree.store);
+  const [packages, copier] = [byPath(tree, listed.copies), new Copier(tree.store, listed.repo)];
   const fromGit: string[] = [];
   for (const path of paths) {
     const [full, stamp] = [join(tree.path, path), stamps.get(path) ?? ""];
@@ -194,7 +194,8 @@ async function restore(tree: Tree, paths: string[]): Promise<void> {
     else fromGit.push(path);
   }
   await copier.finish();
-  if (paths.some((path) => packages.has(path))) writePackages(tree.store, { repo, copies: [...packages.values()] });
+  if (paths.some((path) => packages.has(path)))
+    writePackages(tree.store, { ...listed, copies: [...packages.values()] });
   if (fromGit.length > 0) {
     await git(tree.path, ["checkout-index", "--force", "-z", "--stdin"], { input: `${fromGit.join("\0")}\0` });
     setAllModified(tree.path, fromGit, new Date(checkoutMs));

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathsIn } from "../base/disk.ts";
 import { remove } from "../base/files.ts";
 import { removeFolder, retire } from "../store/folder.ts";
+import { dropOwnPackages } from "../trees/own-packages.ts";
 import { returnPackages } from "../trees/packages.ts";
 import { endStrays, endWorker } from "./groups.ts";
 import { lockHolder } from "./lock.ts";
@@ -20,6 +21,8 @@ export async function closeReview(folder: string): Promise<void> {
     remove(join(folder, "lock"));
     await sleep(NOTICE_MS);
   }
-  for (const store of pathsIn(join(folder, "stores"))) returnPackages(store);
+  const stores = pathsIn(join(folder, "stores"));
+  for (const store of stores) returnPackages(store);
+  for (const store of stores) dropOwnPackages(store);
   removeFolder(folder);
 }

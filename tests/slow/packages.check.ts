@@ -81,6 +81,19 @@ test("a review that is discarded during a run puts no written package in the poo
   assert.deepEqual(new Set(pooled), new Set(["mine"]));
 });
 
+test("discard hands the packages that --setup installed to the pool's folder, where they are deleted", async () => {
+  const repo = withPackages("");
+  const setup = `mkdir -p ${dirname(RATE)} && echo own > ${RATE}`;
+  const { review } = await repo.json(["start", "staged", "--wait", "--replay-seconds", "0", "--setup", setup]);
+  const pool = join(repo.env.XDG_CACHE_HOME, "jit-review/packages");
+  const names = new Set();
+  const watcher = fs.watch(pool, (_, name) => /^\w{32}$/.test(name) && names.add(name)).unref();
+  await repo.json(["discard", review]);
+  assert.deepEqual(filesIn(repo.tmp), []);
+  await until(() => names.size === 4 && fs.readdirSync(pool).length === 0, "both sides' packages came and went");
+  watcher.close();
+});
+
 test("with a cache that is unwritable or on another file system, the pool lies in the temp folder", async () => {
   const blocked = join(tempFolder(), "file");
   fs.writeFileSync(blocked, "");
