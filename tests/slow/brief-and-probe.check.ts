@@ -1,7 +1,6 @@
 // The brief and a probe, through the real command line.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "../support/repo.ts";
@@ -76,7 +75,7 @@ test("start shows a long patch with its functions whole, each line under its num
   const { stdout } = await repo.run(["start", "--wait"]);
   assert.ok(stdout.length < 24_000);
   assert.match(stdout, /"d", 45,[\s\S]*only in diff.patch: notes.md/);
-  const shown = [.../=== a\.js\n([^]*?)\n===/.exec(stdout)[1].matchAll(/^(\d+)[ +](.*)/gm)];
+  const shown = [.../=== a\.js\n([\s\S]*?)\n===/.exec(stdout)[1].matchAll(/^(\d+)[ +](.*)/gm)];
   const lines = edited.split("\n");
   for (const [, number, text] of shown) assert.equal(text, lines[number - 1]);
   assert.equal(shown.filter(([row]) => row.includes("weigh")).length, 4 * 58);
