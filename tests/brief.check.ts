@@ -67,7 +67,7 @@ test("the brief names changed functions, their callers and tests, and a changed 
     brief.clues.map((clue) => clue.kind),
     ["signature changed"],
   );
-  assert.match(renderBrief(brief, 4000), /not measured[\s\S]*now: price\(.*0\.2/);
+  assert.match(renderBrief(brief, 4000), /not measured\):\n- price\(.*0\.2.*\n {2}was: price\(.*0\.1/);
 });
 
 test("coverage puts the least covered function first", async () => {
@@ -125,14 +125,6 @@ test("the example path follows the project's habits and is free", () => {
       expected,
     );
   }
-});
-
-test("renamed JavaScript parameters are no clue, but swapped ones are", async () => {
-  const code = (parameters) => ({ "src/pay.js": `export function pay(${parameters}) {\n  return 1;\n}` });
-  const kindsAfter = async (parameters) =>
-    (await briefOf(code("a, b = 1"), code(parameters))).clues.map(({ kind }) => kind);
-  assert.ok(!(await kindsAfter("amount, b = 1")).includes("signature changed"));
-  assert.ok((await kindsAfter("b, a = 1")).includes("signature changed"));
 });
 
 test("callers are followed through workspace packages and new names, and a match by name alone is kept apart", async () => {

@@ -42,10 +42,8 @@ export async function chooseBase(root: string, refs: string[]): Promise<Base | u
   for (const ref of refs) {
     const commit = await gitLine(root, ["merge-base", "HEAD", ref], { accept: [1] });
     if (!commit) continue;
-    const [tree, commits] = await Promise.all([
-      gitLine(root, ["rev-parse", `${commit}^{tree}`]),
-      gitLine(root, ["rev-list", "--count", `${commit}..HEAD`]),
-    ]);
+    const tree = await gitLine(root, ["rev-parse", `${commit}^{tree}`]);
+    const commits = await gitLine(root, ["rev-list", "--count", `${commit}..HEAD`]);
     if (!byTree.has(tree)) byTree.set(tree, { ref, commit, commits: Number(commits) });
   }
   const bases = [...byTree.values()].sort((one, other) => one.commits - other.commits);

@@ -20,37 +20,19 @@ const diffTree = (...args: string[]): string[] => ["diff-tree", "-r", "--no-ext-
 const inScope = (path: string, scope: string[]): boolean =>
   scope.length === 0 || scope.some((root) => root === "" || path === root || path.startsWith(`${root}/`));
 
-function keeper(privateRepo: PrivateRepository, paths: string[], scope: string[]): (path: string) => boolean {
+/** Those in scope that belong to no copy of this skill. */
+export function reviewable(privateRepo: PrivateRepository, paths: string[], scope: string[] = []): string[] {
   const isSkill = skillCopyTest(privateRepo.repository.root, paths);
-  return (path) => inScope(path, scope) && !isSkill(path);
-}
-
-export async function changedPaths(
-  privateRepo: PrivateRepository,
-  from: string,
-  to: string,
-  scope: string[],
-): Promise<string[]> {
-  const paths = await gitList(
-    privateRepo.repository.root,
-    diffTree("-z", "--name-only", from, to),
-    privateRepo.aside(),
-  );
-  return paths.filter(keeper(privateRepo, paths, scope));
+  return paths.filter((path) => inScope(path, scope) && !isSkill(path));
 }
 
 /** Files that differ from the index, or from what `args` name. Unlike the plumbing, `diff` reads one that was only touched. */
-export function pathsDifferingFrom(privateRepo: PrivateRepository, args: string[] = []): Promise<string[]> {
+export function pathsDifferingFrom(privateRepo: PrivateRepository, args: string[]): Promise<string[]> {
   return gitList(
     privateRepo.repository.root,
     ["diff", "-z", "--name-only", "--no-relative", "--no-renames", "--ignore-submodules=dirty", ...args],
     privateRepo.aside({ config: ["diff.autoRefreshIndex=true"] }),
   );
-}
-
-export async function unstagedPaths(privateRepo: PrivateRepository, scope: string[]): Promise<string[]> {
-  const paths = await pathsDifferingFrom(privateRepo);
-  return paths.filter(keeper(privateRepo, paths, scope));
 }
 
 /** The changed files under `scope`, and the paths of those outside it. */
@@ -62,14 +44,15 @@ export async function readChanges(
   const { root } = privateRepo.repository;
   const args = diffTree("-z", "-M", "--raw", "--numstat", sides.parent, sides.diff);
   const all = parseSummary(await gitList(root, args, privateRepo.aside()));
-  const ours = keeper(
-    privateRepo,
-    all.map((file) => file.path),
-    [],
+  const ours = new Set(
+    reviewable(
+      privateRepo,
+      all.map((file) => file.path),
+    ),
   );
   const isAsked = (file: ChangedFile): boolean =>
     inScope(file.path, scope) || inScope(file.oldPath ?? file.path, scope);
-  const listed = all.filter((file) => ours(file.path));
+  const listed = all.filter((file) => ours.has(file.path));
   const files = listed.filter(isAsked);
   const outside = listed.filter((file) => !isAsked(file)).map((file) => file.path);
   if (files.length === 0) return { files: [], outside };

@@ -22,6 +22,8 @@ const ENV = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_NO_LAZY_FET
 /** Of the user's other git variables, only those that say where their configuration and repository are. */
 const KEPT =
   /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM)$/;
+/** How the user's git reaches a remote, which only a fetch needs. */
+const TRANSPORT = /^GIT_(SSH.*|ASKPASS|SSL_.*|PROXY_.*)$/;
 
 export interface GitOptions {
   env?: Record<string, string>;
@@ -36,7 +38,9 @@ export interface GitOptions {
 /** Git's output. Any other exit code throws, so that an error never reads as an empty answer. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   checkRun(options.as ?? "git");
-  const inherited = Object.entries(cleanEnv()).filter(([name]) => !name.startsWith("GIT_") || KEPT.test(name));
+  const inherited = Object.entries(cleanEnv()).filter(
+    ([name]) => !name.startsWith("GIT_") || KEPT.test(name) || (args[0] === "fetch" && TRANSPORT.test(name)),
+  );
   const env = { ...Object.fromEntries(inherited), ...ENV, ...options.env };
   const config = [...CONFIG, ...(options.config ?? [])];
   try {

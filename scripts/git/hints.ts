@@ -13,31 +13,17 @@ export interface Hint {
 const GH_LIMIT_MS = 4000;
 
 export async function gatherHints(root: string, target: Target, branch: string, review: string): Promise<Hint[]> {
-  const [named, pullRequest, commits] = await Promise.all([
-    target.committed ? [] : branchName(branch),
-    pullRequestText(root, target, review),
-    commitMessages(join(review, "git"), target),
+  // The private repository alone has a pull request's commits.
+  const folder = join(review, "git");
+  const log = ["log", "-z", "--reverse", "--no-show-signature", "--format=commit %h%x00%B"];
+  const [viewed, fields] = await Promise.all([
+    // Silent on any failure: most diffs have no pull request, and many machines no `gh`.
+    target.text === undefined ? viewPullRequest(root, review, ["--json", "title,body"], GH_LIMIT_MS) : undefined,
+    target.history ? gitList(folder, [...log, target.history], { env: { GIT_DIR: folder } }) : ([] as string[]),
   ]);
-  return [...pullRequest, ...named, ...commits];
-}
-
-/** From the private repository, which alone has a pull request's commits. */
-async function commitMessages(folder: string, { history }: Target): Promise<Hint[]> {
-  const args = ["log", "-z", "--reverse", "--no-show-signature", "--format=%h %B"];
-  const entries = history ? await gitList(folder, [...args, history], { env: { GIT_DIR: folder } }) : [];
-  return entries.map((entry) => {
-    const space = entry.indexOf(" ");
-    return { source: `commit ${entry.slice(0, space)}`, text: entry.slice(space + 1).trim() };
-  });
-}
-
-function branchName(text: string): Hint[] {
-  return ["", "main", "master"].includes(text) ? [] : [{ source: "branch", text }];
-}
-
-/** Silent on any failure: most diffs have no pull request, and many machines no `gh`. */
-async function pullRequestText(root: string, target: Target, review: string): Promise<Hint[]> {
-  const text =
-    target.text ?? textOf((await viewPullRequest(root, review, ["--json", "title,body"], GH_LIMIT_MS))?.answer ?? {});
-  return text ? [{ source: "pull request", text }] : [];
+  return [
+    { source: "pull request", text: target.text ?? textOf(viewed?.answer ?? {}) },
+    { source: "branch", text: target.committed || ["main", "master"].includes(branch) ? "" : branch },
+    ...fields.flatMap((source, at) => (at % 2 ? [] : { source, text: fields[at + 1]?.trim() ?? "" })),
+  ].filter(({ text }) => text);
 }

@@ -1,12 +1,10 @@
 // Fetches the files that a blobless clone lacks for a review, into the private repository.
 
-import { cleanEnv } from "../base/environment.ts";
 import { noVerdict } from "../base/stop.ts";
 import type { Side } from "../model/change.ts";
 import { listIds } from "./contents.ts";
 import { git } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
-import { TRANSPORT } from "./pull-request.ts";
 import { readConfig } from "./repository.ts";
 
 /** Takes what the diff changes, and what the user would have checked out of either side. */
@@ -32,11 +30,7 @@ export async function fetchMissing(
     config: ["fetch.negotiationAlgorithm=noop", "fetch.writeCommitGraph=false"],
     input: `${missing.join("\n")}\n`,
   });
-  const transport = Object.fromEntries(Object.entries(cleanEnv()).filter(([name]) => TRANSPORT.test(name)));
-  await git(root, ["fetch", "--quiet", ...flags, "--", remote], {
-    ...options,
-    env: { ...transport, ...options.env },
-  }).catch((error: Error) => {
+  await git(root, ["fetch", "--quiet", ...flags, "--", remote], options).catch((error: Error) => {
     const message = `This partial clone lacks files of the two revisions. ${error.message}`;
     throw noVerdict("fetch-failed", message, `Check that git fetch ${remote} works here, then start again.`);
   });

@@ -66,7 +66,7 @@ export class PrivateRepository {
     setModified(snapshot, new Date(Math.floor(mtimeMs)));
   }
 
-  /** The tree of the copied index. */
+  /** The tree of the copied index. It refuses an unresolved conflict, which the working tree alone would not show. */
   async indexTree(): Promise<string> {
     const { root } = this.repository;
     return gitLine(root, ["write-tree"], this.aside()).catch(async (error: unknown) => {
@@ -80,8 +80,9 @@ export class PrivateRepository {
     });
   }
 
-  /** Brings the copied index up to the working tree, new files included, and returns its tree. */
-  async workingTree(): Promise<string> {
+  /** Commits the working tree, new files included. */
+  async commitWorkingTree(parent: string): Promise<string> {
+    await this.indexTree();
     const { root } = this.repository;
     // Claude Code's sandbox mounts /dev/null over the files that it guards, and git refuses to add a device.
     const isStub = (path: string): boolean => attempt(() => lstatSync(join(root, path)).isCharacterDevice()) ?? false;
@@ -99,7 +100,7 @@ export class PrivateRepository {
       .flatMap((path) => (path.endsWith("/") || isSkill(path) || isStub(path) ? [] : `${path}\0`))
       .join("");
     if (input) await git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], this.aside({ input }));
-    return this.indexTree();
+    return this.commit(await gitLine(root, ["write-tree"], this.aside()), parent);
   }
 
   commit(tree: string, parent: string): Promise<string> {

@@ -26,8 +26,6 @@ export interface PullRequest {
 const NAMED = /^(?:pr:#?|(https?:\/\/[^/]+\/[^/]+\/[^/]+)\/pull\/)(\d+)(?:[/?#].*)?$/i;
 const FIELDS = "title,body,url,baseRefName,headRefOid,mergeCommit";
 const LIMIT_MS = { gh: 20_000, fetch: 80_000 };
-/** How the user's git reaches a remote. */
-export const TRANSPORT: RegExp = /^GIT_(SSH.*|ASKPASS|SSL_.*|PROXY_.*)$/;
 
 export const namesPullRequest = (asked: string): boolean => NAMED.test(asked);
 
@@ -155,7 +153,6 @@ async function fetchInto(privateRepo: PrivateRepository, remote: string, refspec
     ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance", "--", remote, ...refspecs],
     privateRepo.own({
       config: [...files].map((file) => `include.path=${file}`),
-      env: Object.fromEntries(Object.entries(cleanEnv()).filter(([name]) => TRANSPORT.test(name))),
       abort: AbortSignal.timeout(LIMIT_MS.fetch),
     }),
   );

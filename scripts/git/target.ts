@@ -6,7 +6,7 @@ import { badInput, Stop } from "../base/stop.ts";
 import type { Side } from "../model/change.ts";
 import type { Repository } from "../model/review.ts";
 import { type Base, candidateBases, chooseBase } from "./branch.ts";
-import { changedPaths, unstagedPaths } from "./diff.ts";
+import { pathsDifferingFrom, reviewable } from "./diff.ts";
 import { gitLine } from "./git.ts";
 import type { PrivateRepository } from "./private-repository.ts";
 import { fetchPullRequest, namesPullRequest } from "./pull-request.ts";
@@ -55,25 +55,13 @@ export async function resolveTarget(
     throw badInput("usage", `--base does not go with ${name}.`, "Run start branch --base REF, or give a range.");
   }
   privateRepo.copyIndex();
-  const commitWorkingTree = async (): Promise<string> => {
-    // Refuses an unresolved conflict, which the working tree alone would not show.
-    await privateRepo.indexTree();
-    return privateRepo.commit(await privateRepo.workingTree(), head);
+  const since = async (name: string, parentHead: string, parent: string): Promise<Target> => {
+    const diff = await privateRepo.commitWorkingTree(head);
+    return { name, head, committed: false, parent, diff, parentHead, history: `${parentHead}..${head}` };
   };
   if (name === "branch" && (base !== undefined || !(await findCommit(repository, name)))) {
     const chosen = await forkPoint(repository, base);
-    const parent = chosen.commit;
-    const diff = await commitWorkingTree();
-    return {
-      name,
-      head,
-      committed: false,
-      parent,
-      diff,
-      base: chosen,
-      parentHead: parent,
-      history: `${parent}..${head}`,
-    };
+    return { ...(await since(name, chosen.commit, chosen.commit)), base: chosen };
   }
   if (name === "since-last") {
     const last = lastSeen?.();
@@ -83,16 +71,7 @@ export async function resolveTarget(
         "No earlier review of this branch is known, so there is nothing to count from.",
         "Give the target branch for all of its work.",
       );
-    const diff = await commitWorkingTree();
-    return {
-      name,
-      head,
-      committed: false,
-      parent: await commitOf(privateRepo, last),
-      diff,
-      history: `${last.commit}..${head}`,
-      parentHead: last.commit,
-    };
+    return since(name, last.commit, await commitOf(privateRepo, last));
   }
   if (name !== undefined && !["staged", "unstaged", "working"].includes(name)) {
     const sides = namesPullRequest(name)
@@ -104,8 +83,8 @@ export async function resolveTarget(
   const index = await privateRepo.indexTree();
   const chosen = name ?? (await whicheverHasChanges(privateRepo, head, index, scope, savedTests));
   const parent = chosen === "unstaged" ? await privateRepo.commit(index, head) : head;
-  const tree = chosen === "staged" ? index : await privateRepo.workingTree();
-  return { name: chosen, head, committed: false, parent, diff: await privateRepo.commit(tree, parent) };
+  const diff = await (chosen === "staged" ? privateRepo.commit(index, parent) : privateRepo.commitWorkingTree(parent));
+  return { name: chosen, head, committed: false, parent, diff };
 }
 
 /** Where the current branch left its base. */
@@ -116,10 +95,12 @@ async function forkPoint(repository: Repository, base: string | undefined): Prom
   if (bases.length === 0) throw badInput("no-default-branch", "No default branch was found.", hint);
   const chosen = await chooseBase(repository.root, bases);
   if (chosen) return chosen;
-  const message = `HEAD and ${bases[0]} have no common ancestor here.`;
-  throw existsSync(repository.shallow)
-    ? badInput("shallow-clone", message, DEEPEN)
-    : badInput("no-merge-base", message, hint);
+  throw unrelated(repository, `HEAD and ${bases[0]}`, hint);
+}
+
+function unrelated({ shallow }: Repository, ends: string, hint: string): Stop {
+  const message = `${ends} have no common ancestor here.`;
+  return existsSync(shallow) ? badInput("shallow-clone", message, DEEPEN) : badInput("no-merge-base", message, hint);
 }
 
 /** The current branch, when the user names another one and so may mean the changes since that. */
@@ -140,9 +121,10 @@ async function whicheverHasChanges(
   scope: string[],
   savedTests: string[],
 ): Promise<string> {
-  if ((await changedPaths(privateRepo, head, index, scope)).every((path) => savedTests.includes(path)))
-    return "unstaged";
-  if ((await unstagedPaths(privateRepo, scope)).length === 0) return "staged";
+  const changed = async (...trees: string[]): Promise<string[]> =>
+    reviewable(privateRepo, await pathsDifferingFrom(privateRepo, trees), scope);
+  if ((await changed(head, index, "--")).every((path) => savedTests.includes(path))) return "unstaged";
+  if ((await changed()).length === 0) return "staged";
   throw new Stop("needsDecision", {
     code: "ambiguous-target",
     message: "There are both staged and unstaged changes.",
@@ -166,9 +148,7 @@ async function resolveRevisions(repository: Repository, text: string): Promise<R
   const diff = await requireCommit(repository, range[2] || "HEAD");
   const parent = await gitLine(repository.root, ["merge-base", from, diff], { accept: [1] });
   if (parent) return { parent, diff };
-  const message = `The two ends of ${text} have no common ancestor here.`;
-  if (existsSync(repository.shallow)) throw badInput("shallow-clone", message, DEEPEN);
-  throw badInput("no-merge-base", message, "Give two revisions of the same history.");
+  throw unrelated(repository, `The two ends of ${text}`, "Give two revisions of the same history.");
 }
 
 async function requireCommit(repository: Repository, revision: string): Promise<string> {

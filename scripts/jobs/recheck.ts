@@ -57,8 +57,7 @@ async function workingTree(job: JobContext): Promise<Tree> {
   const { review } = job;
   const privateRepo = await openPrivateRepository(review.repo, review.folder);
   privateRepo.copyIndex();
-  await privateRepo.indexTree();
-  const commit = await privateRepo.commit(await privateRepo.workingTree(), review.trees.parent.commit);
+  const commit = await privateRepo.commitWorkingTree(review.trees.parent.commit);
   const [built] = (await buildTrees(review, [{ ...placeOf(review, "fix"), commit, side: "diff" }])).built as [Built];
   await finishTree(job, built);
   return built.tree;

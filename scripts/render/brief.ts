@@ -1,8 +1,9 @@
 // The brief as short text for an agent.
 
 import { clip, fenced } from "../base/text.ts";
+import { hasNewSignature } from "../evidence/brief/clues.ts";
 import type { Use } from "../evidence/brief/functions.ts";
-import type { Brief, ChangedFunction, Clue } from "../evidence/brief/index.ts";
+import type { Brief, ChangedFunction } from "../evidence/brief/index.ts";
 import { indexBy } from "../languages/links.ts";
 
 const ROOM_FOR_NOTE = 70;
@@ -18,38 +19,33 @@ export function renderBrief(brief: Brief, maxCharacters: number): string {
     place.push(fenced(brief.neighbourExcerpt));
   const coverage =
     brief.coverage === "measured" ? "least covered by the parent's suite first" : "coverage not measured";
-  const sections = [
-    { title: `Changed functions (${coverage}):`, entries: brief.functions.map((each) => functionEntry(each, full)) },
-    { title: "Clues:", entries: brief.clues.map(clueEntry) },
-  ].map((section) => ({ ...section, shown: 0 }));
+  const title = `Changed functions (${coverage}):`;
+  const entries = brief.functions.map((each) => functionEntry(each, full));
+  const shown = fitting(entries, maxCharacters - [title, ...place].join("\n\n").length);
+  const left = entries.length - shown.length;
+  return [
+    shown.length > 0 && [title, ...shown].join("\n"),
+    left > 0 && `${left} more ${left === 1 ? "entry is" : "entries are"} left out here.`,
+    place.join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
 
-  // The sections take turns, so that a long one cannot crowd out the other.
-  let room = maxCharacters - ROOM_FOR_NOTE - [...place, ...sections.map(({ title }) => title)].join("\n\n").length;
-  for (let turn = 0; sections.some(({ shown }) => shown === turn); turn++) {
-    for (const section of sections) {
-      const entry = section.entries[turn];
-      if (section.shown !== turn || entry === undefined || entry.length >= room) continue;
-      room -= entry.length + 1;
-      section.shown++;
-    }
-  }
-  const blocks = sections.flatMap(({ title, entries, shown }) =>
-    shown ? [title, ...entries.slice(0, shown)].join("\n") : [],
-  );
-  const left = sections.reduce((sum, { entries, shown }) => sum + entries.length - shown, 0);
-  const note = left > 0 ? [`${left} more ${left === 1 ? "entry is" : "entries are"} left out here.`] : [];
-  return [...blocks, ...note, place.join("\n")].join("\n\n").slice(0, maxCharacters);
+/** One that is too long makes way for those after it. */
+function fitting(entries: string[], maxCharacters: number): string[] {
+  let room = maxCharacters - ROOM_FOR_NOTE;
+  return entries.filter(({ length }) => {
+    const fits = length + 2 <= room;
+    if (fits) room -= length + 2;
+    return fits;
+  });
 }
 
 /** As many as fit whole; empty when none does. */
 export function renderCallees(callees: Use[], maxCharacters: number): string {
-  let room = maxCharacters - ROOM_FOR_NOTE;
-  const shown = callees
-    .map(({ path, line, text }) => `${path}:${line}\n${text}`)
-    .filter(({ length }) => {
-      room -= length + 2;
-      return room >= 0;
-    });
+  const entries = callees.map(({ path, line, text }) => `${path}:${line}\n${text}`);
+  const shown = fitting(entries, maxCharacters);
   return shown.length > 0 ? `Unchanged functions that the change calls:\n${fenced(shown.join("\n\n"))}` : "";
 }
 
@@ -61,6 +57,7 @@ function functionEntry(each: ChangedFunction, full: boolean): string {
   ].filter(Boolean);
   const signature = each.signature && each.signature.length > 100 && !full ? "(…)" : (each.signature ?? "");
   const entry = [`- ${each.name}${signature} ${each.path}:${lines}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`];
+  if (hasNewSignature(each)) entry.push(`  was: ${each.name}${clip(each.parent?.signature ?? "", 240)}`);
   const listed = (uses: Use[]): string => {
     const quoted = full ? uses : uses.slice(0, QUOTED_USES);
     const others = indexBy(uses.slice(quoted.length), ({ path }) => [path]);
@@ -77,12 +74,5 @@ function functionEntry(each: ChangedFunction, full: boolean): string {
   if (each.namesakes.length > 0 && (full || each.callers.length === 0))
     entry.push(`  by name only, so perhaps another function:${listed(each.namesakes)}`);
   if (each.tests.length > 0) entry.push(`  tests: ${each.tests.join(", ")}`);
-  return entry.join("\n");
-}
-
-function clueEntry({ kind, path, line, before, after }: Clue): string {
-  const entry = [`- ${kind}: ${path}:${line}${after === undefined ? " (on the parent)" : ""}`];
-  if (before !== undefined) entry.push(`    was: ${before}`);
-  if (after !== undefined) entry.push(`    now: ${after}`);
   return entry.join("\n");
 }

@@ -8,8 +8,7 @@ import type { Hint } from "../git/hints.ts";
 import type { Target } from "../git/target.ts";
 import { countsAsSource } from "../languages/file-roles.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
-import type { Leads, ShownLead } from "../model/lead.ts";
-import { currentLeads } from "../model/lead.ts";
+import { currentLeads, type Leads, type ShownLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
 import { renderBrief, renderCallees } from "./brief.ts";
 import { renderLeads, verifyCommand } from "./leads.ts";
@@ -54,17 +53,7 @@ export function renderStart(view: StartView): { text: string; whole: string } {
   };
 }
 
-export function renderDryRun({
-  target,
-  files,
-  command,
-  notes,
-}: {
-  notes: string[];
-  target: Target;
-  files: ChangedFile[];
-  command: Candidate;
-}): string {
+export function renderDryRun(target: Target, files: ChangedFile[], command: Candidate, notes: string[]): string {
   return [
     `Target: ${target.name}${since(target)}, ${count(files.length, "file")}`,
     clip(fileLines(files), 5000),

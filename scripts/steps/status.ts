@@ -1,25 +1,23 @@
 // Shows each catch's state and history, after downgrading those whose files have changed. It runs nothing.
 
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { realPath } from "../base/authority.ts";
+import { join } from "node:path";
 import { hashFiles } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
-import { badInput } from "../base/stop.ts";
 import { clip, count, oneLine, stepCommand } from "../base/text.ts";
+import { openRepository } from "../git/repository.ts";
 import { type History, NO_HISTORY, watchedFiles, withDowngrades } from "../model/history.ts";
 import { redRemedy } from "../model/red-baseline.ts";
 import type { Started } from "../model/review.ts";
 import { listFolders, openStarted } from "../store/folder.ts";
 import { load, store } from "../store/state.ts";
-import type { Job } from "../worker/job.ts";
-import { BACKGROUND, queued } from "../worker/job.ts";
+import { BACKGROUND, type Job, queued } from "../worker/job.ts";
 import { lockHolder, tryLock } from "../worker/lock.ts";
 import type { Output } from "./step.ts";
 
 const EVENTS_SHOWN = 20;
 
-export function status(path: string | undefined): Output {
+export async function status(path: string | undefined): Promise<Output> {
   if (path === undefined) return openReviews();
   const review = openStarted(path);
   return statusOutput(review, currentHistory(review));
@@ -70,8 +68,8 @@ function runningJob(jobs: Job[]): string | undefined {
   return kinds.find((kind) => !BACKGROUND.includes(kind)) ?? BACKGROUND.find((kind) => kinds.includes(kind));
 }
 
-function openReviews(): Output {
-  const root = repositoryAround(realPath(process.cwd()));
+async function openReviews(): Promise<Output> {
+  const { root } = await openRepository(process.cwd());
   const reviews = listFolders().flatMap((folder) => {
     const marker = load(folder, "review");
     return marker?.repo === root
@@ -87,15 +85,4 @@ function openReviews(): Output {
     `Next: ${reviews.length ? `${stepCommand("status")} REVIEW, or discard REVIEW` : stepCommand("start")}`,
   ];
   return { json: { reviews, findings: [], events: [] }, text: lines.join("\n") };
-}
-
-/** Found without git, whose start-up would double this step's time. */
-function repositoryAround(folder: string): string {
-  if (existsSync(join(folder, ".git"))) return folder;
-  if (dirname(folder) !== folder) return repositoryAround(dirname(folder));
-  throw badInput(
-    "no-repository",
-    `${process.cwd()} is not in a git working tree.`,
-    "Run this inside a repository, or name a review.",
-  );
 }

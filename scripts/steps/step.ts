@@ -24,7 +24,7 @@ export const GRANTS = {
   reproduce: { write: ["review"], run: ["ps", "worker"] },
   recheck: { write: ["review"], run: ["ps", "worker"] },
   report: { write: ["review"], run: ["ps", "worker"] },
-  status: { write: ["review"], run: ["ps"] },
+  status: { write: ["review"], run: ["git", "ps"] },
   save: { write: ["review", "saved-test", "cache"], run: ["git", "git-stage", "ps", "worker"] },
   discard: { write: ["review", "cache"], run: ["ps", "worker"] },
   doctor: { write: [], run: ["git", "just-dump", "sandbox"] },

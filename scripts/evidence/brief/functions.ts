@@ -18,7 +18,19 @@ export interface Use {
   text: string;
 }
 
-export interface ChangedFunction extends Span {
+interface Users {
+  /** The first few of `callerCount`. */
+  callers: Use[];
+  callerCount: number;
+  /** Calls of the same name that no import leads to. Only for methods, and where imports are not understood. */
+  namesakes: Use[];
+  /** Existing test files that import and name it. */
+  tests: string[];
+}
+
+const NO_USERS: Users = { callers: [], callerCount: 0, namesakes: [], tests: [] };
+
+export interface ChangedFunction extends Span, Users {
   name: string;
   /** The word that a caller writes; empty when there is none. */
   word: string;
@@ -27,13 +39,6 @@ export interface ChangedFunction extends Span {
   changedLines: number;
   signature?: string;
   parent?: Span & { signature?: string };
-  /** The first few of `callerCount`. */
-  callers: Use[];
-  callerCount: number;
-  /** Calls of the same name that no import leads to. Only for methods, and where imports are not understood. */
-  namesakes: Use[];
-  /** Existing test files that import and name it. */
-  tests: string[];
   /** Of its lines on the parent, under the parent's suite. Absent when not measured. */
   coverage?: { hit: number; total: number };
 }
@@ -47,18 +52,8 @@ export async function changedFunctions(file: FileDiff, texts: Texts): Promise<Ch
   const diff = await declaredOn("diff", file, texts);
   const parentPath = file.oldPath ?? file.path;
   const changed = new Map<string, ChangedFunction>();
-  const count = (
-    key: string,
-    create: () => Omit<ChangedFunction, "changedLines" | "callers" | "callerCount" | "namesakes" | "tests">,
-  ): ChangedFunction => {
-    const entry = changed.get(key) ?? {
-      ...create(),
-      changedLines: 0,
-      callers: [],
-      callerCount: 0,
-      namesakes: [],
-      tests: [],
-    };
+  const count = (key: string, found: Omit<ChangedFunction, "changedLines" | keyof Users>): ChangedFunction => {
+    const entry = changed.get(key) ?? { ...found, ...NO_USERS, changedLines: 0 };
     changed.set(key, entry);
     entry.changedLines++;
     return entry;
@@ -73,23 +68,23 @@ export async function changedFunctions(file: FileDiff, texts: Texts): Promise<Ch
         const other = counterpart(inner, functions, others);
         const [before, now] = side === "parent" ? [inner, other] : [other, inner];
         const { name, word, from, to, signature } = now ?? inner;
-        count(`${name} ${Boolean(now)} ${from}`, () => ({
+        count(`${name} ${Boolean(now)} ${from}`, {
           ...{ name, word, from, to, signature },
           path: now ? file.path : parentPath,
           status: !now ? "removed" : before ? "modified" : "added",
           parent: before && { path: parentPath, from: before.from, to: before.to, signature: before.signature },
-        }));
+        });
       } else {
         const context = parent && diff ? "" : hunk.context.trim().slice(0, 100);
         const gone = file.status === "deleted";
         const at = gone || side === "diff" ? line : Math.max(1, hunk.diffLine);
-        const entry = count(context, () => ({
+        const entry = count(context, {
           name: context || TOP_LEVEL,
           word:
             /(?:def|function|fun|func|fn|sub) (?:self\.)?(\w+)|(\w+) ?\(/.exec(context)?.slice(1).find(Boolean) ?? "",
           ...{ path: file.path, from: at, to: at },
           status: gone ? "removed" : file.status === "added" ? "added" : "modified",
-        }));
+        });
         entry.to = Math.max(entry.to, at);
         if (context && side === "parent")
           entry.parent = { path: parentPath, from: entry.parent?.from ?? line, to: line };

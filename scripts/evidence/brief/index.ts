@@ -18,7 +18,7 @@ import { type Place, placeForTests } from "./neighbour.ts";
 import { type Patch, patchOf } from "./patches.ts";
 import { scriptsLoading } from "./scripts.ts";
 
-export type { ChangedFunction, Clue };
+export type { ChangedFunction };
 
 export interface BriefInput {
   files: FileDiff[];
@@ -77,16 +77,16 @@ export async function readBrief(
 }
 
 export async function buildBrief({ files, texts, graph, runners }: BriefInput): Promise<Brief> {
-  const perFile: { functions: ChangedFunction[]; clues: Clue[]; patches: Patch[] }[] = [];
+  const [functions, clues, patches]: [ChangedFunction[], Clue[], Patch[]] = [[], [], []];
   let room = PARSED_CHARACTERS;
   for (const file of files.filter(isReadable)) {
     const own = texts.get(file) ?? {};
-    const functions = countsAsSource(file) ? await changedFunctions(file, room > 0 ? own : {}) : [];
-    if (functions.length > 0) room -= (own.parent?.length ?? 0) + (own.diff?.length ?? 0);
-    const patches = file.hunks.length > 0 ? [patchOf(file, own.diff, functions)] : [];
-    perFile.push({ functions, clues: cluesIn(file, functions), patches });
+    const changed = countsAsSource(file) ? await changedFunctions(file, room > 0 ? own : {}) : [];
+    if (changed.length > 0) room -= (own.parent?.length ?? 0) + (own.diff?.length ?? 0);
+    functions.push(...changed);
+    clues.push(...cluesIn(file, changed));
+    if (file.hunks.length > 0) patches.push(patchOf(file, own.diff, changed));
   }
-  const functions = perFile.flatMap((each) => each.functions);
   functions.sort((one, other) => interest(other) - interest(one) || other.changedLines - one.changedLines);
 
   addUses(functions, graph);
@@ -97,9 +97,9 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   const place = placeForTests({ source, graph, functions, runners: await runners() });
   return {
     functions,
-    clues: perFile.flatMap((each) => each.clues),
+    clues,
     callees,
-    patches: perFile.flatMap((each) => each.patches).sort((one, other) => other.risk - one.risk),
+    patches: patches.sort((one, other) => other.risk - one.risk),
     programs: [],
     scripts: scriptsLoading(
       files.filter(countsAsSource).map(({ path }) => path),

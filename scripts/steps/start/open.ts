@@ -45,7 +45,7 @@ export async function withNewReview(
       const notes = wordNotes(request.notes);
       return {
         json: { ...summaryOf(request), review: null, baseline: "skipped", notes },
-        text: renderDryRun({ ...request, notes }),
+        text: renderDryRun(request.target, request.files, request.command, notes),
       };
     }
     await sweep();

@@ -4,8 +4,8 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isInside, realPath } from "../../base/authority.ts";
 import type { Env } from "../../base/command.ts";
-import { findSandbox } from "../../base/sandbox.ts";
-import { badInput } from "../../base/stop.ts";
+import { findSandbox, sandboxAdvice } from "../../base/sandbox.ts";
+import { badInput, Stop } from "../../base/stop.ts";
 import { chooseCommand } from "../../command/choose-command.ts";
 import type { Candidate } from "../../command/declared-command.ts";
 import { readImportGraph } from "../../evidence/import-graph.ts";
@@ -18,12 +18,10 @@ import { namesPullRequest } from "../../git/pull-request.ts";
 import { resolveTarget, type Target } from "../../git/target.ts";
 import { looksGenerated } from "../../languages/file-roles.ts";
 import type { FileDiff } from "../../model/change.ts";
-import type { Note } from "../../model/note.ts";
-import { noteOn } from "../../model/note.ts";
+import { type Note, noteOn } from "../../model/note.ts";
 import { wordNotes } from "../../render/notes.ts";
 import { keptSnapshot, savedTests } from "../../store/cache.ts";
 import type { Waiting } from "../step.ts";
-import { refuseUnsandboxed } from "./foreign-code.ts";
 import { guardDatabase } from "./shared-database.ts";
 import { guardSize } from "./size-guard.ts";
 
@@ -72,8 +70,14 @@ export async function resolveRequest(
 ): Promise<Request> {
   const { root } = privateRepo.repository;
   const paths = (options.path ?? []).map((path) => fromRoot(root, path));
-  if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox())
-    refuseUnsandboxed(asked);
+  if (asked && namesPullRequest(asked) && options.sandbox && !options.dryRun && !findSandbox()) {
+    throw new Stop("needsDecision", {
+      code: "no-sandbox",
+      message: `${asked} is someone else's code, and no sandbox works on this machine, so it would run with all of the user's rights.`,
+      hint: `Nothing was fetched or run. Ask the user whether they trust it, and only then run start again with --no-sandbox. ${sandboxAdvice()}`,
+      choices: ["--no-sandbox"],
+    });
+  }
   const target = await resolveTarget(
     privateRepo,
     asked,

@@ -60,11 +60,10 @@ export async function guardDatabase(
   const tracked = run.changed.some(isMigration) ? await listFiles(privateRepo, commit) : [];
   const shared = sharedDatabase({ ...run, root: privateRepo.repository.root, tracked });
   if (!shared) return { isShared: isAllowed, notes: [] };
-  if (!isAllowed) refuseSharing(shared);
-  return {
-    isShared: true,
-    notes: [noteOf(shared)],
-  };
+  const names = shared.settings.map(({ variable, source }) => (variable ? `${variable} in ${source}` : source));
+  const notes: Note[] = [{ code: "database-shared", migration: shared.migration, names }];
+  if (!isAllowed) refuseSharing(shared, notes);
+  return { isShared: true, notes };
 }
 
 export function sharedDatabase({ root, changed, tracked, test, env }: Run): SharedDatabase | undefined {
@@ -117,18 +116,13 @@ function isDatabase(name: string, value: string, countsHost: boolean): boolean {
   return value !== "" && !isFile && (NAMES_DATABASE.test(name) || (countsHost && NAMES_SERVER.test(name)));
 }
 
-function noteOf({ migration, settings }: SharedDatabase): Note {
-  const names = settings.map(({ variable, source }) => (variable ? `${variable} in ${source}` : source));
-  return { code: "database-shared", migration, names };
-}
-
-function refuseSharing(shared: SharedDatabase): never {
+function refuseSharing(shared: SharedDatabase, notes: Note[]): never {
   const all = [...new Set(shared.settings.flatMap(({ variable }) => variable ?? []))];
   const names = all.filter((name) => !NAMES_SERVER.test(name));
   const flags = (names.length > 0 ? names : ["NAME"]).map((name) => `--env ${name}=...{side}...`);
   throw new Stop("needsDecision", {
     code: "shared-database",
-    message: `${wordNotes([noteOf(shared)]).join()} The tests could migrate it for good.`,
+    message: `${wordNotes(notes).join()} The tests could migrate it for good.`,
     hint: "Nothing was run. Ask the user, then run start again: with a database for each side, where {side} becomes parent or diff (--setup can create them), or with --shared-services if that database is disposable.",
     choices: [flags.join(" "), "--shared-services"],
   });
