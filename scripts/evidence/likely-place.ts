@@ -3,6 +3,8 @@
 import { escapeRegExp } from "../base/text.ts";
 import { countsAsSource, isTestFile } from "../languages/file-roles.ts";
 import type { Place } from "../model/lead.ts";
+import { changedLinesRun } from "../model/line-coverage.ts";
+import type { Coverage } from "../model/outcome.ts";
 import type { ReviewedFile } from "../model/review.ts";
 
 const ONE_EDIT_LINES = 3;
@@ -18,16 +20,29 @@ export function suspicion(file: ReviewedFile, text: string): number {
 const isChanged = ({ spans }: ReviewedFile, line: number): boolean =>
   spans.some(({ diff: [from, length] }) => line >= from && line < from + Math.max(1, length));
 
-/** `text` is a failure with its stack. `linesRun` are changed lines that the case ran, the most telling first. */
-export function likelyPlace(files: ReviewedFile[], text: string, linesRun: string[] = []): Place {
-  const sorted = files.toSorted((one, other) => suspicion(other, text) - suspicion(one, text));
+export interface Ran {
+  /** The changed lines that the case ran by itself, the most telling first. */
+  lines?: string[];
+  /** That of the whole script. */
+  coverage?: Coverage;
+}
+
+/** `text` is a failure with its stack. */
+export function likelyPlace(files: ReviewedFile[], text: string, { lines = [], coverage = {} }: Ran = {}): Place {
+  // A file that ran comes before one that was not measured, and that before one that did not run.
+  const ran = ({ path }: ReviewedFile): number => (coverage[path] ? (coverage[path].hit.length > 0 ? 1 : -1) : 0);
+  const sorted = files.toSorted((one, other) => ran(other) - ran(one) || suspicion(other, text) - suspicion(one, text));
   for (const file of sorted.filter(countsAsSource)) {
     const frames = text.matchAll(new RegExp(`(?<![\\w.-])${escapeRegExp(file.path)}(?::|", line )(\\d+)`, "g"));
     const line = [...frames].map(([, number]) => Number(number)).find((each) => isChanged(file, each));
     if (line) return { location: `${file.path}:${line}`, locatedBy: "stack" };
   }
-  const ran = linesRun.find((place) => files.some(({ path }) => place.startsWith(`${path}:`)));
-  if (ran) return { location: ran, locatedBy: "guess" };
+  const own = lines.find((place) => files.some(({ path }) => place.startsWith(`${path}:`)));
+  if (own) return { location: own, locatedBy: "guess" };
+  const reached = sorted.flatMap((file) =>
+    file.spans.flatMap((span) => changedLinesRun([{ ...file, spans: [span] }], coverage).slice(0, 1)),
+  );
+  if (reached[0]) return { location: reached[0], locatedBy: "guess", ...(reached[1] && { fileOnly: true }) };
   const best = sorted[0] as ReviewedFile;
   const location = `${best.path}:${Math.max(1, best.spans[0]?.diff[0] ?? 1)}`;
   const isAlone = sorted.filter(countsAsSource).length === 1 && isOneEdit(best);

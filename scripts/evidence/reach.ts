@@ -3,7 +3,7 @@
 import { readBytes } from "../base/read.ts";
 import { isProductFile } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
-import { isChangedLine, mergeCoverage } from "../model/line-coverage.ts";
+import { changedLinesRun, isChangedLine, mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage } from "../model/outcome.ts";
 import type { Review, ReviewedFile } from "../model/review.ts";
 import { load } from "../store/state.ts";
@@ -21,7 +21,7 @@ export function measurable(files: ReviewedFile[]): ReviewedFile[] {
 
 /** Whether a run was measured to reach a changed line of the tree's own files. */
 export function ranChangedLine(files: ReviewedFile[], coverage: Coverage = {}): boolean {
-  return files.some((file) => coverage[file.path]?.hit.some((line) => isChangedLine(file, line)));
+  return changedLinesRun(files, coverage).length > 0;
 }
 
 /** Puts first, for each case, the lines that the fewest equal cases ran, and then the fewest of all. */
@@ -49,7 +49,7 @@ export interface Reach {
   ranges: Unreached[];
   /** Of the changed lines with code in the files that were measured. */
   changedLines: { ran: number; total: number };
-  /** Changed source files for which no run gave coverage. */
+  /** Changed source files for which no run gave coverage, or only with a gap. */
   notMeasured: string[];
 }
 
@@ -57,9 +57,10 @@ export interface Reach {
 export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
   const coverage = mergeCoverage([ofTests, ...(load(review.folder, "probes") ?? []).map((each) => each.coverage)]);
   const reach: Reach = { ranges: [], changedLines: { ran: 0, total: 0 }, notMeasured: [] };
-  for (const { path: file, spans } of measurable(review.files)) {
+  for (const changed of measurable(review.files)) {
+    const { path: file, spans } = changed;
     const measured = coverage?.[file];
-    if (!measured) {
+    if (!measured || (measured.hasGap && measured.missed.some((line) => isChangedLine(changed, line)))) {
       reach.notMeasured.push(file);
       continue;
     }

@@ -6,6 +6,7 @@ import { hash } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { noVerdict } from "../base/stop.ts";
 import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts";
+import type { Ran } from "../evidence/likely-place.ts";
 import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
 import { linesRunBy, storeProbeLeads } from "../evidence/probe-leads.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
@@ -113,7 +114,7 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       const run = await runScript(job, review.trees.diff, script, { ...confined, overlay });
       return suspects.filter(({ label }) => outcomeOfCase(caseOf(label), run, runs.parent).status === "passed");
     };
-    const linesOf = ({ label }: Difference): string[] | undefined => linesRunBy(runs.diff, label);
+    const linesOf = ({ label }: Difference): Ran => linesRunBy(runs.diff, label);
     const found = await findCauses(job, {
       symptoms: all,
       textOf: ({ diff }) => diff,

@@ -60,6 +60,8 @@ export interface MeterRequest {
   /** The language's changed sources, and those of them to measure in this run, which may be none. */
   changed: string[];
   cover: string[];
+  /** The changed lines of one of them. */
+  linesOf(path: string): number[];
   /** Whether the tree's build outputs were made from its own sources. */
   isBuilt: boolean;
 }
@@ -89,6 +91,8 @@ export interface CommandLine {
 export interface Program {
   name: string;
   start: string;
+  /** Runs in the same shell, each time before `start`. */
+  before?: string;
   /** What to tell the agent of it, if not `start`. */
   shown?: string;
   /** Runs before the cases that name the program. */

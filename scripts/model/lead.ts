@@ -20,7 +20,7 @@ export interface Place {
   /** As file:line. */
   location: string;
   locatedBy: (typeof LOCATED_BY)[number];
-  /** The line is only the file's first changed one, so text leaves it out. */
+  /** The line is only the first of several that may be to blame, so text leaves it out. */
   fileOnly?: boolean;
 }
 

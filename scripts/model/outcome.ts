@@ -25,8 +25,11 @@ export type Outcome =
   | { status: "skipped" }
   | { status: "absent"; reason: string };
 
-/** Line numbers that did and did not run, by path from the tree's root. A file not listed was not measured. */
-export type Coverage = Record<string, { hit: number[]; missed: number[] }>;
+/**
+ * Line numbers that did and did not run, by path from the tree's root. A file not listed was not measured. With `hasGap`
+ * some process went unwatched, so a missed line may have run.
+ */
+export type Coverage = Record<string, { hit: number[]; missed: number[]; hasGap?: boolean }>;
 
 /** A test of the user's own suite that failed. */
 export interface SuiteFailure {

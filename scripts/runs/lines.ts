@@ -2,9 +2,10 @@
 
 import { isProductFile } from "../languages/file-roles.ts";
 import type { Measured } from "../languages/language.ts";
+import { indexBy } from "../languages/links.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
-import { isChangedLine, mergeCoverage } from "../model/line-coverage.ts";
+import { changedLinesRun, mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage } from "../model/outcome.ts";
 import type { ReviewedFile } from "../model/review.ts";
 import { withEnv } from "./context.ts";
@@ -15,32 +16,37 @@ export interface Measuring {
   read(labelOf: (key: string) => string): Promise<{ coverage?: Coverage; linesRun?: Record<string, string[]> }>;
 }
 
+const merged = (parts: Measured[]): Coverage | undefined => mergeCoverage(parts.map(({ coverage }) => coverage));
+
 /** Every run gets the same variables, also one with nothing to `cover`, so that no case can tell them apart. */
 export function measuring(
   plain: RunContext,
   files: ReviewedFile[],
   { folder, cover = [], isBuilt }: { folder: string; cover?: string[]; isBuilt: boolean },
 ): Measuring {
+  const linesOf = (path: string): number[] =>
+    (files.find((file) => file.path === path)?.spans ?? []).flatMap(({ diff: [from, length] }) =>
+      Array.from({ length }, (_, at) => from + at),
+    );
   const meters = LANGUAGES.flatMap(({ source, meter }) => {
     const own = (paths: string[]): string[] => paths.filter((path) => source.test(path) && isProductFile(path));
     const changed = own(files.map(({ path }) => path));
-    return meter && changed.length > 0 ? meter({ context: plain, folder, changed, cover: own(cover), isBuilt }) : [];
+    return meter && changed.length > 0
+      ? meter({ context: plain, folder, changed, cover: own(cover), linesOf, isBuilt })
+      : [];
   });
   return {
     context: withEnv(plain, Object.assign({}, ...meters.map(({ env }) => env))),
     async read(labelOf) {
       if (cover.length === 0) return {};
       const parts: Measured[] = (await Promise.all(meters.map((each) => each.read()))).flat();
-      const byLabel = new Map<string, string[]>();
-      for (const { label: key, coverage } of parts) {
-        if (key === undefined) continue;
-        const lines = files.flatMap((file) =>
-          (coverage[file.path]?.hit ?? []).filter((at) => isChangedLine(file, at)).map((at) => `${file.path}:${at}`),
-        );
+      const cases = indexBy(parts, ({ label }) => (label === undefined ? [] : [label]));
+      const linesRun: Record<string, string[]> = Object.create(null);
+      for (const [key, own] of cases) {
         const label = labelOf(key);
-        byLabel.set(label, [...new Set([...(byLabel.get(label) ?? []), ...lines])]);
+        linesRun[label] = [...new Set([...(linesRun[label] ?? []), ...changedLinesRun(files, merged(own))])];
       }
-      return { coverage: mergeCoverage(parts.map(({ coverage }) => coverage)), linesRun: Object.fromEntries(byLabel) };
+      return { coverage: merged(parts), linesRun };
     },
   };
 }

@@ -53,8 +53,8 @@ export function shellCommand(context: RunContext, path: string, source: ProbeSou
   const programs = programsIn(tree, folders).filter(({ name }) =>
     new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`).test(source.code),
   );
-  for (const { name, start } of programs)
-    writeFile(join(bin, name), `#!/bin/sh\nexec ${start} "$@"\n`, { mode: 0o755 });
+  for (const { name, start, before = "" } of programs)
+    writeFile(join(bin, name), `#!/bin/sh\n${before}\nexec ${start} "$@"\n`, { mode: 0o755 });
   const env: Env = { ...context.env };
   for (const { env: more } of partsOf("commandLine"))
     Object.assign(env, more({ ...context, env }, source, env.HOME ?? homedir()));

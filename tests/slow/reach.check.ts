@@ -104,6 +104,20 @@ test("cases run in unittest, a test that fails is a warning, and a Python child'
   assert.deepEqual(places(await probe("c.sh", `jit_case negative 'python3 -c "import fee; fee.fee(-1)"'`)), []);
 });
 
+test("a long Python script is measured to its end, and one with an unwatched child lists no line", async () => {
+  const { probe } = await started("python3 -c 0", { "fee.py": pythonFee(2) }, { "fee.py": pythonFee(3) });
+  const long = dedent`
+    from jit_probe import probe
+    from fee import fee
+    for _ in range(2_100_000): (lambda: 0)()
+    probe("one", lambda: fee(1))
+  `;
+  assert.deepEqual(places(await probe("p.py", long)), ["fee.py:4-4"]);
+  const child = `import subprocess, sys\nsubprocess.run([sys.executable, "-E", "-c", "import fee; fee.fee(-1)"])`;
+  const unwatched = await probe("q.py", `${child}\nimport fee, jit_probe\njit_probe.probe("none", int)`);
+  assert.deepEqual([places(unwatched), unwatched.notMeasured], [[], ["fee.py"]]);
+});
+
 const goFee = (n) => dedent`
   package fee
 
@@ -129,4 +143,23 @@ test("Go's lines count in the runner and in a compiled program", needs("go"), as
   assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5"]]);
   const shell = await probe("c.sh", "jit_case negative tool");
   assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], []]);
+});
+
+test("a Go case is located by the lines that it ran, never in a file that did not run", needs("go"), async () => {
+  const main = dedent`
+    package main
+    import "os"
+    func main() { println(map[string]func() int{"b": b, "c": c}[os.Args[1]]()) }
+  `;
+  const sources = (n) =>
+    Object.fromEntries(["a", "b", "c"].map((f) => [`${f}.go`, `package main\nfunc ${f}() int {\nreturn ${n}\n}\n`]));
+  const files = { "go.mod": "module example.com/tool\ngo 1.21\n", "main.go": main, ...sources(1) };
+  const { repo, review } = await started("go test ./...", files, sources(2));
+  const input = "jit_case one 'tool c'\njit_case two 'tool b'";
+  const { leads } = await repo.json(["probe", review, "c.sh", "--stdin"], { input });
+  await repo.run(["discard", review]);
+  assert.deepEqual(
+    leads.filter(({ kind }) => kind === "probe").map(({ location }) => location),
+    ["c.go:3", "b.go:3"],
+  );
 });

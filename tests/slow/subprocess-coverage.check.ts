@@ -41,14 +41,18 @@ for (const runner of ["node", "mocha", "jest", "vitest"])
     },
   );
 
-test("pytest measures a subprocess, unless it was killed or started without our hook", needs("pytest"), async () => {
-  const cli = ["cli.py", "import os, sys\nif sys.argv[1:]:\n    os.kill(os.getpid(), 9)\nprint(1)\n"];
-  const missed = (args) =>
-    missedLines("pytest", cli, [
-      "test_a.py",
-      `import subprocess, sys\ndef test_runs():\n    subprocess.run(${args})\n`,
-    ]);
-  assert.deepEqual(await missed('[sys.executable, "cli.py"]'), [3]);
-  assert.equal(await missed('[sys.executable, "cli.py", "kill"]'), undefined);
-  assert.equal(await missed('[sys.executable, "cli.py"], env={}'), undefined);
-});
+test(
+  "pytest measures a subprocess, also a killed one, unless it started without our hook",
+  needs("pytest"),
+  async () => {
+    const cli = ["cli.py", "import os, sys\nif sys.argv[1:]:\n    os.kill(os.getpid(), 9)\nprint(1)\n"];
+    const missed = (args) =>
+      missedLines("pytest", cli, [
+        "test_a.py",
+        `import subprocess, sys\ndef test_runs():\n    subprocess.run(${args})\n`,
+      ]);
+    assert.deepEqual(await missed('[sys.executable, "cli.py"]'), [3]);
+    assert.deepEqual(await missed('[sys.executable, "cli.py", "kill"]'), [4]);
+    assert.equal(await missed('[sys.executable, "cli.py"], env={}'), undefined);
+  },
+);

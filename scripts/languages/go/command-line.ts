@@ -7,6 +7,10 @@ import { quote } from "../../base/text.ts";
 import { inTree } from "../conventions.ts";
 import type { CommandLine } from "../language.ts";
 
+/** Gives each case a folder of its own for the lines that it runs. */
+const RECORD_APART =
+  '[ -z "$JIT_GO_LINES" ] || { export GOCOVERDIR="$JIT_GO_LINES/case-$JIT_CASE"; command -p mkdir -p "$GOCOVERDIR"; }';
+
 export const commandLine: CommandLine = {
   programs(root, folder) {
     const cwd = join(root, folder);
@@ -21,7 +25,7 @@ export const commandLine: CommandLine = {
         // A program records its lines only if its main package is among those that are measured.
         const cover = `\${JIT_GO_COVER:+"$JIT_GO_COVER",${quote(`./${own}`)}}`;
         const compile = `cd ${inTree(folder)} && go build -buildvcs=false ${cover} -o ${binary} ${quote(`./${own}`)}`;
-        return { name, start: binary, shown: posix.join(folder, own), compile };
+        return { name, start: binary, before: RECORD_APART, shown: posix.join(folder, own), compile };
       });
   },
   env({ env }, _, home) {

@@ -1,12 +1,16 @@
 // Reads Go's cover profile, which names files by import path.
 
-import { dirname, join, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { pathsIn } from "../../base/disk.ts";
 import { readBytes, readText } from "../../base/read.ts";
 import { linesThat, mergeCoverage, neverLoaded } from "../../model/line-coverage.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import type { Meter, MeterRequest } from "../language.ts";
 import { fromRoot, nearestWith } from "../units.ts";
+
+/** Starting `go` takes longer than the tool does, so it is asked once where the tool is. The first call builds it. */
+const TO_PROFILES = `go tool covdata textfmt -i="$1" -o="$1/cover.out" && shift && [ $# -gt 0 ] && tool=$(go tool -n covdata) &&
+  for each; do "$tool" textfmt -i="$each" -o="$each/cover.out"; done`;
 
 /** The Go sources among these paths, by the names that a profile gives them. */
 export function importNames(tree: string, paths: string[]): Map<string, string> {
@@ -19,29 +23,32 @@ export function importNames(tree: string, paths: string[]): Map<string, string> 
   return names;
 }
 
-export function parseProfile(profile: string, names: Map<string, string>): Coverage {
+export function readProfile(file: string, names: Map<string, string>): Coverage | undefined {
+  const profile = readBytes(file)?.toString();
+  if (!profile) return undefined;
   const blocks = [...profile.matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)$/gm)];
   const parts = blocks.map(([, name = "", first, last, count]) => {
     const path = names.get(name);
     const lines = Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => Number(first) + at);
     return path ? linesThat(count !== "0", path, lines) : undefined;
   });
-  return mergeCoverage([...parts, neverLoaded([...names.values()])]) ?? {};
+  return mergeCoverage([...parts, neverLoaded([...names.values()])]);
 }
 
 /** Programs are compiled with `-cover` in every run, so the sides behave alike and the build cache serves them all. */
 export function meter({ context, folder, changed, cover }: MeterRequest): Meter {
   const packages = new Set([...importNames(context.tree, changed).keys()].map(posix.dirname));
-  const profile = join(folder, "cover.out");
   const read: Meter["read"] = async () => {
-    if (pathsIn(folder).some((path) => path.includes("covcounters.")))
-      await context.exec({
-        argv: ["go", "tool", "covdata", "textfmt", `-i=${folder}`, `-o=${profile}`],
-        cwd: context.tree,
-        role: "support",
-      });
-    const text = readBytes(profile)?.toString();
-    return text ? [{ coverage: parseProfile(text, importNames(context.tree, cover)) }] : [];
+    const folders = [folder, ...pathsIn(folder).filter((path) => basename(path).startsWith("case-"))];
+    const counted = folders.filter((each) => pathsIn(each).some((path) => path.includes("covcounters.")));
+    if (counted.length > 0)
+      await context.exec({ argv: ["sh", "-c", TO_PROFILES, "sh", ...counted], cwd: context.tree, role: "support" });
+    const names = importNames(context.tree, cover);
+    return folders.flatMap((each) => {
+      const coverage = readProfile(join(each, "cover.out"), names);
+      return coverage ? { label: each === folder ? undefined : /\d+$/.exec(each)?.[0], coverage } : [];
+    });
   };
-  return { env: { GOCOVERDIR: folder, JIT_GO_COVER: `-coverpkg=${[...packages].join(",")}` }, read };
+  const env = { GOCOVERDIR: folder, JIT_GO_LINES: folder, JIT_GO_COVER: `-coverpkg=${[...packages].join(",")}` };
+  return { env, read };
 }

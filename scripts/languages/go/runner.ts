@@ -10,11 +10,11 @@ import { names, programName, sift, valuesOf } from "../../command/arguments.ts";
 import { NO_TESTS } from "../../formats/failure.ts";
 import { blame, type CompileError, neverRan } from "../../formats/outcomes.ts";
 import { passedIn } from "../../formats/summary.ts";
-import type { Coverage, Outcome } from "../../model/outcome.ts";
+import type { Outcome } from "../../model/outcome.ts";
 import type { Request, Runner, RunResults } from "../runner.ts";
 import { fromRoot, runByUnit } from "../units.ts";
 import { goOutcome, parseGoRun } from "./events.ts";
-import { importNames, parseProfile } from "./profile.ts";
+import { importNames, readProfile } from "./profile.ts";
 
 const KEPT_VALUED = names(`-tags -timeout -ldflags -gcflags -asmflags -gccgoflags -mod -modfile -overlay -exec -toolexec
   -compiler -buildmode -installsuffix -pgo -pkgdir -cpu -p`);
@@ -147,10 +147,6 @@ async function runPackage(request: Request, folder: string, files: string[]): Pr
   // The profile knows nothing of a program that a test starts.
   const startsPrograms = [...paths, ...others].some((path) => readText(path)?.includes('"os/exec"'));
   return { outcomes, exit, coverage: startsPrograms ? undefined : readProfile(profile, sources) };
-}
-
-function readProfile(path: string, sources: Map<string, string>): Coverage | undefined {
-  return existsSync(path) ? parseProfile(readText(path) ?? "", sources) : undefined;
 }
 
 /** Without `-v` or `-json`, Go names only packages. */

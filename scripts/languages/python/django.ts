@@ -3,7 +3,7 @@
 import { programName, sift, valuesOf } from "../../command/arguments.ts";
 import type { Runner } from "../runner.ts";
 import { afterModule, isPython, runRecorded } from "./events.ts";
-import { observeLines } from "./lines.ts";
+import { observeSuite } from "./lines.ts";
 import { maySelect } from "./selection.ts";
 import { unittest, unittestFailures } from "./unittest.ts";
 
@@ -44,5 +44,5 @@ export const django: Runner = {
   failures: unittestFailures,
   passed: unittest.passed,
   foundNothing: unittest.foundNothing,
-  observeSuite: observeLines,
+  observeSuite,
 };

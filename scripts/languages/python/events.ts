@@ -38,7 +38,7 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
   const events = join(context.scratch(), "events.jsonl");
   const paths = files.map((file) => join(context.tree, file));
   const cover = Object.fromEntries((request.cover ?? []).map((file) => [join(context.tree, file), file]));
-  const observer = await observeLines(request);
+  const observer = observeLines(request);
   const importPath = [invocation.env.PYTHONPATH, (observer?.env ?? context.env).PYTHONPATH, ASSETS];
   const exit = await context.exec({
     argv: [...invocation.prefix, ...argv],

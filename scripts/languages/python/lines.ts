@@ -2,45 +2,62 @@
 
 import { delimiter, join } from "node:path";
 import type { Env } from "../../base/command.ts";
-import { pathsIn } from "../../base/disk.ts";
 import { copy, writeFile } from "../../base/files.ts";
 import { shipped } from "../../base/home.ts";
-import { readJson } from "../../base/read.ts";
-import { mergeCoverage } from "../../model/line-coverage.ts";
+import { readBytes } from "../../base/read.ts";
+import { linesThat, mergeCoverage } from "../../model/line-coverage.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import type { Measured, Meter, MeterRequest } from "../language.ts";
-import type { Request, RunContext } from "../runner.ts";
+import type { Request } from "../runner.ts";
+
+/** Before Python 3.12 every call costs a little, and a whole suite's coverage is not worth slowing it for. */
+const MAX_CALLS_IN_SUITE = 2_000_000;
 
 interface Observer {
   env: Env;
   read(): Coverage | undefined;
 }
 
-export async function observeLines({ context, cover = [] }: Omit<Request, "files">): Promise<Observer | undefined> {
+export function observeLines({ context, cover = [] }: Omit<Request, "files">, maxCalls?: number): Observer | undefined {
   const sources = cover.filter((path) => path.endsWith(".py"));
   if (sources.length === 0) return undefined;
   const folder = context.scratch();
   const read = (): Coverage | undefined => {
-    const processes = recordsIn<Coverage>(folder, ".json");
-    // A process that could not watch to its end leaves null.
-    return processes.every(Boolean) ? mergeCoverage(processes) : undefined;
+    const coverage = mergeCoverage(recordsIn(folder, sources).map((each) => each.coverage));
+    return Object.values(coverage ?? {}).some(({ hasGap }) => hasGap) ? undefined : coverage;
   };
-  return { env: placeHook(context, folder, sources), read };
+  return { env: placeHook({ context, folder, cover: sources, linesOf: () => [] }, maxCalls), read };
 }
 
-export function meter({ context, folder, cover }: MeterRequest): Meter {
-  const read = async (): Promise<Measured[]> => [
-    ...recordsIn<Coverage>(folder, ".json").flatMap((coverage) => (coverage ? { coverage } : [])),
-    ...recordsIn<Measured[]>(folder, ".cases").flatMap((cases) => cases ?? []),
-  ];
-  return { env: placeHook(context, folder, cover), read };
+export const observeSuite = async (request: Omit<Request, "files">): Promise<Observer | undefined> =>
+  observeLines(request, MAX_CALLS_IN_SUITE);
+
+export function meter(request: MeterRequest): Meter {
+  return { env: placeHook(request), read: async () => recordsIn(request.folder, request.cover) };
 }
 
-function placeHook({ tree, env }: RunContext, folder: string, sources: string[]): Env {
+function placeHook(request: Omit<MeterRequest, "changed" | "isBuilt">, maxCalls: number = Infinity): Env {
+  const { context, folder, cover, linesOf } = request;
   copy(shipped("scripts/languages/python/assets/jit_review_lines.py"), join(folder, "sitecustomize.py"));
-  if (sources.length > 0) writeFile(join(folder, "files"), [tree, ...sources].join("\n"));
-  return { PYTHONPATH: [env.PYTHONPATH, folder].filter(Boolean).join(delimiter) };
+  const entries = cover.map((path) => `${linesOf(path).join(" ")}\t${join(context.tree, path)}`);
+  if (cover.length > 0) writeFile(join(folder, "files"), [maxCalls, ...entries].join("\n"));
+  return { PYTHONPATH: [context.env.PYTHONPATH, folder].filter(Boolean).join(delimiter) };
 }
 
-const recordsIn = <T>(folder: string, ending: string): (T | undefined)[] =>
-  pathsIn(folder).flatMap((path) => (path.endsWith(ending) ? [readJson<T>(path)] : []));
+/** An entry of the log is `gap`, or a case's label in hexadecimal, a file's number and lines that ran. */
+function recordsIn(folder: string, sources: string[]): Measured[] {
+  const textOf = (name: string): string | undefined => readBytes(join(folder, name))?.toString();
+  const entries = new Set(textOf("log")?.match(/.+(?=\n)/g));
+  const hasGap = entries.delete("gap");
+  const watched = sources.flatMap((path, number): Measured[] => {
+    const statements = textOf(`${number}.statements`);
+    const missed = statements?.match(/\d+/g)?.map(Number) ?? [];
+    return statements === undefined ? [] : [{ coverage: { [path]: { hit: [], missed, hasGap } } }];
+  });
+  const ran = [...entries].map((entry): Measured => {
+    const [label, number, ...lines] = entry.split(" ");
+    const coverage = linesThat(true, sources[Number(number)] ?? "", lines.map(Number));
+    return { label: label ? Buffer.from(label, "hex").toString() : undefined, coverage };
+  });
+  return [...watched, ...ran];
+}

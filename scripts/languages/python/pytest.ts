@@ -7,7 +7,7 @@ import type { SuiteFailure } from "../../model/outcome.ts";
 import type { Runner } from "../runner.ts";
 import { fromRoot } from "../units.ts";
 import { afterModule, runRecorded } from "./events.ts";
-import { observeLines } from "./lines.ts";
+import { observeSuite } from "./lines.ts";
 import { maySelect } from "./selection.ts";
 
 const NO_TESTS_COLLECTED = 5;
@@ -38,5 +38,5 @@ export const pytest: Runner = {
   passed: passedIn(/^(?:=+ )?(?=\d+ \w.* in [\d.]+s|no tests ran in )(?:.*?(?<passed>\d+) passed)?/gm),
   foundNothing: ({ code, output }) =>
     code === NO_TESTS_COLLECTED || (/^(=+ )?no tests ran in /m.test(output) && !/^ERROR/m.test(output)),
-  observeSuite: observeLines,
+  observeSuite,
 };

@@ -7,7 +7,7 @@ import type { SuiteFailure } from "../../model/outcome.ts";
 import type { Runner } from "../runner.ts";
 import { fileInTree } from "../units.ts";
 import { ASSETS, afterModule, runRecorded } from "./events.ts";
-import { observeLines } from "./lines.ts";
+import { observeSuite } from "./lines.ts";
 import { maySelect } from "./selection.ts";
 
 /** Reads the sections that unittest prints for failures. The outermost frame in a file of the test's module names the file. */
@@ -40,5 +40,5 @@ export const unittest: Runner = {
   failures: unittestFailures,
   passed: passedIn(/^Ran (?<total>\d+) tests? in .*\n+(?:OK|FAILED|NO TESTS RAN)(?: \((?<rest>.*)\))?/gm),
   foundNothing: ({ output }) => /^Ran 0 tests in .*\n+NO TESTS RAN$/m.test(output),
-  observeSuite: observeLines,
+  observeSuite,
 };

@@ -29,10 +29,6 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def save_lines() -> None:
-    getattr(sys, "jit_review_save_lines", lambda: None)()
-
-
 def fork_for(file: str) -> bool:
     """True in a new process that records this file. False in this one, once the other has ended."""
     global _pid
@@ -43,15 +39,13 @@ def fork_for(file: str) -> bool:
         return False
     FILES[:] = [file]
     _pid = _getpid()
-    # Should this file end the process, the lines of the others are still known.
-    save_lines()
     return True
 
 
 def end_process() -> None:
     """Ends a forked process. Tearing down what it inherited is left to the process that set that up."""
     sys.stdout.flush()
-    save_lines()
+    getattr(sys, "jit_review_check_lines", lambda: None)()
     os._exit(0)
 
 

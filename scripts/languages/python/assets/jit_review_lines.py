@@ -8,134 +8,152 @@ from contextlib import suppress
 # Every process loads this file, so it imports nothing for the sake of types.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import ast
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from types import CodeType, FrameType
+    from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-# Before Python 3.12 every call in the process costs a little. Past this many, measuring gives up.
-MAX_EVENTS = 2000000
-MAX_RECORDS = 400
+# Before Python 3.12 a function is traced while it has a watched line yet to run. This bounds a hot loop's cost.
+MAX_LINES = 20000000
+MAX_CASES = 400
+ONLY_SYNTAX_TREE = 1024
 
 
-def monitor(hits: "dict[str, set[int]]") -> "Callable[[], bool]":
+def statements_in(node: "Any") -> "Iterator[range]":
+    """The lines of each statement, without those of its body. Docstrings and declarations compile to nothing."""
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for each in getattr(node, field, []):
+            kind, value = type(each).__name__, type(getattr(each, "value", None)).__name__
+            is_inert = (kind, value) in (("Expr", "Constant"), ("AnnAssign", "NoneType"))
+            if not is_inert and kind not in ("Global", "Nonlocal", "Try", "ExceptHandler", "match_case"):
+                body = getattr(each, "body", None) or [case.pattern for case in getattr(each, "cases", [])]
+                yield range(each.lineno, max(each.lineno + 1, body[0].lineno) if body else each.end_lineno + 1)
+            yield from statements_in(each)
+
+
+def watched(file: str, number: int, changed: "set[int]") -> "list[list[int]]":
+    """The statements with a changed line, or all if none is given. Parsing is slow, so one process does it for all."""
+    path = os.path.join(HERE, "%d.statements" % number)
+    if not os.path.exists(path):
+        with open(file, "rb") as source:
+            text = source.read()
+        code = {at for at, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in (b"", b"#")}
+        # The file's warnings are for the process that imports it to show.
+        with __import__("warnings").catch_warnings(record=True):
+            syntax = compile(text, file, "exec", ONLY_SYNTAX_TREE)
+        every = [sorted(code.intersection(each)) for each in statements_in(syntax)]
+        # A record with no line at all would mean a file that never loaded.
+        found = [each for each in every if not changed or changed.intersection(each)] or every[:1]
+        with open("%s.%d" % (path, os.getpid()), "w") as draft:
+            draft.writelines(" ".join(map(str, each)) + "\n" for each in found)
+        os.replace(draft.name, path)
+    with open(path) as known:
+        return [[*map(int, line.split())] for line in known]
+
+
+def write(label: str, file: str, lines: "set[int]") -> None:
+    """At once, so that a process that is killed loses nothing."""
+    with suppress(OSError):
+        log.write(("%s %d %s\n" % (label, numbers[file], " ".join(map(str, lines)))).encode())
+
+
+def give_up() -> None:
+    with suppress(OSError):
+        log.write(b"gap\n")
+
+
+def ran(file: str, line: int) -> None:
+    left[file] -= statement_at[file][line]
+    write(SHELL_CASE, file, statement_at[file][line])
+
+
+def record(label: "str | None" = None) -> None:
+    """Gives the lines that ran since the last record to the case `label`, and watches them anew."""
+    if next(cases, None) is None:
+        return
+    for file, lines in statement_at.items():
+        if label is not None and len(left[file]) < len(lines):
+            write(label.encode("utf-8", "replace").hex(), file, lines.keys() - left[file])
+        left[file].update(lines)
+    if hasattr(sys, "monitoring"):
+        sys.monitoring.restart_events()
+
+
+def monitor() -> None:
     tool = 4
 
     def on_line(code: "CodeType", line: int) -> object:
-        if code.co_filename in hits:
-            hits[code.co_filename].add(line)
+        if line in left.get(code.co_filename, ()):
+            ran(code.co_filename, line)
         return sys.monitoring.DISABLE
 
     sys.monitoring.use_tool_id(tool, "jit-review")
     sys.monitoring.register_callback(tool, sys.monitoring.events.LINE, on_line)
     sys.monitoring.set_events(tool, sys.monitoring.events.LINE)
-    return lambda: True
+    # Code still runs while Python empties its modules, this one too.
+    atexit.register(sys.monitoring.set_events, tool, 0)
 
 
-def trace(hits: "dict[str, set[int]]") -> "Callable[[], bool]":
+def watched_in(code: "CodeType") -> "set[int]":
+    lines = [code.co_firstlineno]
+    for step in code.co_lnotab[1::2]:
+        lines.append(lines[-1] + step - 256 * (step > 127))
+    # The first line of a function is run by what surrounds it.
+    return statement_at[code.co_filename].keys() & (lines if code.co_name[0] == "<" else lines[1:] or lines)
+
+
+def trace(calls: float) -> None:
     import threading
 
-    left = [MAX_EVENTS]
-
-    def on_event(frame: "FrameType", event: str, argument: object) -> "Callable | None":
-        left[0] -= 1
-        if left[0] < 0:
-            sys.settrace(None)
-            return None
-        lines = hits.get(frame.f_code.co_filename)
-        if lines is None:
-            return None
-        if event == "line":
-            lines.add(frame.f_lineno)
-        return on_event
-
+    room = MAX_LINES
+    # By id, since hashing code is slow. Holding the code keeps its id from being used again.
+    known: "dict[int, tuple[set[int], CodeType]]" = {}
     begun: "list[bool]" = []
 
-    # Tracing would double a runner's start-up, so it waits for the first measured file. When another thread is the
-    # first to run one, the main thread stays untraced and the record is not whole.
+    def on_call(frame: "FrameType", event: str, argument: object) -> "Callable | None":
+        nonlocal calls
+        calls -= 1
+        if calls < 0:
+            sys.settrace(None)
+            give_up()
+        code = frame.f_code
+        if code.co_filename not in left or room < 0:
+            return None
+        if id(code) not in known:
+            known[id(code)] = watched_in(code), code
+        return None if known[id(code)][0].isdisjoint(left[code.co_filename]) else on_line
+
+    def on_line(frame: "FrameType", event: str, argument: object) -> "Callable":
+        nonlocal room
+        room -= 1
+        file = frame.f_code.co_filename
+        if room < 0:
+            frame.f_trace_lines = False
+            give_up()
+        elif event == "line" and frame.f_lineno in left[file]:
+            ran(file, frame.f_lineno)
+            frame.f_trace_lines = not known[id(frame.f_code)][0].isdisjoint(left[file])
+        return on_line
+
+    # Tracing would double a runner's start-up, so it waits for the first measured file.
     def on_audit(event: str, arguments: tuple) -> None:
-        if event == "exec" and not begun and getattr(arguments[0], "co_filename", None) in hits:
+        if event == "exec" and not begun and getattr(arguments[0], "co_filename", None) in left:
             begun.append(True)
-            # coverage.py and debuggers take the hook for themselves.
+            # coverage.py and debuggers take the hook for themselves, and only the main thread can trace itself.
             if sys.gettrace() is None:
-                sys.settrace(on_event)
+                sys.settrace(on_call)
+            else:
+                give_up()
 
-    def is_whole() -> bool:
-        is_ours = sys.gettrace() is on_event and "coverage.collector" not in sys.modules
-        return not begun or (left[0] >= 0 and is_ours)
+    def check() -> None:
+        if begun and (sys.gettrace() is not on_call or "coverage.collector" in sys.modules):
+            give_up()
+        sys.settrace(None)
 
-    threading.settrace(on_event)
+    threading.settrace(on_call)
     sys.addaudithook(on_audit)
-    return is_whole
-
-
-def statements(file: str, number: int) -> list:
-    """The lines of each statement. Parsing is slow, so the first process does it for all."""
-    import json
-
-    with suppress(OSError, ValueError), open(os.path.join(HERE, "%d.statements" % number)) as known:
-        return json.load(known)
-    import ast
-
-    with open(file, "rb") as source:
-        text = source.read()
-    code = {at for at, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in (b"", b"#")}
-    nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt) and not is_inert(node)]
-    found = [sorted(code.intersection(range(node.lineno, last_own_line(node) + 1))) for node in nodes]
-    write(number, json.dumps(found), "statements")
-    return found
-
-
-def is_inert(node: "ast.stmt") -> bool:
-    """Docstrings and declarations compile to nothing."""
-    kind, value = type(node).__name__, getattr(node, "value", None)
-    if kind == "Expr":
-        return type(value).__name__ in ("Constant", "Str", "Ellipsis")
-    return kind in ("Global", "Nonlocal", "Try") or (kind == "AnnAssign" and value is None)
-
-
-def last_own_line(node: "ast.stmt") -> int:
-    body = getattr(node, "body", None) or [case.pattern for case in getattr(node, "cases", [])]
-    return max(node.lineno, body[0].lineno - 1) if body else getattr(node, "end_lineno", node.lineno)
-
-
-def record(label: object = None) -> None:
-    """Puts aside the lines that ran since the last record, which are those of the case `label`."""
-    records.append((label, {file: set(lines) for file, lines in hits.items()}))
-    for lines in hits.values():
-        lines.clear()
-    if hasattr(sys, "monitoring"):
-        sys.monitoring.restart_events()
-
-
-def widened(spans: list, lines: set) -> list:
-    return sorted({line for span in spans if not lines.isdisjoint(span) for line in span})
-
-
-def save(is_whole: "Callable[[], bool]") -> None:
-    with suppress(Exception):
-        import json
-
-        if not is_whole():
-            return
-        record(os.environ.get("JIT_CASE"))
-        coverage, cases = {}, []
-        for number, file in enumerate(hits):
-            with suppress(OSError, SyntaxError, ValueError):
-                spans = statements(file, number)
-                hit = widened(spans, set().union(*(ran[file] for _, ran in records)))
-                coverage[names[file]] = {"hit": hit, "missed": list(set().union(*spans).difference(hit))}
-                for label, ran in records:
-                    if label is not None and ran[file]:
-                        own = {names[file]: {"hit": widened(spans, ran[file]), "missed": []}}
-                        cases.append({"label": label, "coverage": own})
-        write(os.getpid(), json.dumps(coverage))
-        write(os.getpid(), json.dumps(cases), "cases")
-
-
-def write(name: object, text: str, ending: str = "json") -> None:
-    with suppress(OSError), open(os.path.join(HERE, "%s.%s" % (name, ending)), "w") as result:
-        result.write(text)
+    # A forked process that must skip the other exit handlers calls this one itself.
+    vars(sys)["jit_review_check_lines"] = atexit.register(check)
 
 
 def on_spawn(event: str, arguments: tuple) -> None:
@@ -143,22 +161,27 @@ def on_spawn(event: str, arguments: tuple) -> None:
     if event == "subprocess.Popen" and "python" in str(arguments[:2]):
         path = (os.environ if arguments[3] is None else arguments[3]).get("PYTHONPATH", "")
         if HERE not in path or {"-I", "-E", "-S"}.intersection(map(str, arguments[1])):
-            write("unwatched", "null")
+            give_up()
 
 
 with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as listing:
-    tree, *paths = listing.read().splitlines()
-    names = {os.path.normpath(os.path.join(tree, path)): path for path in paths}
-    hits: "dict[str, set[int]]" = {file: set() for file in names}
-    records: "list[tuple[object, dict[str, set[int]]]]" = []
-    vars(sys)["jit_review_record"] = lambda label=None: record(label) if len(records) < MAX_RECORDS else None
-    watching = monitor(hits) if hasattr(sys, "monitoring") else trace(hits)
-    # The record says "unknown" until the process ends, so that one which is killed hides nothing.
-    write(os.getpid(), "null")
-    getattr(os, "register_at_fork", dict)(after_in_child=lambda: write(os.getpid(), "null"))
+    log = open(os.open(os.path.join(HERE, "log"), os.O_WRONLY | os.O_APPEND | os.O_CREAT), "ab", 0, closefd=False)
+    SHELL_CASE = os.environ.get("JIT_CASE", "").encode().hex()
+    max_calls, *entries = listing.read().splitlines()
+    numbers: "dict[str, int]" = {}
+    statement_at: "dict[str, dict[int, set[int]]]" = {}
+    for number, (changed, file) in enumerate(entry.split("\t", 1) for entry in entries):
+        numbers[file], statement_at[file] = number, {}
+        with suppress(OSError, SyntaxError, ValueError):
+            for statement in watched(file, number, {*map(int, changed.split())}):
+                for line in statement:
+                    statement_at[file].setdefault(line, set()).update(statement)
+    # The watched lines that have yet to run in the present case.
+    left = {file: set(lines) for file, lines in statement_at.items()}
+    cases = iter(range(MAX_CASES))
+    vars(sys)["jit_review_record"] = record
     sys.addaudithook(on_spawn)
-    # A forked process that must skip the other exit handlers calls this one itself.
-    vars(sys)["jit_review_save_lines"] = atexit.register(lambda: save(watching))
+    monitor() if hasattr(sys, "monitoring") else trace(float(max_calls))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
 _ours = sys.modules.pop("sitecustomize")

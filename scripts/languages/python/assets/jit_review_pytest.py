@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import collections
 import os
+import sys
 from typing import Any, Generator
 
 import pytest
@@ -55,6 +56,9 @@ def pytest_cmdline_main(config: pytest.Config) -> Wrapper:
     for name, value in OVERRIDES.items():
         if hasattr(config.option, name):
             setattr(config.option, name, value)
+    # Beside xdist, pytest-rerunfailures opens a socket for its workers. There are none, and a sandbox may refuse it.
+    if "pytest_rerunfailures" in sys.modules:
+        vars(sys.modules["pytest_rerunfailures"])["HAS_PYTEST_HANDLECRASHITEM"] = False
     if not REQUEST.get("isOwn"):
         config.args[:] = FILES
         config.option.pyargs, config.option.keyword, config.option.deselect = False, "", None
