@@ -1,19 +1,21 @@
 // The environment that commands in a scratch tree inherit, and the programs that it offers.
 
 import which from "which";
+import { LAUNCHERS_VARIABLES } from "../languages/tool-names.ts";
 import { realPath } from "./authority.ts";
 import type { Env } from "./command.ts";
 
 /** What `git rev-parse --local-env-vars` lists. Inherited from a hook, these would aim git at the user's repository. */
 const GIT_LOCAL =
   /^GIT_(ALTERNATE_OBJECT_DIRECTORIES|CONFIG|CONFIG_PARAMETERS|CONFIG_(COUNT|KEY_\d+|VALUE_\d+)|OBJECT_DIRECTORY|DIR|WORK_TREE|IMPLICIT_WORK_TREE|GRAFT_FILE|INDEX_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|PREFIX|INTERNAL_SUPER_PREFIX|SHALLOW_FILE|COMMON_DIR)$/;
-/** Ours but for the mark of a review's processes, or those of a test runner or package script that started us. */
-const NOT_THE_USERS =
-  /^(JIT_REVIEW_(?!MARK$).*|TSX_TSCONFIG_PATH|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|JEST_WORKER_ID|VITEST(_.*)?|FORCE_COLOR|INIT_CWD|OLDPWD|npm_(package|lifecycle)_.*|npm_config_(local_)?prefix|npm_command)$/;
+/** Ours but for the mark of a review's processes, and those of the terminal that started us. */
+const NOT_THE_USERS = /^(JIT_REVIEW_(?!MARK$).*|FORCE_COLOR|OLDPWD)$/;
 
 /** This process's environment without what would mislead a command in a scratch tree. */
 export function cleanEnv(): Env {
-  const kept = Object.entries(process.env).filter(([name]) => !GIT_LOCAL.test(name) && !NOT_THE_USERS.test(name));
+  const kept = Object.entries(process.env).filter(
+    ([name]) => ![GIT_LOCAL, NOT_THE_USERS, LAUNCHERS_VARIABLES].some((each) => each.test(name)),
+  );
   // Windows writes `Path`. A copy is case-sensitive, so it would hide that from us, and then hold two.
   const spelled = (name: string): string => (process.platform === "win32" && /^path$/i.test(name) ? "PATH" : name);
   return { ...(Object.fromEntries(kept.map(([name, value]) => [spelled(name), value])) as Env), ...safeDirectories() };

@@ -51,6 +51,9 @@ export const VALUED: Set<string> = words(`C c config count f features import j n
 /** A test command for messages to show. */
 export const EXAMPLE_COMMAND = "npm test";
 
+/** A value of `--run` for messages to show. */
+export const EXAMPLE_RUN = "ruby {}";
+
 /** Words that say that a step builds the project. */
 export const BUILDS: RegExp = /\b(build|compile|tsc)\b/;
 
@@ -68,6 +71,33 @@ export const LAUNCHER_BIN = ".venv/bin";
 
 /** Folders of other people's code, and of builds. */
 export const FOREIGN_FOLDERS: string[] = ["node_modules", "site-packages", "venv", ".venv", "vendor", "target"];
+
+/** Folders that a package manager fills, also inside other projects. */
+export const IN_PACKAGES: RegExp = /(^|[\\/])node_modules([\\/]|$)/i;
+
+/** The start of a path in which a manifest is not the project's own. */
+export const SAMPLES: RegExp =
+  /^(.*\/)?(_*fixtures?_*|testdata|examples?|samples?|docs?|templates?|node_modules|vendor|\.[^/]+)\//;
+
+/** Folders of other people's code that a project keeps beside its own. */
+export const VENDOR_FOLDER: RegExp = /^(vendor|deps|third_party|bower_components|Pods|lua_modules)$/;
+
+/** Build tools' output folders. */
+export const OUTPUT_FOLDER: RegExp = /^(dist([-_.].*)?|_?build|out|target|obj|cmake-build-.*|\.(output|build))$/;
+
+/** Folders that tools keep for themselves, with times and ids inside. */
+export const TOOLS_OWN: RegExp = /^(\.git|\.cache|\.npm|Caches|telemetry)$/;
+
+/** Files in which frameworks configure a database. */
+export const DATABASE_SETTINGS: RegExp =
+  /(^|\/)(database\.\w+|knexfile\.\w+|ormconfig\.\w+|data-?source\.\w+|(drizzle|mikro-orm)\.config\.\w+|schema\.prisma|config\/(config|test)\.\w+|alembic\.ini|settings(\/(base|test|local|dev)\w*)?\.py|application(-test)?\.(ya?ml|properties)|flyway\.(conf|toml)|liquibase\.properties)$/;
+
+/** Variables of a test runner or package script that started us. */
+export const LAUNCHERS_VARIABLES: RegExp =
+  /^(TSX_TSCONFIG_PATH|NODE_TEST_CONTEXT|NODE_V8_COVERAGE|JEST_WORKER_ID|VITEST(_.*)?|INIT_CWD|npm_(package|lifecycle)_.*|npm_config_(local_)?prefix|npm_command)$/;
+
+/** Lines of a script's output that say why it failed. */
+export const ERROR_LINE: RegExp = /^[\w.]*(Error|Exception)\b|^(fatal )?(error|panic)\b|\.go:\d+:\d+: |ERROR: /;
 
 /** Words that change only how a run looks. */
 export const COSMETIC: RegExp = /^(run|--|-[vqsx]+|--(verbose|quiet|silent|nocapture))$/;

@@ -13,6 +13,7 @@ import { holdsTests } from "../languages/file-roles.ts";
 import type { ProbeLayout, ProbeSource } from "../languages/language.ts";
 import { languageOf } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { EXAMPLE_RUN } from "../languages/tool-names.ts";
 import type { Script } from "../model/check.ts";
 import { type Followed, runnerOf } from "./routes.ts";
 import { isShellScript, readCases, shellCommand } from "./shell-cases.ts";
@@ -74,7 +75,7 @@ export function layOutProbe(file: string, code: string, options: ProbeOptions): 
     throw badInput(
       "probe-language",
       `There is no built-in way to run ${file}.`,
-      `Pass one, such as --run 'ruby {}', and print the line format of ${shipped("references/probes.md")}.`,
+      `Pass one, such as --run '${EXAMPLE_RUN}', and print the line format of ${shipped("references/probes.md")}.`,
     );
   }
   const path = isTest ? file : posix.join(folder, name);

@@ -9,6 +9,7 @@ import { readText } from "../base/read.ts";
 import { oneLine } from "../base/text.ts";
 import { type Lines, MARK, markedLines, parseLines } from "../formats/probe-lines.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { ERROR_LINE } from "../languages/tool-names.ts";
 import type { Side } from "../model/change.ts";
 import type { Script } from "../model/check.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
@@ -172,8 +173,6 @@ function telling(output: string): string {
     .slice(-20_000)
     .split("\n")
     .filter((line) => line.trim() && !line.includes(MARK));
-  const errors = lines.filter((line) =>
-    /^[\w.]*(Error|Exception)\b|^(fatal )?(error|panic)\b|\.go:\d+:\d+: |ERROR: /.test(line),
-  );
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
   return (errors.length > 0 ? errors : lines).slice(-3).join(" | ").slice(0, 500);
 }

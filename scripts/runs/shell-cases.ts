@@ -16,14 +16,13 @@ import { foldersAbove } from "../languages/links.ts";
 import { partsOf } from "../languages/list.ts";
 import { programsIn } from "../languages/programs.ts";
 import type { RunContext } from "../languages/runner.ts";
+import { TOOLS_OWN } from "../languages/tool-names.ts";
 import type { Script } from "../model/check.ts";
 import { HANGS, type Observation } from "../model/observation.ts";
 
 const MAX_FILES = 200;
 const MAX_TEXT_BYTES = 256 * 1024;
 const MAX_READ_BYTES = 64 * 1024 * 1024;
-/** Tools keep these for themselves, with times and ids inside. */
-const UNREAD = /^(\.git|\.cache|\.npm|Caches|telemetry)$/;
 /** They would lead a case from its scratch home back to the user's own. */
 const USERS_FOLDERS = {
   XDG_CONFIG_HOME: undefined,
@@ -108,7 +107,7 @@ export function readCases(context: RunContext): string {
 
 function filesIn(folder: string, prefix: string): [name: string, path: string][] {
   return entriesOf(folder)
-    .filter(({ name }) => !UNREAD.test(name))
+    .filter(({ name }) => !TOOLS_OWN.test(name))
     .flatMap((entry): ReturnType<typeof filesIn> => {
       const [name, path] = [prefix + entry.name, join(folder, entry.name)];
       if (!entry.isDirectory())

@@ -8,6 +8,7 @@ import { git, gitList } from "../git/git.ts";
 import type { PrivateRepository } from "../git/private-repository.ts";
 import type { Installer, NewTree } from "../languages/lending.ts";
 import { LANGUAGES } from "../languages/list.ts";
+import { IN_PACKAGES, SAMPLES } from "../languages/tool-names.ts";
 import type { Build, Started } from "../model/review.ts";
 import { isUnder, survey } from "./survey.ts";
 
@@ -22,8 +23,6 @@ interface Change {
   own: string;
   other: string;
 }
-
-const SAMPLES = /^(.*\/)?(_*fixtures?_*|testdata|examples?|samples?|docs?|templates?|node_modules|vendor|\.[^/]+)\//;
 
 export function needsSetup(message: string): Stop {
   return new Stop("needsDecision", {
@@ -66,7 +65,7 @@ export async function installsFor(
 function installsOf(installer: Installer, all: Change[], newTree: NewTree, cwd: string): Build[] {
   const { repo, tree, tracked } = newTree;
   const isLockfile = (path: string): boolean => installer.lockfiles.test(posix.basename(path));
-  const lockfiles = tracked.filter((path) => isLockfile(path) && !/(^|\/)node_modules\//.test(path));
+  const lockfiles = tracked.filter((path) => isLockfile(path) && !IN_PACKAGES.test(path));
   const covers = (lockfile: string, path: string): boolean =>
     !lockfile.includes("/") || isUnder(new Set([posix.dirname(lockfile)]), path || ".");
   const lockfileOf = (path: string): string | undefined =>

@@ -3,8 +3,9 @@
 import { lstatSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, win32 } from "node:path";
 import { isInside, realPath } from "../base/authority.ts";
+import { IN_PACKAGES } from "../languages/tool-names.ts";
 
-const OFF_LIMITS = /(^|[\\/])(\.git|node_modules)([\\/]|$)/i;
+const IN_GIT = /(^|[\\/])\.git([\\/]|$)/i;
 const MAX_NAME_BYTES = 200;
 
 /** Why this path may not be used, or nothing. */
@@ -15,8 +16,8 @@ export function pathProblem(root: string, path: string): string | undefined {
   const real = realPath(join(root, path));
   if (path.split("/").includes("..") || !isInside(root, real))
     return `${path} leads outside the repository; keep it inside`;
-  if (OFF_LIMITS.test(path) || OFF_LIMITS.test(relative(root, real)))
-    return `${path} is inside .git or node_modules; choose a project path`;
+  if ([path, relative(root, real)].some((each) => IN_GIT.test(each) || IN_PACKAGES.test(each)))
+    return `${path} is inside .git or installed packages; choose a project path`;
   return undefined;
 }
 

@@ -5,6 +5,7 @@ import { dirname, join, posix } from "node:path";
 import { entriesOf, entryAt, isFolder } from "../base/disk.ts";
 import type { IgnoredRole } from "../languages/lending.ts";
 import { partsOf } from "../languages/list.ts";
+import { OUTPUT_FOLDER, VENDOR_FOLDER } from "../languages/tool-names.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that one ignored file or folder may hold and still be carried. */
@@ -34,11 +35,9 @@ export interface Survey {
 const CACHE_FOLDER =
   /^(\.(git|cache|terraform|direnv|devenv|idea|vscode|vs|history|claude|codex|cursor|agents|worktrees)|test-results)$/;
 const CACHE_FILE = /\.(log|swp|orig|rej|pid)$|^(\.git|\.DS_Store|Thumbs\.db|\.\w+cache)$|~$/;
-const OUTPUT_FOLDER = /^(dist([-_.].*)?|_?build|out|target|obj|cmake-build-.*|\.(output|build))$/;
 /** These names mean compiled code only beside a source folder. */
 const OUTPUT_BESIDE_SOURCE = /^(lib([-_].*)?|es[m\d]*|cjs|mjs|umd|commonjs|types|typings|compiled|classes)$/;
 const OUTPUT_FILE = /\.(o|obj)$/;
-const VENDOR_FOLDER = /^(vendor|deps|third_party|bower_components|Pods|lua_modules)$/;
 
 export function survey(repo: string, ignored: string[]): Survey {
   const found: Survey = {

@@ -78,6 +78,8 @@ export const minitest: Runner = {
   },
 };
 
+const isTestTask = (word: string): boolean => /^(t|test(:(?!prepare)\w+)?)$/.test(word);
+
 const RAILS_RULES = {
   valued: names("-e --environment -s --seed"),
   drop: names("-f --fail-fast"),
@@ -87,18 +89,14 @@ const RAILS_RULES = {
 export const rails: Runner = {
   ...shared,
   name: "rails test",
-  claims: ([program, ...args]) =>
-    programName(program) === "rails" && args.some((word) => /^(t|test(:(?!prepare)\w+)?)$/.test(word)),
+  claims: ([program, ...args]) => programName(program) === "rails" && args.some(isTestTask),
   run(request) {
     if (request.isOwn) return runAsDeclared(request);
     const { argv, cwd } = request.invocation;
     const [program = "rails"] = argv;
     const { options } = sift(argv.slice(1), RAILS_RULES);
     // Tasks before the tests, such as `db:test:prepare`, need rake's way of naming a file.
-    const tasks = argv.slice(
-      1,
-      argv.findIndex((word) => /^(t|test(:(?!prepare)\w+)?)$/.test(word)),
-    );
+    const tasks = argv.slice(1, argv.findIndex(isTestTask));
     return runPreloaded(request, (path) =>
       tasks.length > 0
         ? { argv: [program, ...tasks, "test"], env: { TEST: relative(cwd, path) } }

@@ -9,6 +9,7 @@ import { Stop } from "../../base/stop.ts";
 import { listFiles } from "../../git/contents.ts";
 import type { PrivateRepository } from "../../git/private-repository.ts";
 import { foldersAbove, joined } from "../../languages/links.ts";
+import { DATABASE_SETTINGS } from "../../languages/tool-names.ts";
 import { isProse } from "../../model/file-kinds.ts";
 import type { Note } from "../../model/note.ts";
 import { wordNotes } from "../../render/notes.ts";
@@ -43,8 +44,6 @@ const FILE_OUTSIDE = /\bsqlite[\w+]*:\/{4}|jdbc:sqlite:\//;
 const NAMES_DATABASE = /^(\w+_)?(PGDATABASE|(DB|DATABASE|POSTGRES|MYSQL|MARIADB|MONGO(DB)?)_(NAME|DB|DATABASE))$/;
 const NAMES_SERVER = /^(\w+_)?(PG(HOST|SERVICE)|(DB|DATABASE|POSTGRES|MYSQL|MARIADB|MONGO(DB)?)_HOST)$/;
 const ENV_FILE = /^\.env(\.(local|test|testing|dev|development))*$/;
-const CONFIG_FILE =
-  /(^|\/)(database\.\w+|knexfile\.\w+|ormconfig\.\w+|data-?source\.\w+|(drizzle|mikro-orm)\.config\.\w+|schema\.prisma|config\/(config|test)\.\w+|alembic\.ini|settings(\/(base|test|local|dev)\w*)?\.py|application(-test)?\.(ya?ml|properties)|flyway\.(conf|toml)|liquibase\.properties)$/;
 const ASSIGNMENT = /(?:^|\s)(\w+) *= *["']?([^\s"']*)/g;
 const MAX_BYTES = 200_000;
 
@@ -99,7 +98,7 @@ export function sharedDatabase({ root, changed, tracked, test, env }: Run): Shar
       .map(([variable]) => ({ variable, source })),
   );
   const files = [...new Set(isApart ? [] : [...tracked, ...onDisk])]
-    .filter((path) => CONFIG_FILE.test(path) && !NOT_RUN.test(path))
+    .filter((path) => DATABASE_SETTINGS.test(path) && !NOT_RUN.test(path))
     .filter((path) => [ADDRESS, DRIVER, FILE_OUTSIDE].some((pattern) => pattern.test(read(path))));
   const settings = [...variables, ...files.map((source) => ({ source }))];
   return settings.length > 0 ? { migration, settings } : undefined;
