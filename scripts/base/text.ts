@@ -6,7 +6,7 @@ import { shipped } from "./home.ts";
 /** The most that a step prints as text. */
 export const OUTPUT_LIMIT = 8000;
 /** For text whose rest would cost the agent another call. Agent hosts cut a command's output at 30,000 characters. */
-export const LONG_OUTPUT_LIMIT = 24_000;
+export const LONG_OUTPUT_LIMIT = 28_000;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to defuse
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;

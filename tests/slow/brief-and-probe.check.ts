@@ -73,7 +73,7 @@ test("start shows a long patch with its functions whole, each line under its num
   const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "a.js": code((line) => line), "gone.js": "x\n" });
   repo.stage({ "a.js": edited, "gone.js": null, "new.js": "y\n", "notes.md": "word\n".repeat(9000) });
   const { stdout } = await repo.run(["start", "--wait"]);
-  assert.ok(stdout.length < 24_000);
+  assert.ok(stdout.length < 28_000);
   assert.match(stdout, /"d", 45,[\s\S]*only in diff.patch: notes.md/);
   const shown = [.../=== a\.js\n([\s\S]*?)\n===/.exec(stdout)[1].matchAll(/^(\d+)[ +](.*)/gm)];
   const lines = edited.split("\n");

@@ -235,7 +235,7 @@ test("endless output is capped on disk, and what a step prints stays within its 
     input: JSON.stringify(plan(judged)),
   });
   for (const { stdout } of [whole, await wordy.run(["report", long])]) {
-    assert.ok(stdout.length > 8000 && stdout.length <= 24_000, String(stdout.length));
+    assert.ok(stdout.length > 8000 && stdout.length <= 28_000, String(stdout.length));
     assert.doesNotMatch(stdout, /whole report is/);
   }
   await wordy.verify(long, plan(risks), { args: ["--no-mutants"] });
