@@ -29,9 +29,10 @@ export interface Ran {
 
 /** `text` is a failure with its stack. */
 export function likelyPlace(files: ReviewedFile[], text: string, { lines = [], coverage = {} }: Ran = {}): Place {
-  // A file that ran comes before one that was not measured, and that before one that did not run.
-  const ran = ({ path }: ReviewedFile): number => (coverage[path] ? (coverage[path].hit.length > 0 ? 1 : -1) : 0);
-  const sorted = files.toSorted((one, other) => ran(other) - ran(one) || suspicion(other, text) - suspicion(one, text));
+  // Of files that are alike, one that ran comes before one that was not measured, and that before one that did not run.
+  const ran = ({ path }: ReviewedFile): number => (coverage[path] ? Number(coverage[path].hit.length > 0) - 0.5 : 0);
+  const score = (file: ReviewedFile): number => suspicion(file, text) + ran(file);
+  const sorted = files.toSorted((one, other) => score(other) - score(one));
   for (const file of sorted.filter(countsAsSource)) {
     const frames = text.matchAll(new RegExp(`(?<![\\w.-])${escapeRegExp(file.path)}(?::|", line )(\\d+)`, "g"));
     const line = [...frames].map(([, number]) => Number(number)).find((each) => isChanged(file, each));

@@ -43,6 +43,13 @@ test("pytest's filters, fail-fast, workers, reruns and threshold hide no result"
   assert.doesNotMatch(exit.output, /test_own|RERUN|gw0|Required test coverage/);
 });
 
+test("pytest's rerun plugin opens no socket, which a confined run could not", withPlugins, async () => {
+  const refuses = "import socket\nsocket.socket.bind = None\n";
+  const project = direct("pytest", { ...PYTEST.files, "conftest.py": refuses });
+  assert.notEqual((await project.declared()).code, 0);
+  assert.deepEqual((await project.run({ "tests/test_a.py": passing })).kinds, ["passed"]);
+});
+
 test("a conftest.py that cannot import the code is a load failure of every file", needs("pytest"), async () => {
   const project = direct("pytest", {
     ...PYTEST.files,
