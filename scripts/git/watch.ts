@@ -38,5 +38,7 @@ function changedSince(path: string, ms: number): string[] {
   const stats = entryAt(path);
   const names = (stats?.isDirectory() && attempt(() => readdirSync(path))) || [];
   const below = names.flatMap((name) => changedSince(`${path}/${name}`, ms));
-  return below.length === 0 && stats && stats.ctimeMs > ms ? [path] : below;
+  // A package manager's store shares files among projects, and each new link changes their change time.
+  const changedAt = stats?.isFile() && stats.nlink > 1 ? stats.mtimeMs : stats?.ctimeMs;
+  return below.length === 0 && Number(changedAt) > ms ? [path] : below;
 }

@@ -20,7 +20,7 @@ export interface Rankable {
 }
 
 export interface Group<T> {
-  /** Speaks for the group: the gravest judgement, then the most severe test. */
+  /** Speaks for the group: the gravest judgement, then the most severe test, then the lead that is cited first. */
   lead: T;
   members: T[];
   rank: number;
@@ -51,7 +51,9 @@ export function groupAndRank<T extends Rankable>(catches: T[]): Group<T>[] {
     .map((group) => {
       const members = group.toSorted(
         (a, b) =>
-          gravity(a) - gravity(b) || WEIGHT[b.severity] - WEIGHT[a.severity] || rankOf(b) - rankOf(a) || tieBreak(a, b),
+          gravity(a) - gravity(b) ||
+          WEIGHT[b.severity] - WEIGHT[a.severity] ||
+          (a.citedWith ? 0 : rankOf(b) - rankOf(a) || tieBreak(a, b)),
       );
       return { lead: members[0] as T, members, rank: Math.max(...members.map(rankOf)) };
     })

@@ -36,6 +36,7 @@ const caught = z.object({
   location,
   ...located,
   failure,
+  case: z.string().optional().describe("For a lead of a probe, the line of its script that made the case"),
   isOld: z.boolean().optional().describe("The parent breaks the promise too, so it does not count against the diff"),
   citedWith: z.string().optional().describe("The first of the leads that its risk cites together"),
   promise: z

@@ -33,4 +33,5 @@ export function renderLeads(
   ].join("\n");
 }
 
-export const verifyCommand = (folder: string): string => stepCommand("verify", folder, "--early", "--plan", "-");
+export const verifyCommand = (folder: string): string =>
+  stepCommand("verify", folder, "--early", "--wait", "--plan", "-");

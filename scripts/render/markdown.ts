@@ -133,6 +133,7 @@ export function findingInFull(finding: Finding, style: Style): string {
       : `Mutant killed: ${finding.mutantKilled}${finding.mutantNote ? ` (${finding.mutantNote})` : ""}`,
     `Failure on diff: ${codeSpan(clip(finding.failure.message, style.most))}`,
     `Location: ${place(finding)}`,
+    finding.case && `Case: ${codeSpan(clip(finding.case, Math.min(400, style.most)))}`,
     finding.change && `Change: ${say(finding.change)}`,
     `Judgement: ${finding.judgement}${views.length ? ` (${views.join(", ")})` : ""}${finding.cause ? `; cause: ${say(finding.cause)}` : ""}`,
     finding.signals.length > 0 &&

@@ -32,13 +32,14 @@ test("named cases are leads of their own, share nine runs, and make one finding 
     ],
   );
   assert.deepEqual([equal, failOnBoth.map(({ label }) => label)], [2, ["typo"]]);
-  const risks = [{ lead: leads.map(({ id }) => id), views: BUG }];
+  const risks = [{ lead: leads.map(({ id }) => id).reverse(), views: BUG }];
   await repo.verify(review, { intents: [{ intent: "Tidy", invariants: "Results stay", risks }] });
   const { findings } = await repo.json(["report", review]);
-  assert.deepEqual(
-    [findings.map(({ tests }) => tests.toSorted()), fs.statSync(runs).size],
-    [[["probe-1", "probe-2"]], 9],
-  );
+  assert.deepEqual([findings.map(({ tests }) => tests), fs.statSync(runs).size], [[["probe-2", "probe-1"]], 9]);
+  assert.match((await repo.run(["report", review])).stdout, /- Case: `.*"negative".*price\(-1\).*`\n/);
+  const judgements = { input: "probe-1: { views: { intent: bug, contract: intended } }" };
+  const asked = await repo.json(["report", review, "--judgements", "-"], judgements);
+  assert.match(asked.findings[0].catches[1].question, /Here user\.pays was 90 and is now 100\. Is that/);
 });
 
 test("a slow script is answered before its proof, which outlives its worker, and the report says what was withdrawn", async () => {

@@ -91,6 +91,19 @@ test("a suite that writes to the checkout is exit 6, and with --no-sandbox a war
   assert.match(notes.join("\n"), /files in your repository changed .*node_modules\/till\/count/);
 });
 
+test("another project's hard link to an installed file is no change, and a write through it is", async () => {
+  const linked = join(tempFolder(), "linked");
+  const notesAfter = async (act) => {
+    const repo = shop({ "node_modules/till/count": "0", "test/price.test.js": testCode(act) });
+    const env = { COUNT_FILE: join(repo.dir, "node_modules/till/count").replaceAll("/", "|") };
+    fs.rmSync(linked, { force: true });
+    return (await repo.json(["start", "staged", "--wait", "--no-suite", "--no-sandbox"], { env })).notes.join();
+  };
+  const links = `const own = process.env.COUNT_FILE.replaceAll("|", "/"); fs.linkSync(own, "${linked}");`;
+  assert.doesNotMatch(await notesAfter(`${links} fs.chmodSync(own, 0o644);`), /files in your repository changed/);
+  assert.match(await notesAfter(`${links} fs.writeFileSync(own, "1");`), /changed .*node_modules\/till\/count/);
+});
+
 test("a server on this machine is reachable, except under --no-network", sandbox("--unshare-net"), async (t) => {
   let requests = 0;
   const server = createServer((_, response) => response.end(String(++requests))).listen(0, "127.0.0.1");

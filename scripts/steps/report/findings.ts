@@ -1,12 +1,13 @@
 // Turns the verified catches and the agent's judgements into ranked findings.
 
 import { countLines } from "../../base/read.ts";
-import { stepCommand } from "../../base/text.ts";
+import { clip, stepCommand } from "../../base/text.ts";
 import { placeOfCase } from "../../evidence/case-place.ts";
-import { contentOf, fileOf } from "../../model/check.ts";
+import { contentOf, fileOf, sourceOfCase } from "../../model/check.ts";
 import { valuesIn } from "../../model/failure-values.ts";
 import { gate, missingViews } from "../../model/gate.ts";
 import { type History, STATES } from "../../model/history.ts";
+import type { Lead } from "../../model/lead.ts";
 import type { Failure } from "../../model/outcome.ts";
 import { type Judged, type Location, parseLocation } from "../../model/plan.ts";
 import { UNIVERSAL } from "../../model/promise.ts";
@@ -83,6 +84,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
     isOld: result.isOld || undefined,
     citedWith: lead && risk.lead?.[1] && risk.lead[0],
     failure: { kind: failure.kind, message: failure.message },
+    case: lead?.kind === "probe" ? sourceOfCase(check) : undefined,
     promise,
     fix: fixOf(review, test),
     mutantKilled: result.mutant,
@@ -93,7 +95,8 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
     missingViews: missingViews(views),
     signals,
     judgement,
-    question: judgement === "question" ? questionFor(entry, risk.risk, failure, promise?.quote) : undefined,
+    question:
+      judgement === "question" ? questionFor(entry, risk.risk, seenIn(failure, lead, promise?.quote)) : undefined,
     state: history.catches.find((each) => each.name === name)?.state ?? "confirmed",
     reproduce: stepCommand("reproduce", review.folder, name),
     logs: result.logs,
@@ -117,15 +120,17 @@ function placeOf(
   };
 }
 
-/** It states the behaviour, so that the author need not read the test. */
-function questionFor({ change, question }: Judged, risk: string, failure: Failure, promised?: string): string {
+function seenIn({ message }: Failure, lead?: Lead, promised?: string): string {
+  if (promised) return `the promise is “${promised}”, and the test fails with ${message}`;
+  const [field] = lead?.fields ?? [];
+  if (field?.path) return `${field.path} was ${clip(field.parent, 300)} and is now ${clip(field.diff, 300)}`;
   // A bare `a != b` does not say which of the two was expected.
-  const values = /expected|want/i.test(failure.message) ? valuesIn(failure.message) : undefined;
-  const seen = promised
-    ? `the promise is “${promised}”, and the test fails with ${failure.message}`
-    : values
-      ? `the result was ${values.expected} and is now ${values.actual}`
-      : `it now fails with ${failure.message}`;
+  const values = /expected|want/i.test(message) ? valuesIn(message) : undefined;
+  return values ? `the result was ${values.expected} and is now ${values.actual}` : `it now fails with ${message}`;
+}
+
+/** It states the behaviour, so that the author need not read the test. */
+function questionFor({ change, question }: Judged, risk: string, seen: string): string {
   const sentence = (text: string): string => text.replace(/[.\s]*$/, ".");
   return `${sentence(change ?? `${sentence(risk)} Here ${seen}`)} ${question ?? "Is that intended?"}`;
 }
