@@ -12,7 +12,7 @@ export const FULL =
 
 const git = (...args) =>
   spawnSync("git", args, { cwd: new URL("../..", import.meta.url), encoding: "utf8" }).stdout ?? "";
-const code = git("rev-parse", "HEAD:scripts", "HEAD:tests");
+const code = git("rev-parse", "HEAD:scripts");
 
 /** The change is all since the default branch. On that branch itself, it is the last commit and what is uncommitted. */
 function changedFiles() {
@@ -67,7 +67,7 @@ function isTouched() {
   return changed.length <= MAX_CHANGED && changed.some((path) => own.some((folder) => path.startsWith(folder)));
 }
 
-/** Each change to the code draws anew, so that every test gets its turn, and the same code gets the same checks. */
+/** Each change to the product draws anew, so that every test gets its turn. A mended test is thus tried again. */
 export const SEED = process.env.JIT_REVIEW_SEED || createHash("sha1").update(code).digest("hex").slice(0, 12);
 
 /** A number that depends only on the seed and the name. */
