@@ -2,14 +2,14 @@
 
 import { join } from "node:path";
 import { parseJson, readText } from "../base/read.ts";
-
 import type { Outcome } from "../model/outcome.ts";
-import { endedEarly, failed, outcomeOf, type TestResult, type Thrown } from "./failure.ts";
+import { failed, outcomeOf, type TestResult, type Thrown } from "./failure.ts";
+import { endedEarly } from "./outcomes.ts";
 
 export type Event = { /** Absolute, where one process runs several files. */ file?: string } & (
   | ({ event: "case"; echo?: boolean } & TestResult)
   | { event: "crash"; error: Thrown }
-  | { event: "exit"; code: number; stack?: string }
+  | { event: "exit"; code: number; stack: string }
   | { event: "start" | "end" | "finished" }
 );
 

@@ -1,4 +1,4 @@
-// Turns what a JavaScript runner says of an error into a `Failure`, and the cases of a file into an `Outcome`.
+// Turns what a runner says of an error into a `Failure`, and the cases of a file into an `Outcome`.
 
 import { stripVTControlCharacters } from "node:util";
 import type { Exit } from "../base/command.ts";
@@ -21,7 +21,7 @@ export type TestResult = { status: "passed" | "skipped" } | { status: "failed"; 
 const MAX_MESSAGE = 1000;
 const MAX_CASES = 50;
 const MAX_VALUE = 350;
-const MAX_DETAIL = 8000;
+export const MAX_DETAIL = 8000;
 const ASSERTION = /^\s*(\w*Error: |error: )?(\w*Assert\w*|expect[(.]|Snapshot )/;
 const TIMEOUT = /^(Error: |thrown: ")?((test|hook) timed out|Timeout of \d+ms exceeded|Exceeded timeout of)/i;
 
@@ -84,9 +84,9 @@ export function failed(error: Thrown): Outcome {
   return { status: "failed", failure: failureOf(error) };
 }
 
-export function endedEarly(code: number | null | undefined, stack?: string): Outcome {
-  const message = `The process ended ${typeof code === "number" ? `with exit code ${code} ` : ""}before the test finished`;
-  return { status: "failed", failure: { kind: "error", message, detail: stack } };
+/** For a process that failed with no record of why, before or after its first test `started`. */
+export function crashed(exit: Exit, started: boolean): Outcome {
+  return { status: "failed", failure: failureInOutput(exit, started ? "error" : "load") };
 }
 
 /** The outcome of a file that ran to its end. */

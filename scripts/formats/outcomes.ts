@@ -1,21 +1,26 @@
-// Outcomes that the Python, Go, Rust and Java runners share: failures, sudden ends and compile errors.
+// The outcomes of sudden ends and compile errors.
 
 import type { Exit } from "../base/command.ts";
 import type { Failure, Outcome } from "../model/outcome.ts";
-import { oneLine } from "./failure.ts";
-
-const MAX_DETAIL = 8000;
+import { MAX_DETAIL, oneLine } from "./failure.ts";
 
 export function failedWith(kind: Failure["kind"], message: string, detail: string): Outcome {
   return { status: "failed", failure: { kind, message: oneLine(message), detail: detail.slice(0, MAX_DETAIL) } };
 }
 
 /** For a test that was under way when its process ended or ran out of time. */
-export function interrupted(exit: Exit, kind: Failure["kind"] = "error", cause: string = ""): Outcome {
+export function interrupted(
+  exit: Pick<Exit, "output" | "timedOut" | "ms">,
+  kind: Failure["kind"] = "error",
+  cause: string = "",
+): Outcome {
   const detail = exit.output.slice(-MAX_DETAIL);
   if (exit.timedOut) return failedWith("timeout", `timed out after ${Math.round(exit.ms / 1000)} s`, detail);
   return failedWith(kind, `The process ended before the test finished${cause && `: ${cause}`}`, detail);
 }
+
+export const endedEarly = (code: Exit["code"], output: string): Outcome =>
+  interrupted({ output, timedOut: false, ms: 0 }, "error", code === null ? "" : `exit code ${code}`);
 
 /** For a run that never came to a test. The reason is the first line that looks like one, or else the last line. */
 export function neverRan(exit: Exit, sign: RegExp = /^\W*error\b.*/im): Outcome {

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../base/authority.ts";
+import { upwards } from "../command/follow/step.ts";
 import { mergeCoverage } from "../model/line-coverage.ts";
 import { indexBy } from "./links.ts";
 import type { Invocation, Request, RunResults } from "./runner.ts";
@@ -19,11 +20,8 @@ export function fileInTree(tree: string, cwd: string, printed: string | undefine
 
 /** The nearest folder of the tree, from this one upwards, that holds one of these files. */
 export function nearestWith(tree: string, folder: string, ...manifests: string[]): string | undefined {
-  for (let at = folder; isInside(tree, at); at = dirname(at)) {
-    if (manifests.some((name) => existsSync(join(at, name)))) return at;
-    if (at === tree) break;
-  }
-  return undefined;
+  const folders = isInside(tree, folder) ? upwards(tree, folder) : [];
+  return folders.find((at) => manifests.some((name) => existsSync(join(at, name))));
 }
 
 /** `unitOf` is given a file's absolute folder. */

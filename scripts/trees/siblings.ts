@@ -6,7 +6,6 @@ import { isInside, realPath } from "../base/authority.ts";
 import { entryAt } from "../base/disk.ts";
 import { link } from "../base/files.ts";
 import { readText } from "../base/read.ts";
-import { Stop } from "../base/stop.ts";
 import type { NewTree } from "../languages/lending.ts";
 import { partsOf } from "../languages/list.ts";
 import type { Note } from "../model/note.ts";
@@ -26,7 +25,9 @@ export function linkSiblings({ repo, tree, tracked }: NewTree): Note[] {
   for (const folder of outside) {
     if (isInside(repo, folder) || !existsSync(folder)) continue;
     const [name = ".."] = relative(dirname(repo), folder).split(sep);
-    if (name === ".." || !tryLink(join(dirname(repo), name), join(dirname(tree), name))) unreachable.push(folder);
+    const [target, path] = [join(dirname(repo), name), join(dirname(tree), name)];
+    if (name !== ".." && !entryAt(path)) link(target, path);
+    else if (name === ".." || realPath(path) !== realPath(target)) unreachable.push(folder);
     for (const manifest of Object.keys(PATHS)) {
       for (const further of named(join(folder, manifest), folder, manifest)) outside.add(further);
     }
@@ -40,15 +41,4 @@ export function linkSiblings({ repo, tree, tracked }: NewTree): Note[] {
 function named(file: string, base: string, manifest: string): string[] {
   const pattern = PATHS[manifest];
   return pattern ? [...(readText(file) ?? "").matchAll(pattern)].map(([, path = ""]) => resolve(base, path)) : [];
-}
-
-function tryLink(target: string, path: string): boolean {
-  if (entryAt(path)) return realPath(path) === realPath(target);
-  try {
-    link(target, path);
-    return true;
-  } catch (error) {
-    if (error instanceof Stop) return false;
-    throw error;
-  }
 }

@@ -27,8 +27,9 @@ const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__)$/;
 export async function functionsIn(path: string, code: string): Promise<DeclaredFunction[] | undefined> {
   const parsed = await parse(path, code);
   if (!parsed) return undefined;
-  const lineAt = lineIndex(code);
   const lines = code.split("\n");
+  const lineByOffset = lines.flatMap(({ length }, at) => Array<number>(length + 1).fill(at + 1));
+  const lineAt = (offset: number): number => lineByOffset[offset] ?? 1;
   const found: DeclaredFunction[] = [];
   for (const cursor = parsed.tree.cursor(); cursor.next(); ) {
     if (!FUNCTION.test(cursor.name)) continue;
@@ -75,17 +76,4 @@ function ownerOf(node: Node, code: string): string {
   if (node.name === "MethodDecl") return /(\w+)(\[.*\])?\)$/.exec(textOf(child(node, PARAMETERS), code))?.[1] ?? "";
   const owner = above(node, OWNER);
   return owner ? textOf(child(owner, NAME, owner.getChild("for")?.to), code) : "";
-}
-
-function lineIndex(code: string): (offset: number) => number {
-  const breaks = [...code.matchAll(/\n/g)].map((match) => match.index);
-  return (offset) => {
-    let [low, high] = [0, breaks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low + 1;
-  };
 }

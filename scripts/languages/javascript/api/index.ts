@@ -5,14 +5,9 @@ import { writeFile } from "../../../base/files.ts";
 import { readJson } from "../../../base/read.ts";
 import { type Api, lost } from "../../api.ts";
 import { stringsIn } from "../links.ts";
+import { type Manifest, manifestIn } from "../scripts/packages.ts";
 import { type Exports, exportsOf, fileAt } from "./exports.ts";
 import { compareTypes, compilerFor, declare, type Kept } from "./types.ts";
-
-interface Manifest extends Partial<Record<"name" | "main" | "module" | "types" | "typings", string>> {
-  private?: boolean;
-  exports?: unknown;
-  bin?: string | Record<string, string>;
-}
 
 interface Entry extends Exports {
   /** The file that has its types, from the tree's root. */
@@ -27,8 +22,6 @@ interface Surface {
 
 const UNREAD: Entry = { names: [], isOpen: true };
 const OUTPUT = /^(?:(?:dist|lib|build|out|esm?|cjs|mjs|commonjs|types|src)\/)+/;
-
-const manifestIn = (folder: string): Manifest => readJson<Manifest>(join(folder, "package.json")) ?? {};
 
 /** A build's output is not in git, so the source that it is usually made from stands for it. */
 function sourceOf(folder: string, target: string): string | undefined {

@@ -1,17 +1,7 @@
 // Reads the layout of `node_modules`.
 
-import type { Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { entriesOf } from "../../../base/disk.ts";
-import { readJson } from "../../../base/read.ts";
-
-export interface Manifest {
-  name?: string;
-  version?: string;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  optionalDependencies?: Record<string, string>;
-}
 
 export interface Installed {
   /** The name it is imported by. */
@@ -25,10 +15,6 @@ export const STORE: RegExp = /^\.(pnpm|bun|deno|store)$/;
 /** What tools write into `node_modules` as they run. */
 export const CACHE: RegExp = /^\.(cache|vite.*|tmp|temp|astro|mf|nx|ignored.*|.*-cache)$/;
 
-export function manifestIn(folder: string): Manifest {
-  return readJson<Manifest>(join(folder, "package.json")) ?? {};
-}
-
 export function nameAt(path: string): string {
   const scope = basename(dirname(path));
   return scope.startsWith("@") ? `${scope}/${basename(path)}` : basename(path);
@@ -36,7 +22,7 @@ export function nameAt(path: string): string {
 
 /** The packages directly in one `node_modules`, or in a scope of it. */
 export function packagesIn(folder: string): Installed[] {
-  return entriesOf(folder).flatMap((entry: Dirent): Installed[] => {
+  return entriesOf(folder).flatMap((entry): Installed[] => {
     const path = join(folder, entry.name);
     if (entry.name.startsWith(".") || entry.isFile()) return [];
     if (entry.name.startsWith("@") && entry.isDirectory()) return packagesIn(path);

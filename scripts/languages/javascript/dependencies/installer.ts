@@ -5,7 +5,8 @@ import { basename, join } from "node:path";
 import { attempt } from "../../../base/disk.ts";
 import { readText } from "../../../base/read.ts";
 import type { Installer } from "../../lending.ts";
-import { manifestIn, packagesBelow } from "./installed-packages.ts";
+import { manifestIn } from "../scripts/packages.ts";
+import { packagesBelow } from "./installed-packages.ts";
 import { isModules } from "./node-modules.ts";
 
 /** By lockfile: its install, and a pattern for the name and version of each package in it. */

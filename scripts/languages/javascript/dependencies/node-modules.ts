@@ -8,7 +8,8 @@ import { link, makeFolder, remove } from "../../../base/files.ts";
 import { type Lending, type NewTree, type PackageCopier, tracks } from "../../lending.ts";
 import type { EnvChanges } from "../../relocation.ts";
 import { copyMoved, type Moves, movePath } from "../../relocation.ts";
-import { CACHE, manifestIn, nameAt, packagesIn, STORE } from "./installed-packages.ts";
+import { manifestIn } from "../scripts/packages.ts";
+import { CACHE, nameAt, packagesIn, STORE } from "./installed-packages.ts";
 
 /** One of the user's `node_modules`, by its real path, and where it goes. */
 interface Loan {
@@ -89,7 +90,7 @@ function layOut({ repo, tree, packages }: Lending, loans: Loan[], projects: stri
 }
 
 /** The links that any package can import through: the folder's own, and those that a store hoists. */
-function visibleLinks(folder: string): { name: string; path: string }[] {
+function visibleLinks(folder: string): { path: string }[] {
   const stores = entriesOf(folder).filter(({ name }) => STORE.test(name));
   const folders = [folder, ...stores.map(({ name }) => join(folder, name, "node_modules"))];
   return folders.flatMap(packagesIn).filter(({ isLink }) => isLink);

@@ -2,24 +2,16 @@
 
 import type { Exit } from "../../../base/command.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
-import {
-  endedEarly,
-  failed,
-  failureInOutput,
-  NO_TESTS,
-  notCollected,
-  outcomeOf,
-  sidesOf,
-  type Thrown,
-} from "../../../formats/failure.ts";
+import { crashed, failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from "../../../formats/failure.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import { pathsSelect } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath } from "./common.ts";
-import { observeV8, withCoverage } from "./v8-coverage.ts";
+import { localPath } from "./common.ts";
+import { measuredByNode } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names("--config --node-arguments -T --timeout"),
@@ -52,25 +44,23 @@ function read(exit: Exit): Outcome {
   // Its TAP reporter crashes in these functions while it reports its own time limit, or an exit.
   if (/TapReporter\.writeTimeout/.test(output))
     return failed({ message: "timed out at ava's own limit", kind: "timeout" });
-  if (/Exiting due to process\.exit|TapReporter\.writeProcessExit/.test(output)) return endedEarly(undefined);
+  if (/Exiting due to process\.exit|TapReporter\.writeProcessExit/.test(output)) return endedEarly(null, output);
   const { points, complete } = parseTap(output);
   const real = points.filter(({ name }) => !/^No tests found in /.test(name));
   const kind = /^# tests 0$/m.test(output) ? "load" : undefined;
   const outcome = outcomeOf(casesOf(real, (point) => ({ ...thrownBy(point), ...(kind && { kind }) })));
   if (outcome.status === "failed" || (outcome === NO_TESTS && points.length > 0)) return outcome;
-  if (exit.code !== 0)
-    return { status: "failed", failure: failureInOutput(exit, points.length > 0 ? "error" : "load") };
-  return complete ? outcome : endedEarly(0);
+  if (exit.code !== 0) return crashed(exit, points.length > 0);
+  return complete ? outcome : endedEarly(0, exit.output);
 }
 
-export const ava: Runner = {
+export const ava: Runner = measuredByNode({
   name: "ava",
   claims: ([program]) => programName(program) === "ava",
-  accepts: isJavaScript,
   isWatchWord: (word) => word === "-w",
   isolates: true,
   selects: ({ argv, cwd }, path) => pathsSelect(sift(argv.slice(1), RULES).positionals, cwd, path, /./),
-  run: withCoverage((request) => {
+  run(request) {
     const [program = "ava", ...args] = request.invocation.argv;
     const { options } = sift(args, RULES, request.isOwn);
     // A glob only narrows ava's own choice of files, whereas a plain path may add to it.
@@ -81,7 +71,7 @@ export const ava: Runner = {
       env: { AVA_FORCE_CI: "ci", CI_NODE_INDEX: "0", CI_NODE_TOTAL: "1" },
       read,
     }));
-  }),
+  },
   failures(output) {
     const listed = [...output.matchAll(/^ {2}[✘✖] (?:\[fail\]: )?(.+)$/gm)].map(([, name = ""]) => ({ name }));
     const real = listed.filter(({ name }) => !/^Couldn.t find any/.test(name));
@@ -89,5 +79,4 @@ export const ava: Runner = {
   },
   passed: passedIn(/^(?: +(?=\d+ tests? passed$)|# pass )(?<passed>\d+)/gm),
   foundNothing: ({ output }) => /Couldn.t find any files to test/.test(output),
-  observeSuite: observeV8,
-};
+});

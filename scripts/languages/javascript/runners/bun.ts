@@ -4,8 +4,9 @@ import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
 import { names, programName, sift } from "../../../command/arguments.ts";
-import { endedEarly, failureInOutput, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
+import { crashed, failureInOutput, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
@@ -43,12 +44,12 @@ function caseOf({ name, status, problem }: JunitCase, exit: Exit): TestResult {
 function read(report: string, exit: Exit): Outcome {
   const cases = readJunit(readText(report) ?? "");
   if (/did not match any test files|had no matches/.test(exit.output)) return notCollected("bun");
-  if (!cases && exit.code === 0 && !/^Ran 0 tests/m.test(exit.output)) return endedEarly(0);
+  if (!cases && exit.code === 0 && !/^Ran 0 tests/m.test(exit.output)) return endedEarly(0, exit.output);
   const outcome = outcomeOf((cases ?? []).map((each) => caseOf(each, exit)));
   // A coverage threshold in bunfig.toml gives exit code 1 and no error.
   const erred = exit.code !== 0 && (!cases?.length || /^ \d+ errors?$/m.test(exit.output));
   if (outcome.status === "failed" || !erred) return outcome;
-  return { status: "failed", failure: failureInOutput(exit, cases?.length ? "error" : "load") };
+  return crashed(exit, Boolean(cases?.length));
 }
 
 export const bun: Runner = {

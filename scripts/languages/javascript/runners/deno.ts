@@ -4,15 +4,9 @@ import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
-import {
-  endedEarly,
-  failureInOutput,
-  notCollected,
-  outcomeOf,
-  sidesOf,
-  type TestResult,
-} from "../../../formats/failure.ts";
+import { crashed, notCollected, outcomeOf, sidesOf, type TestResult } from "../../../formats/failure.ts";
 import { type JunitCase, readJunit } from "../../../formats/junit.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
@@ -39,7 +33,7 @@ function caseOf({ status, problem }: JunitCase): TestResult {
 function read(report: string, exit: Exit): Outcome {
   const cases = readJunit(readText(report) ?? "");
   if (/No test modules found/.test(exit.output)) return notCollected("deno");
-  if ((!cases && exit.code === 0) || /called `Deno\.exit\(0\)`/.test(exit.output)) return endedEarly(0);
+  if ((!cases && exit.code === 0) || /called `Deno\.exit\(0\)`/.test(exit.output)) return endedEarly(0, exit.output);
   // A step's failure says more than that of the test around it.
   const telling = (cases ?? []).filter(
     ({ problem }) => !/^(\d+ test steps? failed|Cancelled)/.test(problem?.message ?? ""),
@@ -47,7 +41,7 @@ function read(report: string, exit: Exit): Outcome {
   const outcome = outcomeOf(telling.map(caseOf));
   if (outcome.status === "failed" || exit.code === 0) return outcome;
   const output = exit.output.replace(/^.*\(uncaught error\)$|^error: Test failed$/gm, "");
-  return { status: "failed", failure: failureInOutput({ ...exit, output }, cases?.length ? "error" : "load") };
+  return crashed({ ...exit, output }, Boolean(cases?.length));
 }
 
 export const deno: Runner = {

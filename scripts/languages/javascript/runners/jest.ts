@@ -2,14 +2,12 @@
 
 import { dirname, join } from "node:path";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
-import { outcomesByFile } from "../../../formats/events.ts";
-import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import { filtersSelect, namesFile } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
+import { inOneCall } from "./batch.ts";
 import { asset, fileFilters, isJavaScript, isPlainValue, localPath, treePath, withArguments } from "./common.ts";
-import { withCoverage } from "./v8-coverage.ts";
 
 const WRAPPED = /^((react-scripts|react-app-rewired|craco) test|vue-cli-service test:unit)$/;
 
@@ -55,33 +53,22 @@ export const jest: Runner = {
       !args.some((word) => /^(-[of]$|--test-path-pattern)/.test(word)) && filtersSelect(patterns, cwd, path, "pattern")
     );
   },
-  run: withCoverage(
-    async (request) => {
-      const { context, invocation, files } = request;
-      const { prefix, argv, cwd, env } = invocation;
-      const start = argv.slice(0, programName(argv[0]) === "jest" ? 1 : 2);
-      const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
-      const folder = context.scratch();
-      const events = join(folder, "events");
-      const measuring = coverageFlags(request, folder);
-      const ours = [
-        ...names("--runInBand --ci --bail=0 --watchAll=false --watchman=false --forceExit --passWithNoTests"),
-        ...(measuring.length > 0 ? measuring : ["--coverage=false"]),
-        `--reporters=${asset("jest-reporter.cjs")}`,
-        "--reporters=default",
-        cacheFlag(folder),
-        "--runTestsByPath",
-      ];
-      const exit = await context.exec({
-        argv: [...prefix, ...start, ...options, ...ours, ...files.map((file) => join(context.tree, file))],
-        cwd,
-        env: { ...env, JIT_REVIEW_EVENTS: events },
-      });
-      const outcomes = outcomesByFile(events, request, notCollected("jest"));
-      return { outcomes, exit, coverage: readLcov(folder, request) };
-    },
-    { measuresItself: true },
-  ),
+  run: inOneCall("jest", (request, folder) => {
+    const { context, invocation, files } = request;
+    const { argv, cwd } = invocation;
+    const start = argv.slice(0, programName(argv[0]) === "jest" ? 1 : 2);
+    const { options } = sift(argv.slice(start.length), { ...RULES, isValue: isPlainValue(cwd) }, request.isOwn);
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names("--runInBand --ci --bail=0 --watchAll=false --watchman=false --forceExit --passWithNoTests"),
+      ...(measuring.length > 0 ? measuring : ["--coverage=false"]),
+      `--reporters=${asset("jest-reporter.cjs")}`,
+      "--reporters=default",
+      cacheFlag(folder),
+      "--runTestsByPath",
+    ];
+    return { argv: [...start, ...options, ...ours, ...files.map((file) => join(context.tree, file))] };
+  }),
   failures(output, invocation, tree) {
     const sections = output.split(/^ ?(?=(?:FAIL|PASS) )/m).filter((section) => section.startsWith("FAIL "));
     return sections.flatMap((section) => {

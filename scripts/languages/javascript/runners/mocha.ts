@@ -3,11 +3,11 @@
 import { join } from "node:path";
 import { names, programName, sift } from "../../../command/arguments.ts";
 import { outcomesByFile, readEvents } from "../../../formats/events.ts";
-import { failureInOutput, notCollected, oneLine } from "../../../formats/failure.ts";
+import { crashed, notCollected, oneLine } from "../../../formats/failure.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Runner } from "../../runner.ts";
-import { asset, isJavaScript, isPlainValue, localPath, treePath } from "./common.ts";
-import { observeV8, withCoverage } from "./v8-coverage.ts";
+import { asset, isPlainValue, localPath, treePath } from "./common.ts";
+import { measuredByNode } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names(`-r --require --file --config --package --opts -u --ui -t --timeout --extension --ignore --exclude -n
@@ -21,13 +21,12 @@ const RULES = {
 const SET_UP = /(^|[/._-])(setup|helpers?|bootstrap|hooks|init|env|globals?)\.[cm]?[jt]s$/;
 const SET_UP_GLOB = "**/?(_|*[._-]){setup,helper,helpers,bootstrap,hooks,init,env,global,globals}.{js,cjs,mjs,ts}";
 
-export const mocha: Runner = {
+export const mocha: Runner = measuredByNode({
   name: "mocha",
   claims: ([program]) => /^(_|ts-)?mocha$/.test(programName(program)),
-  accepts: isJavaScript,
   isWatchWord: (word) => word === "-w",
   selects: () => true,
-  run: withCoverage(async (request) => {
+  async run(request) {
     const { context, invocation, files } = request;
     const { prefix, argv, cwd, env } = invocation;
     const [program = "mocha", ...args] = argv;
@@ -60,13 +59,10 @@ export const mocha: Runner = {
     const neverStarted = readEvents(events).length === 0 && !exit.timedOut && exit.code !== 0 && exit.code !== 127;
     if (files.length === 1 && neverStarted) {
       const ignored = /No test files found/.test(exit.output);
-      outcomes.set(
-        first,
-        ignored ? notCollected("mocha") : { status: "failed", failure: failureInOutput(exit, "load") },
-      );
+      outcomes.set(first, ignored ? notCollected("mocha") : crashed(exit, false));
     }
     return { outcomes, exit };
-  }),
+  },
   failures(output, invocation, tree) {
     const [, listing = ""] = output.split(/^ {2}\d+ failing$/m);
     return listing
@@ -79,5 +75,4 @@ export const mocha: Runner = {
   },
   passed: passedIn(/^ +(?<passed>\d+) passing \(/gm),
   foundNothing: ({ output }) => /^Error: No test files found/m.test(output),
-  observeSuite: observeV8,
-};
+});

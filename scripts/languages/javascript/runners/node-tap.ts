@@ -8,7 +8,6 @@ import { failed, NO_TESTS, notCollected, outcomeOf, sidesOf, type Thrown } from 
 import { passedIn } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, show, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
-import { runEachFile } from "../../each-file.ts";
 import { namesFile, pathsSelect } from "../../path-arguments.ts";
 import type { Request, Runner, RunResults } from "../../runner.ts";
 import {
@@ -20,7 +19,7 @@ import {
   localPath,
   watchingExit,
 } from "./common.ts";
-import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
+import { nodeCommand, runScripts, runsScriptUsing, selectsScript } from "./node.ts";
 
 const RULES = {
   valued: names("--node-arg --test-arg --test-env --before --after --rcfile --tsconfig --plugin -t --timeout"),
@@ -56,15 +55,8 @@ function read(tap: string, events: Event[]): Outcome | undefined {
 
 /** For `node test.js`, which needs no tap command. */
 function runAsScripts(request: Request): Promise<RunResults> {
-  const { argv, env } = nodeCommand(request);
-  return runEachFile(request, (file, folder) => {
-    const [path, events] = [localPath(request, file), join(folder, "events")];
-    return {
-      argv: [...argv, path],
-      env: { ...env, ...watchingExit(request, { [path]: events }) },
-      read: ({ output, code }) =>
-        read(output, readEvents(events)) ?? (code === 0 && !output.trim() ? NO_TESTS : undefined),
-    };
+  return runScripts(request, nodeCommand(request), ({ output, code }, events) => {
+    return read(output, events) ?? (code === 0 && !output.trim() ? NO_TESTS : undefined);
   });
 }
 

@@ -6,17 +6,17 @@ import { globSync } from "tinyglobby";
 import type { Env, Exit } from "../../../base/command.ts";
 import { readText } from "../../../base/read.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
-import { finishedOutcome, interruption, readEvents } from "../../../formats/events.ts";
-import { endedEarly, failureInOutput, NO_TESTS } from "../../../formats/failure.ts";
+import { type Event, finishedOutcome, interruption, readEvents } from "../../../formats/events.ts";
+import { crashed, NO_TESTS } from "../../../formats/failure.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedInTap } from "../../../formats/summary.ts";
 import { tapFailures } from "../../../formats/tap.ts";
-import { mergeCoverage } from "../../../model/line-coverage.ts";
-import type { Coverage, Outcome } from "../../../model/outcome.ts";
+import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import { namesFile, pathsSelect } from "../../path-arguments.ts";
-import type { Request, Runner } from "../../runner.ts";
-import { asset, installedMajor, isJavaScript, localPath, treePath, watchingExit } from "./common.ts";
-import { observeV8, readV8Coverage, withCoverage } from "./v8-coverage.ts";
+import type { Request, Runner, RunResults } from "../../runner.ts";
+import { asset, installedMajor, localPath, treePath, watchingExit } from "./common.ts";
+import { measuredByNode } from "./v8-coverage.ts";
 
 const RULES = {
   valued: names(`-r --require --import --loader --experimental-loader -C --conditions --env-file --env-file-if-exists
@@ -52,6 +52,24 @@ export function nodeCommand(request: Request): { argv: string[]; env: Env } {
   return { argv: [...start, ...options.filter((word) => word !== "--no-cache")], env };
 }
 
+/** Runs each file as a script, under the preload that records a crash or an exit. */
+export function runScripts(
+  request: Request,
+  { argv, env, nodeOption = "" }: { argv: string[]; env?: Env; nodeOption?: string },
+  read: (exit: Exit, events: Event[]) => Outcome | undefined,
+): Promise<RunResults> {
+  return runEachFile(request, (file, folder) => {
+    const [path, events] = [localPath(request, file), join(folder, "events")];
+    const watching: Env = { ...watchingExit(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
+    if (nodeOption) watching.NODE_OPTIONS += ` ${nodeOption}`;
+    return {
+      argv: [...argv, `./${path}`],
+      env: { ...env, ...watching },
+      read: (exit) => read(exit, readEvents(events)),
+    };
+  });
+}
+
 /** Without `--test`, Node runs one script, and the other words are its arguments. */
 export const selectsScript: Runner["selects"] = ({ argv, cwd }, path) => {
   const [script = ""] = sift(argv.slice(1), RULES).positionals;
@@ -60,22 +78,20 @@ export const selectsScript: Runner["selects"] = ({ argv, cwd }, path) => {
 
 const FOUND = /((^|\/)test\/.*|\/test(-[^/]*)?|[._-]test)\.[cm]?[jt]s$/;
 
-function read(path: string, exit: Exit): Outcome {
-  const events = readEvents(path);
+function read(exit: Exit, events: Event[]): Outcome {
   const finished = finishedOutcome(events);
   if (finished?.status === "failed" || (finished && exit.code === 0)) return finished;
   const started = events.some(({ event }) => event === "case");
   const interrupted = interruption(events, started);
   if (interrupted) return interrupted;
-  if (exit.code === 0) return started ? endedEarly(0) : NO_TESTS;
-  return { status: "failed", failure: failureInOutput(exit, started ? "error" : "load") };
+  if (exit.code === 0) return started ? endedEarly(0, exit.output) : NO_TESTS;
+  return crashed(exit, started);
 }
 
-export const nodeTest: Runner = {
+export const nodeTest: Runner = measuredByNode({
   name: "node:test",
   claims: (argv, cwd) =>
     (/^(node|tsx)$/.test(programName(argv[0])) && argv.includes("--test")) || runsScriptUsing(argv, cwd, "node:test"),
-  accepts: isJavaScript,
   isolates: true,
   selects(invocation, path, tree) {
     const { argv, cwd } = invocation;
@@ -86,36 +102,14 @@ export const nodeTest: Runner = {
       return words.some((word) => namesFile(word, cwd, path));
     return pathsSelect(words, cwd, path, FOUND);
   },
-  run: withCoverage(
-    async (request) => {
-      const { argv, env } = nodeCommand(request);
-      const { context, cover = [] } = request;
-      const measured: Coverage[] = [];
-      const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
-      const viaFlag = /^(node|tsx)$/.test(programName(argv[0]));
-      // A global set-up module runs only under `--test`.
-      const parent = argv.some((word) => word.startsWith("--test-global-setup"))
-        ? ["--test", "--test-isolation=none"]
-        : [];
-      const results = await runEachFile(request, (file, folder) => {
-        const [path, events, dumps] = [localPath(request, file), join(folder, "events"), join(folder, "coverage")];
-        const watching: Env = { ...watchingExit(request, { [path]: events }), JIT_REVIEW_EVENTS: events };
-        if (!viaFlag) watching.NODE_OPTIONS += ` ${reporter}`;
-        return {
-          argv: [...argv, ...parent, ...(viaFlag ? [reporter] : []), `./${path}`],
-          env: { ...env, ...(cover.length > 0 && { NODE_V8_COVERAGE: dumps }), ...watching },
-          read(exit) {
-            const outcome = read(events, exit);
-            const { coverage, loaded } = readV8Coverage(dumps, context.tree, cover);
-            measured.push(coverage);
-            return outcome.status === "passed" && loaded.length > 0 ? { ...outcome, loaded } : outcome;
-          },
-        };
-      });
-      return { ...results, coverage: cover.length > 0 ? mergeCoverage(measured) : undefined };
-    },
-    { measuresItself: true },
-  ),
+  run(request) {
+    const { argv, env } = nodeCommand(request);
+    const reporter = `--test-reporter=${pathToFileURL(asset("node-reporter.mjs"))}`;
+    // A global set-up module runs only under `--test`.
+    if (argv.some((word) => word.startsWith("--test-global-setup"))) argv.push("--test", "--test-isolation=none");
+    if (/^(node|tsx)$/.test(programName(argv[0]))) return runScripts(request, { argv: [...argv, reporter], env }, read);
+    return runScripts(request, { argv, env, nodeOption: reporter }, read);
+  },
   failures(output, invocation, tree) {
     const listed = [...output.matchAll(/^test at (.+):\d+:\d+\n✖ (.+?)( \([\d.]+ms\))?$/gm)];
     const found = listed.length > 0 ? listed.map(([, file, name = ""]) => ({ name, file })) : tapFailures(output);
@@ -123,5 +117,4 @@ export const nodeTest: Runner = {
   },
   passed: passedInTap,
   foundNothing: ({ output }) => /^Could not find '/m.test(output),
-  observeSuite: observeV8,
-};
+});

@@ -1,19 +1,17 @@
 // tape. Each file runs as a script of its own, since one that throws would end the others.
 
-import { join } from "node:path";
 import type { Exit } from "../../../base/command.ts";
 import { programName, sift, valuesOf } from "../../../command/arguments.ts";
-import { interruption, readEvents } from "../../../formats/events.ts";
-import { endedEarly, failureInOutput, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
+import { type Event, interruption } from "../../../formats/events.ts";
+import { crashed, NO_TESTS, outcomeOf, type Thrown } from "../../../formats/failure.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedInTap } from "../../../formats/summary.ts";
 import { casesOf, type Point, parseTap, tapFailures } from "../../../formats/tap.ts";
 import type { Outcome } from "../../../model/outcome.ts";
-import { runEachFile } from "../../each-file.ts";
 import { namesFile } from "../../path-arguments.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, localPath, watchingExit } from "./common.ts";
-import { nodeCommand, runsScriptUsing, selectsScript } from "./node.ts";
-import { observeV8, withCoverage } from "./v8-coverage.ts";
+import { nodeCommand, runScripts, runsScriptUsing, selectsScript } from "./node.ts";
+import { measuredByNode } from "./v8-coverage.ts";
 
 const isTape = (program: string | undefined): boolean => /^(tape|tape-es|ts-tape)$/.test(programName(program));
 
@@ -29,25 +27,23 @@ function thrownIn(output: string, { name }: Point): Thrown {
   return { message: name, stack, expected: field("expected"), actual: field("actual"), kind: "assertion" };
 }
 
-function read(path: string, exit: Exit): Outcome {
+function read(exit: Exit, events: Event[]): Outcome {
   const { output } = exit;
   const { points, complete } = parseTap(output);
   const outcome = outcomeOf(casesOf(points, (point) => thrownIn(output, point)));
   const started = /^TAP version/m.test(output);
-  const events = readEvents(path);
   const cutShort = outcome.status === "failed" && /^test exited without ending/.test(outcome.failure.message);
   if (outcome.status === "failed" && !cutShort) return outcome;
   const interrupted = interruption(events, started);
   if (interrupted || cutShort) return interrupted ?? outcome;
-  if (exit.code !== 0) return { status: "failed", failure: failureInOutput(exit, started ? "error" : "load") };
-  if (started && !complete) return endedEarly(0);
+  if (exit.code !== 0) return crashed(exit, started);
+  if (started && !complete) return endedEarly(0, exit.output);
   return outcome === NO_TESTS && /^# SKIP /m.test(output) ? { status: "skipped" } : outcome;
 }
 
-export const tape: Runner = {
+export const tape: Runner = measuredByNode({
   name: "tape",
   claims: (argv, cwd) => isTape(argv[0]) || runsScriptUsing(argv, cwd, "tape"),
-  accepts: isJavaScript,
   isolates: true,
   selects(invocation, path, tree) {
     const [program, ...args] = invocation.argv;
@@ -57,22 +53,11 @@ export const tape: Runner = {
       !args.some((word) => /^(-i|--ignore)/.test(word)) && globs.some((word) => namesFile(word, invocation.cwd, path))
     );
   },
-  run: withCoverage((request) => {
-    const declared = request.invocation.argv;
-    const required = valuesOf(declared, "-r", "--require").flatMap((name) => ["--require", name]);
-    const { argv, env } = isTape(declared[0])
-      ? { argv: [declared[0] ?? "", ...required], env: {} }
-      : nodeCommand(request);
-    return runEachFile(request, (file, folder) => {
-      const [path, events] = [localPath(request, file), join(folder, "events")];
-      return {
-        argv: [...argv, path],
-        env: { ...env, ...watchingExit(request, { [path]: events }) },
-        read: (exit) => read(events, exit),
-      };
-    });
-  }),
+  run(request) {
+    const [program = "", ...args] = request.invocation.argv;
+    const required = valuesOf(args, "-r", "--require").flatMap((name) => ["--require", name]);
+    return runScripts(request, isTape(program) ? { argv: [program, ...required] } : nodeCommand(request), read);
+  },
   failures: tapFailures,
   passed: passedInTap,
-  observeSuite: observeV8,
-};
+});

@@ -5,13 +5,14 @@ import type { Exit } from "../../../base/command.ts";
 import { escapeRegExp } from "../../../base/text.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
 import { interruption, readEvents } from "../../../formats/events.ts";
-import { endedEarly, failureInOutput, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
+import { crashed, notCollected, outcomeOf, type TestResult } from "../../../formats/failure.ts";
+import { endedEarly } from "../../../formats/outcomes.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import type { Outcome } from "../../../model/outcome.ts";
 import { runEachFile } from "../../each-file.ts";
 import type { Runner } from "../../runner.ts";
-import { isJavaScript, watchingExit } from "./common.ts";
-import { observeV8, withCoverage } from "./v8-coverage.ts";
+import { watchingExit } from "./common.ts";
+import { measuredByNode } from "./v8-coverage.ts";
 
 const RULES = { valued: names("-r --require -i --ignore -C --cwd"), drop: names("-b --bail") };
 const FOUND = /((^|\/)(__)?tests?(__)?\/.*|\.(tests?|spec)|^tests?)\.([mc]js|[jt]sx?)$/;
@@ -41,24 +42,22 @@ function read(path: string, events: string, exit: Exit): Outcome {
   if (failures.length > 0) return outcomeOf(failures);
   const [, total, passed, skipped] = SUMMARY.exec(output)?.map(Number) ?? [];
   const started = output.split("\n").includes(path);
-  if (total === undefined && !started && exit.code !== 0)
-    return { status: "failed", failure: failureInOutput(exit, "load") };
+  if (total === undefined && !started && exit.code !== 0) return crashed(exit, false);
   const interrupted = interruption(readEvents(events), true);
   if (interrupted) return interrupted;
   // A hook that throws ends its suite in silence, with exit code 0.
-  if (total === undefined || passed !== total || exit.code !== 0) return endedEarly(exit.code);
+  if (total === undefined || passed !== total || exit.code !== 0) return endedEarly(exit.code, output);
   if (total > 0) return { status: "passed", cases: total };
   return started ? outcomeOf(skipped ? [{ status: "skipped" }] : []) : notCollected("uvu");
 }
 
-export const uvu: Runner = {
+export const uvu: Runner = measuredByNode({
   name: "uvu",
   claims: (argv) => programName(argv[0]) === "uvu",
-  accepts: isJavaScript,
   isolates: true,
   selects: ({ argv, cwd }, path) =>
     sift(argv.slice(1), RULES).positionals.length > 0 || FOUND.test(relative(cwd, path)),
-  run: withCoverage((request) => {
+  run(request) {
     const { context, invocation } = request;
     const [program = "", ...args] = invocation.argv;
     const { options, positionals } = sift(args, RULES);
@@ -73,8 +72,7 @@ export const uvu: Runner = {
         read: (exit) => read(path, events, exit),
       };
     });
-  }),
+  },
   failures: (output) => [...output.matchAll(FAILURE)].map(([, name = ""]) => ({ name })),
   passed: passedIn(/^ {2}Passed: +(?<passed>\d+)$/gm),
-  observeSuite: observeV8,
-};
+});

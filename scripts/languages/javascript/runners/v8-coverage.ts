@@ -3,13 +3,12 @@
 import { SourceMap, type SourceMapPayload } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Env } from "../../../base/command.ts";
-import { entriesOf } from "../../../base/disk.ts";
+import { pathsIn } from "../../../base/disk.ts";
 import { readBytes, readJson } from "../../../base/read.ts";
 import { mergeCoverage } from "../../../model/line-coverage.ts";
 import type { Coverage } from "../../../model/outcome.ts";
-import type { Request, Runner } from "../../runner.ts";
-import { preloading } from "./common.ts";
+import type { Request, Runner, RunResults } from "../../runner.ts";
+import { isJavaScript, preloading } from "./common.ts";
 
 interface Range {
   startOffset: number;
@@ -94,68 +93,55 @@ export function coverageAt(points: Point[], { functions }: Script): Coverage {
   return mergeCoverage([lines]) ?? {};
 }
 
-/** `loaded` are the files that ran as they are. One that only a source map names may have come from an old build. */
-export function readV8Coverage(
-  folder: string,
-  tree: string,
-  cover: string[],
-): { coverage: Coverage; loaded: string[] } {
-  const sources = sourcesIn(tree, cover);
-  const parts: Coverage[] = [];
-  const loaded = new Set<string>();
-  for (const { name } of entriesOf(folder)) {
-    const dump = readJson<Dump>(join(folder, name));
-    for (const script of dump?.result ?? []) {
-      const { data, lineLengths } = dump?.["source-map-cache"]?.[script.url] ?? {};
+function readDumps(folder: string, { context, cover = [] }: Omit<Request, "files">): Coverage {
+  const sources = sourcesIn(context.tree, cover);
+  const parts = pathsIn(folder).flatMap((path) => {
+    const { result = [], "source-map-cache": maps = {} } = readJson<Dump>(path) ?? {};
+    return result.map((script) => {
+      const { data, lineLengths } = maps[script.url] ?? {};
+      if (data && lineLengths && data.sources.some((each) => sources.has(each))) {
+        const points = mappedPoints(data, lineLengths, (url) => sources.get(url));
+        return coverageAt(points, script);
+      }
       const source = sources.get(script.url);
-      if (source) loaded.add(source.file);
-      if (data && lineLengths && data.sources.some((each) => sources.has(each)))
-        parts.push(
-          coverageAt(
-            mappedPoints(data, lineLengths, (url) => sources.get(url)),
-            script,
-          ),
-        );
       // With another length, a loader changed the text and the offsets mean nothing.
-      else if (source && source.lines.join("\n").length === script.functions[0]?.ranges[0]?.endOffset)
-        parts.push(coverageAt(plainPoints(source), script));
-    }
-  }
-  return { coverage: mergeCoverage(parts) ?? {}, loaded: [...loaded] };
+      const isPlain = source && source.lines.join("\n").length === script.functions[0]?.ranges[0]?.endOffset;
+      return isPlain ? coverageAt(plainPoints(source), script) : undefined;
+    });
+  });
+  return mergeCoverage(parts) ?? {};
 }
 
 /**
  * Adds the coverage of the Node processes that a run starts. A runner that `measuresItself` gives that of its own
  * processes. After a subprocess was killed, no line is known to have been missed.
  */
-export function withCoverage(run: Runner["run"], { measuresItself = false } = {}): Runner["run"] {
-  return async (request) => {
-    const { context, invocation, cover = [] } = request;
-    if (cover.length === 0) return run(request);
-    const folder = context.scratch();
-    const ours = { ...preloading(request, "subprocesses.cjs"), JIT_REVIEW_COVERAGE: folder };
-    const env = { ...invocation.env, ...ours, ...(!measuresItself && { NODE_V8_COVERAGE: folder }) };
-    const results = await run({ ...request, invocation: { ...invocation, env } });
-    if (entriesOf(folder).some(({ name }) => name.endsWith(".running"))) return { ...results, coverage: undefined };
-    const { coverage } = readV8Coverage(folder, context.tree, cover);
-    if (!measuresItself) return { ...results, coverage };
-    for (const [file, own] of Object.entries(results.coverage ?? {})) {
-      const { hit = [], missed = own.missed } = coverage[file] ?? {};
-      Object.assign(own, {
-        hit: [...new Set([...own.hit, ...hit])],
-        missed: own.missed.filter((line) => missed.includes(line)),
-      });
-    }
-    return results;
-  };
+export async function runMeasured(request: Request, run: Runner["run"], measuresItself: boolean): Promise<RunResults> {
+  const { context, invocation, cover = [] } = request;
+  if (cover.length === 0) return run(request);
+  const folder = context.scratch();
+  const ours = { ...preloading(request, "subprocesses.cjs"), JIT_REVIEW_COVERAGE: folder };
+  const env = { ...invocation.env, ...ours, ...(!measuresItself && { NODE_V8_COVERAGE: folder }) };
+  const results = await run({ ...request, invocation: { ...invocation, env } });
+  if (pathsIn(folder).some((path) => path.endsWith(".running"))) return { ...results, coverage: undefined };
+  const coverage = readDumps(folder, request);
+  if (!measuresItself) return { ...results, coverage };
+  for (const [file, own] of Object.entries(results.coverage ?? {})) {
+    const { hit = [], missed = own.missed } = coverage[file] ?? {};
+    own.hit = [...new Set([...own.hit, ...hit])];
+    own.missed = own.missed.filter((line) => missed.includes(line));
+  }
+  return results;
 }
 
-/** Records the declared command's coverage, for any runner that lets Node load the project's files. */
-export async function observeV8({
-  context,
-  cover,
-}: Omit<Request, "files">): Promise<{ env: Env; read(): Coverage } | undefined> {
-  if (!cover?.length) return undefined;
-  const folder = context.scratch();
-  return { env: { NODE_V8_COVERAGE: folder }, read: () => readV8Coverage(folder, context.tree, cover).coverage };
-}
+/** Completes a runner that lets Node load the project's files, so that Node can measure them. */
+export const measuredByNode = (runner: Omit<Runner, "accepts">): Runner => ({
+  ...runner,
+  accepts: isJavaScript,
+  run: (request) => runMeasured(request, runner.run, false),
+  async observeSuite(request) {
+    if (!request.cover?.length) return undefined;
+    const folder = request.context.scratch();
+    return { env: { NODE_V8_COVERAGE: folder }, read: () => readDumps(folder, request) };
+  },
+});

@@ -5,12 +5,11 @@ import { pathToFileURL } from "node:url";
 import { escapePath, globSync } from "tinyglobby";
 import { writeFile } from "../../../base/files.ts";
 import { names, programName, sift, valuesOf } from "../../../command/arguments.ts";
-import { outcomesByFile } from "../../../formats/events.ts";
-import { notCollected } from "../../../formats/failure.ts";
 import { readLcov } from "../../../formats/lcov.ts";
 import { passedIn } from "../../../formats/summary.ts";
 import { filtersSelect } from "../../path-arguments.ts";
 import type { Request, Runner } from "../../runner.ts";
+import { inOneCall } from "./batch.ts";
 import {
   asset,
   fileFilters,
@@ -21,7 +20,6 @@ import {
   treePath,
   withArguments,
 } from "./common.ts";
-import { withCoverage } from "./v8-coverage.ts";
 
 const VERB = /^(run|watch|dev|related)$/;
 
@@ -91,37 +89,29 @@ export const vitest: Runner = {
       !args.includes("related") && !args.includes("--typecheck.only") && filtersSelect(filters, root, path, "text")
     );
   },
-  run: withCoverage(
-    async (request) => {
-      const { context, invocation, files } = request;
-      const { prefix, argv, cwd, env } = invocation;
-      const [program = "vitest", ...args] = argv;
-      const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
-      // Before version 1 it refuses most of our options, and variables set its threads.
-      const isOld = installedMajor(request, "vitest") === 0;
-      const { options } = sift(args, { ...RULES, isValue }, request.isOwn);
-      const events = join(context.scratch(), "events");
-      const folder = context.scratch();
-      const measuring = coverageFlags(request, folder);
-      const ours = [
-        ...names("--isolate --passWithNoTests --reporter=dot"),
-        ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
-        ...(request.isOwn ? [] : ["--testNamePattern=."]),
-        ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
-        ...lookalikes(request).map((path) => `--exclude=${escapePath(path)}`),
-        `--reporter=${reporterIn(context.scratch())}`,
-      ];
-      const exit = await context.exec({
-        argv: [...prefix, program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
-        cwd,
-        // With CI set, vitest writes no snapshot.
-        env: { ...env, ...(isOld && ONE_THREAD), CI: "true", JIT_REVIEW_EVENTS: events },
-      });
-      const outcomes = outcomesByFile(events, request, notCollected("vitest"));
-      return { outcomes, exit, coverage: readLcov(folder, request) };
-    },
-    { measuresItself: true },
-  ),
+  run: inOneCall("vitest", (request, folder) => {
+    const { context, invocation, files } = request;
+    const { argv, cwd } = invocation;
+    const [program = "vitest", ...args] = argv;
+    const isValue = (word: string): boolean => !VERB.test(word) && isPlainValue(cwd)(word);
+    // Before version 1 it refuses most of our options, and variables set its threads.
+    const isOld = installedMajor(request, "vitest") === 0;
+    const { options } = sift(args, { ...RULES, isValue }, request.isOwn);
+    const measuring = coverageFlags(request, folder);
+    const ours = [
+      ...names("--isolate --passWithNoTests --reporter=dot"),
+      ...(isOld ? [] : names("--no-file-parallelism --bail=0 --retry=0")),
+      ...(request.isOwn ? [] : ["--testNamePattern=."]),
+      ...(measuring.length > 0 ? measuring : [isOld ? "--no-coverage" : "--coverage.enabled=false"]),
+      ...lookalikes(request).map((path) => `--exclude=${escapePath(path)}`),
+      `--reporter=${reporterIn(context.scratch())}`,
+    ];
+    return {
+      argv: [program, "run", ...files.map((file) => join(context.tree, file)), ...options, ...ours],
+      // With CI set, vitest writes no snapshot.
+      env: { ...(isOld && ONE_THREAD), CI: "true" },
+    };
+  }),
   failures: (output, invocation, tree) =>
     [...output.matchAll(/^ FAIL {2}(?:\|.*?\| +)?((.+?)(?: > .*| \[ .*)?)$/gm)].map(([, name = "", file]) => ({
       name,

@@ -23,7 +23,7 @@ const usesPlugAndPlay = ({ tree, cwd }: Scope): boolean =>
   upwards(tree, cwd).some((folder) => existsSync(join(folder, ".pnp.cjs")));
 
 /** The scope in which a package manager starts a program. */
-export function withBins(scope: Scope, cwd: string = scope.cwd): Scope {
+function withBins(scope: Scope, cwd: string = scope.cwd): Scope {
   const prefix = usesPlugAndPlay(scope) && !scope.prefix.includes("yarn") ? ["yarn", "exec"] : [];
   const env = { PATH: pathWith(scope, binFolders(scope.tree, cwd)) };
   return child(scope, { cwd, env, prefix: [...scope.prefix, ...prefix] });

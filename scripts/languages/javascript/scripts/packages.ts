@@ -19,8 +19,12 @@ export interface Manifest {
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
+  bin?: string | Record<string, string>;
   [field: string]: unknown;
 }
+
+export const manifestIn = (folder: string): Manifest => readJson<Manifest>(join(folder, "package.json")) ?? {};
 
 export interface Package {
   /** Absolute. */
@@ -44,7 +48,7 @@ export function nearestPackage(tree: string, folder: string): Package | undefine
 }
 
 function memberPatterns(folder: string): string[] | undefined {
-  const declared = packageAt(folder)[0]?.manifest.workspaces;
+  const declared = manifestIn(folder).workspaces;
   return (
     readConfig<{ packages?: string[] }>(join(folder, "pnpm-workspace.yaml"))?.packages ??
     (Array.isArray(declared) ? declared : declared?.packages) ??
@@ -71,7 +75,7 @@ export function dependsOn({ manifest }: Package, other: Package): boolean {
 }
 
 /** The chosen packages and all that they depend on, dependencies first. */
-export function withDependencies(chosen: Package[], all: Package[]): Package[] {
+function withDependencies(chosen: Package[], all: Package[]): Package[] {
   const seen = new Set<Package>();
   const visit = (each: Package): Package[] => {
     if (seen.has(each)) return [];
