@@ -14,13 +14,7 @@ export interface Failure {
 
 /** What became of one test file. It has passed when a test in it really ran and none failed. */
 export type Outcome =
-  | {
-      status: "passed";
-      cases: number;
-      ms?: number;
-      /** The measured source files that this test's own process loaded from the tree, where the runner can tell. */
-      loaded?: string[];
-    }
+  | { status: "passed"; cases: number; ms?: number }
   | { status: "failed"; failure: Failure }
   | { status: "skipped" }
   | { status: "absent"; reason: string };

@@ -7,7 +7,7 @@ import dedent from "dedent";
 import { stringify } from "yaml";
 import { agentsMd, fingerprint, Repo } from "../support/repo.ts";
 import { sample } from "../support/sample.ts";
-import { CATCH, FIXED, plan, risk, shop, testCode } from "../support/shop.ts";
+import { CATCH, FIXED, plan, shop, testCode } from "../support/shop.ts";
 
 const test = sample(3);
 
@@ -181,10 +181,4 @@ test("a catch's cause is tried at its risk's line first, and found elsewhere whe
   };
   assert.deepEqual(await causeFrom("src/fees.js:10"), ["src/fees.js:10", 1]);
   assert.equal((await causeFrom("src/fees.js:2"))[0], "src/fees.js:10");
-});
-
-test("a passing test that was seen to load the changed file needs no run with that file broken", async () => {
-  const repo = shop();
-  const { verdicts, stages } = await repo.verify(await repo.start(), plan([risk("one", "assert.equal(price(1), 1);")]));
-  assert.deepEqual([verdicts, stages.proof.calls], [{ one: "passing" }, 0]);
 });

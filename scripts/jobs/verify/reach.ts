@@ -1,4 +1,4 @@
-// Proves that a test runs the tree's own copy of the changed code: by a trace, or by breaking that code for the test to notice.
+// Proves that a test runs the tree's own copy of the changed code: by breaking that code for the test to notice.
 
 import { existsSync } from "node:fs";
 import { listed } from "../../base/text.ts";
@@ -28,13 +28,11 @@ export async function proveReach(reruns: Reruns, all: PlannedTrial[], missing: M
   const catching = all.filter((_, at) => decisions[at] !== "unproven" && decisions[at]?.verdict === "catching");
   const { review } = reruns.job;
   const groups = new Map<string, PlannedTrial[]>();
-  const traced = unproven.filter((trial) => isTraced(review, trial));
-  for (const trial of traced) trial.proof = { reached: true };
-  for (const trial of unproven.filter((each) => !traced.includes(each))) {
+  for (const trial of unproven) {
     const key = JSON.stringify(targetsOf(review, trial));
     groups.set(key, [...(groups.get(key) ?? []), trial]);
   }
-  const own = new Set([...catching, ...traced].map((trial) => JSON.stringify(targetsOf(review, trial))));
+  const own = new Set(catching.map((trial) => JSON.stringify(targetsOf(review, trial))));
   const everything = allTargets(review);
   const secondChance: PlannedTrial[] = [];
   for (const [key, trials] of groups) {
@@ -44,13 +42,6 @@ export async function proveReach(reruns: Reruns, all: PlannedTrial[], missing: M
       secondChance.push(...trials.filter((trial) => !trial.proof?.reached));
   }
   if (secondChance.length > 0) await breakAndRun(reruns, everything, secondChance);
-}
-
-/** A test that passes needs no canary when its first run was seen to load the diff tree's own file. */
-function isTraced(review: Review, trial: PlannedTrial): boolean {
-  const { parent, diff } = trial.shared[0] ?? {};
-  if (parent?.status !== "passed" || diff?.status !== "passed") return false;
-  return targetsOf(review, trial).diff.some((path) => diff.loaded?.includes(path));
 }
 
 function targetsFor(files: ReviewedFile[]): Targets {

@@ -15,7 +15,7 @@ export const ASSETS: string = shipped("scripts/languages/python/assets");
 
 export type Event = { file: string } & (
   | { event: "loading" | "running" | "idle" | "skipped" }
-  | { event: "done"; loaded?: string[] }
+  | { event: "done" }
   | { event: "passed"; ms: number }
   | ({ event: "failed" } & Required<Pick<Failure, "kind" | "message" | "detail">> & { name?: string })
 );
@@ -37,7 +37,6 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
   const { context, invocation, files, apart, isOwn } = request;
   const events = join(context.scratch(), "events.jsonl");
   const paths = files.map((file) => join(context.tree, file));
-  const cover = Object.fromEntries((request.cover ?? []).map((file) => [join(context.tree, file), file]));
   const observer = observeLines(request);
   const importPath = [invocation.env.PYTHONPATH, (observer?.env ?? context.env).PYTHONPATH, ASSETS];
   const exit = await context.exec({
@@ -49,7 +48,7 @@ export async function runRecorded(request: Request, argv: string[], sharesStart:
       PYTHONDONTWRITEBYTECODE: "1",
       // It would strip the `assert` statements.
       PYTHONOPTIMIZE: undefined,
-      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart, isOwn, cover }),
+      JIT_REVIEW_REQUEST: JSON.stringify({ files: paths, events, apart, isOwn }),
     },
   });
   const recorded = parseEvents(readText(events) ?? "");
@@ -94,9 +93,8 @@ export function outcomeOf(path: string, events: Event[], exit: Exit, alone: bool
   }
   const passed = own.filter((each) => each.event === "passed");
   if (passed.length > 0) {
-    const loaded = own.flatMap((each) => (each.event === "done" && each.loaded) || []);
     const ms = Math.round(passed.reduce((sum, each) => sum + each.ms, 0));
-    return { status: "passed", cases: passed.length, ms, ...(loaded.length > 0 && { loaded }) };
+    return { status: "passed", cases: passed.length, ms };
   }
   if (own.some(({ event }) => event === "skipped")) return { status: "skipped" };
   return NO_TESTS;

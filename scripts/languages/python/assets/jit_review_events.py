@@ -60,16 +60,7 @@ def keep_files_apart() -> None:
         atexit.register(end_process)
 
 
-def loaded_sources() -> list[str]:
-    """Those of the measured files that this process has imported. Reading a lazy module's attribute would load it."""
-    modules = [each for each in list(sys.modules.values()) if type(each) is type(sys)]
-    imported = {vars(each).get("__file__") for each in modules}
-    return [path for file, path in REQUEST.get("cover", {}).items() if file in imported]
-
-
 def record(event: str, file: str, **fields: object) -> None:
-    if event == "done" and len(FILES) == 1:
-        fields["loaded"] = loaded_sources()
     if _getpid() == _pid:
         _events.write(_encode(dict(fields, event=event, file=str(file))) + "\n")
         _events.flush()
