@@ -75,7 +75,7 @@ const WORDS: { [Code in keyof NoteFields]: (note: NoteOf<Code>) => string } = {
   "mutants-pending": () =>
     "The mutants and the search for causes have not finished, and need no wait: they change no verdict of a catch.",
   "leads-pending": () =>
-    "A bug is proven, so this did not wait for the end of the project's suite on the diff and the search for leads. Neither can change the answer.",
+    "A bug is proven, so this did not wait for the end of the search for leads, which cannot change the answer.",
   "probe-warning": ({ file, warning }) => `Probe ${file}: ${warning}`,
   "no-intent": () => "Self-check: the plan states no intent.",
   "no-mutant": () => "Self-check: the plan has no mutant, although the diff is not a pure deletion.",

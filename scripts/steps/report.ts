@@ -94,12 +94,18 @@ export function judged(started: Started, as: Judgement): string[] {
     .map(({ name }) => name);
 }
 
-/** Once a bug is proven, no further lead can make the change safe. Only a red test that is being rerun is worth a long wait. */
+/**
+ * Once a bug is proven, no further lead can make the change safe. Only a red test that is being rerun is worth a long wait,
+ * and replay and interfaces, which seldom add to it, are worth hardly any.
+ */
 function enoughWithBug(review: Review, deadline: number): (sofar: Leads) => boolean {
-  const end = Math.min(performance.now() + SUITE_GRACE_MS, deadline - GRACE_MS);
+  let end = Math.min(performance.now() + SUITE_GRACE_MS, deadline - GRACE_MS);
   const hasBug = judged(review, "bug").length > 0;
-  return ({ leads }) =>
-    hasBug && performance.now() > end && currentLeads(leads).every(({ kind, result }) => kind !== "suite" || result);
+  return ({ leads, suite }) => {
+    if (suite) end = Math.min(end, performance.now() + GRACE_MS);
+    const isRerunning = currentLeads(leads).some(({ kind, result }) => kind === "suite" && !result);
+    return hasBug && performance.now() > end && !isRerunning;
+  };
 }
 
 /** Whether all that the report needs is there by the deadline, which is soon unless one is given. */

@@ -94,7 +94,7 @@ test("a proven bug is reported before the suite on the diff has ended, and a cle
     const { stdout } = await early("assert.equal(price(100), 90);", { JIT_REVIEW_STEP_SECONDS: "20" });
     assert.match(
       stdout,
-      /\*\*Not safe to commit:\*\* it has 1 proven bug[\s\S]*did not wait for the end of the project's suite/,
+      /\*\*Not safe to commit:\*\* it has 1 proven bug[\s\S]*not run whole on the diff[\s\S]*did not wait/,
     );
     const clean = await early("assert.equal(price(200), 180);", { JIT_REVIEW_STEP_SECONDS: "15" });
     assert.doesNotMatch(clean.stdout, /## JIT Review/);
