@@ -220,6 +220,7 @@ test("each signal is raised by its own sign alone", () => {
     [raised("assertion", "expected [ 2, 1 ], actual [ 1, 2 ]"), []],
     [raised("error", "NotImplementedError"), ["not-implemented"]],
     [raised("error", "connect ECONNREFUSED"), ["service-down"]],
+    [raised("error", "FileNotFoundError: out/report.md"), ["new-exception"]],
     [raised("assertion", plain, "", { intent: "Tidy", kind: "refactor" }), ["behaviour-should-not-change"]],
     [raised("assertion", "assert None == 3"), ["new-empty-value"]],
     [raised("error", "AttributeError: 'NoneType' object has no attribute 'id'"), ["new-exception"]],

@@ -39,7 +39,7 @@ const REMOVED_NAME = [
 ];
 const NOT_IMPLEMENTED = /not (yet )?implemented|NotImplemented|unimplemented|UnsupportedOperationException/i;
 const SERVICE_DOWN =
-  /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|connection refused|ConnectionRefusedError|no such host|Service Unavailable|ConnectException|Name or service not known/i;
+  /ECONNREFUSED|\bENOTFOUND|EAI_AGAIN|EHOSTUNREACH|connection refused|ConnectionRefusedError|no such host|Service Unavailable|ConnectException|Name or service not known/i;
 const EMPTY = /^(null|undefined|None|<?nil>?|NaN|''|""|\[ ?\]|\{ ?\}|\(\)|map\[\]|set\(\)|)$/;
 const BOOLEAN = /^(true|false)$/i;
 const UNWANTED_EXCEPTION = /unwanted (exception|rejection)|not to throw|to not throw|unexpected (error|exception)/i;
