@@ -142,6 +142,8 @@ def replay(request: str) -> None:
             loaded[module, name] = getattr(importlib.import_module(module), name)
         except (Exception, SystemExit):
             unloaded[module, name] = {"reason": "load", **note}
+    # On a busy machine, loading it would use up the time of the first coroutine, which would then seem to hang.
+    importlib.import_module("asyncio")
     signal.signal(signal.SIGALRM, hang)
     deadline = time.monotonic() + total_ms / 1000
     hangs: Dict[str, int] = collections.Counter()
