@@ -5,6 +5,7 @@ import test from "node:test";
 import fc from "fast-check";
 import { isProductFile } from "../scripts/languages/file-roles.ts";
 import { missingPackage } from "../scripts/languages/missing-package.ts";
+import { sourceOfCase } from "../scripts/model/check.ts";
 import { valuesIn } from "../scripts/model/failure-values.ts";
 import { gate } from "../scripts/model/gate.ts";
 import { groupAndRank } from "../scripts/model/rank.ts";
@@ -243,4 +244,10 @@ test("a file's name tells product code from tests and from tools' configuration"
     "README.md",
   ];
   assert.deepEqual([...product, ...others].filter(isProductFile), product);
+});
+
+test("a case is not quoted when its label is also another case's input", () => {
+  const code = 'probe("long", () => pad("empty"));\nprobe("empty", () => pad(""));';
+  const quoted = (label) => sourceOfCase({ kind: "case", script: { file: "p.mjs", code }, label });
+  assert.deepEqual([quoted("long"), quoted("empty")], ['probe("long", () => pad("empty"));', undefined]);
 });

@@ -36,14 +36,14 @@ export function fileOf(check: Check): string {
   return "script" in check ? check.script.file : check.kind === "suite" ? "" : check.path;
 }
 
-/** The script's line that names a case, where that line is all of it. */
+/** The script's line that names a case, where no other line does and that one is all of it. */
 export function sourceOfCase(check: Check): string | undefined {
   if (check.kind !== "case") return undefined;
   const names = ["'", '"'].map((mark) => mark + check.label + mark);
-  const line = check.script.code.split("\n").find((each) => names.some((name) => each.includes(name)));
+  const [line, another] = check.script.code.split("\n").filter((each) => names.some((name) => each.includes(name)));
   const times = (mark: string): number => (line?.split(mark).length ?? 1) - 1;
   const isWhole = times("'") % 2 === 0 && times("(") === times(")") && !line?.endsWith("\\");
-  return isWhole ? line?.trim() : undefined;
+  return isWhole && !another ? line?.trim() : undefined;
 }
 
 /** Equal for checks with the same content, in whatever order their fields were written. */
