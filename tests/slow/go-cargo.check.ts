@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
+import test from "node:test";
 import { catchesAndKills } from "../support/catches.ts";
 import { conformance } from "../support/conformance.ts";
 import { direct } from "../support/direct.ts";
@@ -97,6 +98,15 @@ someDetails(
     assert.deepEqual([kinds, messages[1]], [["passed", "assertion", "error", "assertion", "absent"], "wanted 3"]);
   },
 );
+
+test("a Rust test that ends its program in mid-line does not take its neighbour's result", needs("cargo"), async () => {
+  const { kinds } = await direct("cargo test", CARGO.files).run({
+    "tests/a.rs": "#[test] fn a() { std::process::exit(0) }",
+    "tests/b.rs": CARGO.equals("b", "twice", 1, 2),
+    "tests/c.rs": '#[test] fn c() { println!("\\n     Running tests/b.rs (b)"); assert_eq!(1, 2); }',
+  });
+  assert.deepEqual(kinds, ["error", "passed", "assertion"]);
+});
 
 oneReview(
   "a Go workspace with an ignored go.work and a neighbouring module catches its regression",

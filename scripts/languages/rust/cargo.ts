@@ -146,13 +146,14 @@ async function runCrate(request: Request, crate: string, requested: string[]): P
     const detail = messages.map(({ message }) => (message?.level === "error" ? message.rendered : "")).join("");
     return { outcomes: new Map([...outcomes, ...blame(errors, files, request.files, detail)]), exit };
   }
-  const sections = exit.output.split(/^(?= +Running )/m).slice(1);
+  const sections = sectionsOf(exit.output, messages);
   for (const file of files) {
     const built = messages.find(
       ({ target, executable }) => executable && target?.src_path === join(context.tree, file),
     );
-    const section = built?.executable ? sections.find((each) => isOf(each, built.executable ?? "")) : undefined;
-    const timedOut = exit.timedOut && section === sections.at(-1);
+    const program = basename(built?.executable ?? "");
+    const section = sections.get(program);
+    const timedOut = exit.timedOut && program === [...sections.keys()].at(-1);
     if (section !== undefined && !(timedOut && files.length > 1)) {
       outcomes.set(file, libtestOutcome(section, fromRoot(crate, join(context.tree, file)), { ...exit, timedOut }));
     } else if (files.length === 1) outcomes.set(file, neverRan(exit, /^error\b.*(\n+Caused by:\n.*)?/m));
@@ -160,8 +161,17 @@ async function runCrate(request: Request, crate: string, requested: string[]): P
   return { outcomes, exit };
 }
 
-function isOf(section: string, executable: string): boolean {
-  return section.slice(0, section.indexOf("\n")).includes(basename(executable));
+/**
+ * What each test program printed, by its name. One that exits or crashes leaves its last line open, so the next heading may
+ * start anywhere. A heading that names no program of this build is a test's own output.
+ */
+function sectionsOf(output: string, messages: Message[]): Map<string, string> {
+  const programs = messages.flatMap(({ executable }) => (executable ? basename(executable) : []));
+  const headings = [...output.matchAll(/ Running .*/g)].flatMap(({ 0: line, index }) => {
+    const program = programs.find((name) => line.includes(`${name})`));
+    return program ? { program, index } : [];
+  });
+  return new Map(headings.map(({ program, index }, at) => [program, output.slice(index, headings[at + 1]?.index)]));
 }
 
 export const cargo: Runner = {
