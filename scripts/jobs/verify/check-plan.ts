@@ -39,6 +39,7 @@ export function checkPlan(review: Review, text: string): Intent[] {
   const given = listAt(input.value, "intents").flatMap((intent) => listAt(intent, "risks").map(fieldsOf));
   const isPlacedByLead = given.map(({ location }) => location === undefined);
   for (const risk of given) {
+    if (isGiven(risk.lead)) risk.lead = withIds(risk.lead, leads);
     const lead = leads.find(({ id }) => id === leadsSchema.safeParse(risk.lead).data?.[0]);
     if (lead) Object.assign(risk, { risk: lead.summary, location: lead.location, severity: "medium", ...risk });
   }
@@ -61,6 +62,16 @@ export function checkPlan(review: Review, text: string): Intent[] {
   return plan?.intents ?? [];
 }
 
+/** A case may be cited by its label, which is known before its script has run. Of several, the newest counts. */
+function withIds(cited: unknown, leads: Lead[]): unknown {
+  const idOf = (name: unknown): string | undefined =>
+    leads.find(({ id }) => id === name)?.id ??
+    leads.findLast(({ kind, check }) => kind === "probe" && check.kind === "case" && check.label.trim() === name)?.id;
+  return idOf(cited) ?? leadsSchema.safeParse(cited).data?.map((name) => idOf(name) ?? name) ?? cited;
+}
+
+const isGiven = (value: unknown): boolean => Boolean(value) && value !== "null" && value !== "~";
+
 const fieldsOf = (value: unknown): Fields => (typeof value === "object" && value !== null ? (value as Fields) : {});
 
 function listAt(value: unknown, key: string): unknown[] {
@@ -73,7 +84,6 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
   const note = (path: Path, message: string | undefined): void => {
     if (message) input.problem([...at, ...path], message);
   };
-  const isGiven = (value: unknown): boolean => Boolean(value) && value !== "null" && value !== "~";
   if ([risk.test, risk.lead].some(isGiven) === isGiven(risk.untestable))
     note([], "each risk needs either `test` or `untestable` (with the reason), or else `lead` (with its id)");
   for (const id of (isGiven(risk.lead) && leadsSchema.safeParse(risk.lead).data) || []) {
@@ -81,7 +91,8 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
       currentLeads(leads)
         .map((lead) => lead.id)
         .join(", ") || "none";
-    if (!leads.some((lead) => lead.id === id)) note(["lead"], `there is no lead ${id}; this review has: ${known}`);
+    if (!leads.some((lead) => lead.id === id))
+      note(["lead"], `there is no lead ${id}, and no case of that label differs; this review has: ${known}`);
     else if (!isGiven(risk.test) && taken.has(`name ${id}`))
       note(["lead"], `${id} is used twice; each lead belongs to one risk`);
     if (!isGiven(risk.test)) taken.add(`name ${id}`);
