@@ -11,7 +11,7 @@ import { canConfine } from "../runs/surroundings.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import type { Part } from "../trees/undo.ts";
 import { partAt, partsOfDiff, placeOfPart, splitPart, undone } from "../trees/undo.ts";
-import { isOneEdit, likelyPlace, type Ran, suspicion } from "./likely-place.ts";
+import { isOneEdit, type LinesRun, likelyPlace, suspicion } from "./likely-place.ts";
 import { staysInProcess } from "./stays-in-process.ts";
 
 /** No run starts after this much time, however many parts are left. */
@@ -30,7 +30,7 @@ export interface Search<Symptom> {
   /** A stack or a message, which may name the file to try first. */
   textOf(symptom: Symptom): string;
   /** The lines that it ran. */
-  linesOf?(symptom: Symptom): Ran;
+  linesOf?(symptom: Symptom): LinesRun;
   /** The line to try before all others. */
   guessOf?(symptom: Symptom): Location | undefined;
   budgetMs?: number;

@@ -17,10 +17,11 @@ export function suspicion(file: ReviewedFile, text: string): number {
   return Number(!isTestFile(file.path)) * 4 + Number(text.includes(file.path)) * 2 + Number(isEdited);
 }
 
-const isChanged = ({ spans }: ReviewedFile, line: number): boolean =>
+/** Unlike a changed line, this may be the one beside a deletion. */
+const isAtEdit = ({ spans }: ReviewedFile, line: number): boolean =>
   spans.some(({ diff: [from, length] }) => line >= from && line < from + Math.max(1, length));
 
-export interface Ran {
+export interface LinesRun {
   /** The changed lines that the case ran by itself, the most telling first. */
   lines?: string[];
   /** That of the whole script. */
@@ -28,14 +29,14 @@ export interface Ran {
 }
 
 /** `text` is a failure with its stack. */
-export function likelyPlace(files: ReviewedFile[], text: string, { lines = [], coverage = {} }: Ran = {}): Place {
+export function likelyPlace(files: ReviewedFile[], text: string, { lines = [], coverage = {} }: LinesRun = {}): Place {
   // Of files that are alike, one that ran comes before one that was not measured, and that before one that did not run.
   const ran = ({ path }: ReviewedFile): number => (coverage[path] ? Number(coverage[path].hit.length > 0) - 0.5 : 0);
   const score = (file: ReviewedFile): number => suspicion(file, text) + ran(file);
   const sorted = files.toSorted((one, other) => score(other) - score(one));
   for (const file of sorted.filter(countsAsSource)) {
     const frames = text.matchAll(new RegExp(`(?<![\\w.-])${escapeRegExp(file.path)}(?::|", line )(\\d+)`, "g"));
-    const line = [...frames].map(([, number]) => Number(number)).find((each) => isChanged(file, each));
+    const line = [...frames].map(([, number]) => Number(number)).find((each) => isAtEdit(file, each));
     if (line) return { location: `${file.path}:${line}`, locatedBy: "stack" };
   }
   const own = lines.find((place) => files.some(({ path }) => place.startsWith(`${path}:`)));

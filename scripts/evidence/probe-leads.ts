@@ -8,7 +8,7 @@ import type { Review } from "../model/review.ts";
 import type { Observed } from "../runs/probe.ts";
 import { addLeads, loadLeads, updateLeads } from "../store/leads.ts";
 import type { Cause } from "./causes.ts";
-import { likelyPlace, type Ran } from "./likely-place.ts";
+import { type LinesRun, likelyPlace } from "./likely-place.ts";
 import { calledIn, type Difference, MISSING_ON_DIFF, simplestFirst } from "./probe.ts";
 
 /** More named cases than this come from a loop, and are a sweep. */
@@ -77,7 +77,7 @@ export function storeProbeLeads(
   return leads;
 }
 
-export function linesRunBy(runs: Observed[], label: string): Ran {
+export function linesRunBy(runs: Observed[], label: string): LinesRun {
   const { linesRun, coverage } = runs.find((run) => run.coverage) ?? {};
   return { lines: linesRun?.[label], coverage };
 }

@@ -6,7 +6,8 @@ import { hash } from "../base/hash.ts";
 import { masked } from "../base/secrets.ts";
 import { noVerdict } from "../base/stop.ts";
 import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts";
-import type { Ran } from "../evidence/likely-place.ts";
+import { narrowToDiffering } from "../evidence/differing-cases.ts";
+import type { LinesRun } from "../evidence/likely-place.ts";
 import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
 import { linesRunBy, storeProbeLeads } from "../evidence/probe-leads.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
@@ -40,26 +41,28 @@ export type ProbeSummary = Omit<ProbeResult, "all"> & {
 
 type Runs = Record<Side, Observed[]>;
 
+/** Those after the second. */
+const LATER_ROUNDS = Array.from({ length: RERUNS - 1 }, (_, at) => at + 3);
+
+const labelsOf = (differences: Difference[]): string[] => differences.map(({ label }) => label);
+
 export async function probeJob(job: JobContext, script: Script): Promise<ProbeSummary> {
   const { review, worker } = job;
   const changes = await watchCheckout(review);
   const reruns = new Reruns(job);
   const cover = measurable(review.files).map(({ path }) => path);
   const runs: Runs = { parent: [], diff: [] };
-  const round = async (number: number): Promise<void> => {
+  const round = async (number: number, needed?: string[]): Promise<void> => {
     await reruns.onBothSides(async (side) => {
       const options = { ...inRound(number), cover: number === 1 && side === "diff" ? cover : undefined };
-      runs[side][number - 1] = await runScript(job, review.trees[side], script, options);
+      runs[side][number - 1] = await runScript(job, review.trees[side], script, options, needed);
       if (side === "parent") job.limits.setPaced();
     });
   };
   let slower: string[] = [];
   const summary = (causes?: Map<string, Cause>, notes: Note[] = []): ProbeSummary => {
     const { all, ...result } = compare(runs.parent, runs.diff);
-    mostTellingFirst(
-      runs.diff[0]?.linesRun ?? {},
-      all.map(({ label }) => label),
-    );
+    mostTellingFirst(runs.diff[0]?.linesRun ?? {}, labelsOf(all));
     const leads = storeProbeLeads(review, script, all, [...runs.diff, ...runs.parent], causes).map(({ id }) => id);
     const file = storeProbe(job, script, { ...result, all }, runs, notes);
     return { ...result, file, notes, leads: [...leads, ...slower], timed: timedIn(runs).length, slower: slower.length };
@@ -89,11 +92,13 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       ({ check, result }) => !result && check.kind === "case" && contentOf(check.script) === contentOf(script),
     );
   await job.goOnAs(PRIORITY.proof);
+  let isNarrowed = false;
   await job.stage("proof", async () => {
     await round(2);
-    const [first] = compare(runs.parent, runs.diff).all;
-    if (first) await reruns.runInAdvance([trialOf(caseOf(first.label))]);
-    for (let number = 3; first && number <= RERUNS + 1; number++) await round(number);
+    isNarrowed = await narrowToDiffering(reruns, script, runs);
+    const differing = labelsOf(compare(runs.parent, runs.diff).all);
+    await reruns.runInAdvance(differing.slice(0, 1).map((label) => trialOf(caseOf(label))));
+    if (differing.length > 0) for (const number of LATER_ROUNDS) await round(number, differing);
     slower = await findSlowdowns(job, script, timedIn(runs));
     // Nobody has seen the leads of a quick script yet, so they can wait for their causes.
     if (runMs >= WHOLE_PROOF_MS) summary();
@@ -111,10 +116,10 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       all.slice(0, 1).map(({ label }) => caseOf(label)),
     );
     const goneWith = async (overlay: Overlay, suspects: Difference[]): Promise<Difference[]> => {
-      const run = await runScript(job, review.trees.diff, script, { ...confined, overlay });
+      const run = await runScript(job, review.trees.diff, script, { ...confined, overlay }, labelsOf(suspects));
       return suspects.filter(({ label }) => outcomeOfCase(caseOf(label), run, runs.parent).status === "passed");
     };
-    const linesOf = ({ label }: Difference): Ran => linesRunBy(runs.diff, label);
+    const linesOf = ({ label }: Difference): LinesRun => linesRunBy(runs.diff, label);
     const found = await findCauses(job, {
       symptoms: all,
       textOf: ({ diff }) => diff,
@@ -124,7 +129,17 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
     return new Map([...found].map(([{ label }, cause]) => [label, cause]));
   });
   summary(causes);
-  await job.stage("proof", () => proveLeads(job, unproven()));
+  await job.stage("proof", async () => {
+    // The cases that were left out get their last rounds too, in which one may still flip on the diff.
+    const later: Observed[] = [];
+    if (isNarrowed)
+      for (const number of LATER_ROUNDS) later.push(await runScript(job, review.trees.diff, script, inRound(number)));
+    if (compare(runs.parent, [...runs.diff, ...later]).differences > compare(runs.parent, runs.diff).differences) {
+      for (const number of LATER_ROUNDS) await round(number);
+      summary(causes);
+    }
+    await proveLeads(job, unproven());
+  });
   return summary(causes, await changes());
 }
 

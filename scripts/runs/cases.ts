@@ -9,7 +9,7 @@ import type { Tree } from "../model/review.ts";
 import { withBuild } from "./built.ts";
 import { inTree } from "./in-tree.ts";
 import type { JobContext } from "./job-context.ts";
-import { keepRun, keptRun, parentRunFiles, type RunOptions, runFile } from "./kept.ts";
+import { keepRun, keptRun, parentRunFiles, type RunOptions, runFile, subsetFile } from "./kept.ts";
 import { buildAndObserve, duration, type Observed, observedIn, type ScriptRun, seenIn } from "./probe.ts";
 import { isShellScript } from "./shell-cases.ts";
 
@@ -17,23 +17,32 @@ const SHELL_MS = 15 * 60_000;
 const MAX_FIELDS = 4;
 const MAX_VALUE = 800;
 
-export async function runScript(job: JobContext, tree: Tree, script: Script, options: RunOptions): Promise<Observed> {
-  const file = runFile(job, script, tree, options);
-  let run = keptRun<ScriptRun>(file);
+/** Where only some cases are `needed`, the others may be left out, unless a run of all is kept. */
+export async function runScript(
+  job: JobContext,
+  tree: Tree,
+  script: Script,
+  options: RunOptions,
+  needed?: string[],
+): Promise<Observed> {
+  const subset = keptRun<string[]>(subsetFile(job, script));
+  const asked = { ...options, only: needed?.every((label) => subset?.includes(label)) ? subset : undefined };
+  const [whole, file] = [runFile(job, script, tree, options), runFile(job, script, tree, asked)];
+  let run = keptRun<ScriptRun>(whole) ?? keptRun<ScriptRun>(file);
   if (!run) {
-    // Each shell case has a time limit of its own.
-    const limitMs = isShellScript(script) ? () => (job.review.timeoutSeconds ?? 0) * 1000 || SHELL_MS : options.limitMs;
-    const setting = await withBuild(
-      job,
-      tree,
-      { ...options, limitMs, offline: options.offline || script.offline },
-      script.build,
-    );
-    run = (await inTree(job, tree, setting, (each) => buildAndObserve(each, script, options.cover))).value;
+    run = await freshRun(job, tree, script, asked);
     keepRun(file, run);
   }
   if (run.ending !== "hung") job.limits.saw(run.tree, run.ms);
   return observedIn(run);
+}
+
+export async function freshRun(job: JobContext, tree: Tree, script: Script, options: RunOptions): Promise<ScriptRun> {
+  // Each shell case has a time limit of its own.
+  const limitMs = isShellScript(script) ? () => (job.review.timeoutSeconds ?? 0) * 1000 || SHELL_MS : options.limitMs;
+  const offline = options.offline || script.offline;
+  const setting = await withBuild(job, tree, { ...options, limitMs, offline }, script.build);
+  return (await inTree(job, tree, setting, (each) => buildAndObserve(each, script, options))).value;
 }
 
 /** Every run that the parent has had, and at least one. */

@@ -85,7 +85,8 @@ async function runCases(
 ): Promise<RanChecks> {
   const script = cases[0]?.script as Script;
   const alone = options.alone || cases.some(({ kind }) => kind === "timing");
-  const run = await runScript(job, tree, script, { ...options, alone, together: false });
+  const labels = cases.map(({ label }) => label);
+  const run = await runScript(job, tree, script, { ...options, alone, together: false }, labels);
   const parent = await parentRuns(job, script);
   const shared = { log: run.log, ms: run.ms, tree: run.tree, coverage: run.coverage };
   return new Map(cases.map((check) => [check, { ...shared, outcome: outcomeOfCase(check, run, parent) }]));

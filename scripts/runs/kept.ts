@@ -17,6 +17,8 @@ export interface RunOptions extends Setting {
   cover?: string[];
   /** The files may share a process, as they do in the project's own suite. */
   together?: boolean;
+  /** The labels of the only cases that a shell script runs. */
+  only?: string[];
 }
 
 const PARENT = "parent-";
@@ -42,7 +44,9 @@ export function runFile(job: JobContext, subject: Check | Script, tree: Tree, op
   const { purpose = "round 1", overlay = new Map(), control = false, setup = false, together = false } = options;
   const laid = [...overlay].map(([path, content]) => [path, Buffer.isBuffer(content) ? hash(content) : content]);
   const isApart = "kind" in subject && job.keptApart.has(subject);
-  const name = hash(JSON.stringify([tree.commit, tree.side, purpose, laid, control, setup, together, isApart]));
+  const name = hash(
+    JSON.stringify([tree.commit, tree.side, purpose, laid, control, setup, together, isApart, ...(options.only ?? [])]),
+  );
   return join(folderOf(job, subject), `${tree.side === "parent" && laid.length === 0 ? PARENT : ""}${name}.json`);
 }
 
@@ -50,6 +54,9 @@ export function runFile(job: JobContext, subject: Check | Script, tree: Tree, op
 export function parentRunFiles(job: JobContext, subject: Script): string[] {
   return pathsIn(folderOf(job, subject)).filter((path) => basename(path).startsWith(PARENT) && path.endsWith(".json"));
 }
+
+/** Holds the labels of those cases of a script that may run without the others. */
+export const subsetFile = (job: JobContext, subject: Script): string => join(folderOf(job, subject), "subset.json");
 
 export const keptRun = <T>(file: string): T | undefined => readJson<T>(file);
 

@@ -18,6 +18,7 @@ import type { Coverage } from "../model/outcome.ts";
 import { layOver } from "../trees/overlay.ts";
 import { withEnv } from "./context.ts";
 import type { Run } from "./in-tree.ts";
+import type { RunOptions } from "./kept.ts";
 import { measuring } from "./lines.ts";
 import { layOutProbe, type ProbeScript, whereProbesRun } from "./probe-script.ts";
 import type { Followed } from "./routes.ts";
@@ -42,6 +43,8 @@ export interface ScriptRun {
   coverage?: Coverage;
   /** By label, the lines that a case ran by itself, as file:line. */
   linesRun?: Record<string, string[]>;
+  /** The labels of the cases that ran, unless all did. */
+  only?: string[];
 }
 
 export type Observed = ScriptRun & Lines;
@@ -50,14 +53,14 @@ export const observedIn = (run: ScriptRun): Observed => ({ ...run, ...parseLines
 
 export const duration = (ms: number): string => `${Number(ms.toPrecision(2))} ms`;
 
-/** What a run saw of one case. Undefined when it stopped before that case. */
+/** What a run saw of one case. Undefined when it left that case out, or stopped before it. */
 export function seenIn(
-  { observations, stoppedOn, ending }: Observed,
+  { observations, stoppedOn, ending, only }: Observed,
   label: string,
   side: Side,
 ): Observation | undefined {
   const seen = observations.get(label);
-  if (seen || ending === "full") return seen;
+  if (seen || ending === "full" || only?.includes(label) === false) return seen;
   if (stoppedOn === label) return ending === "hung" ? HANGS : ENDS_PROCESS;
   // When the diff fails between calls, the absent cases are the only trace of it, so they count.
   return stoppedOn !== undefined || (side === "parent" && ending !== "finished") ? undefined : NOT_OBSERVED;
@@ -67,15 +70,20 @@ export function seenIn(
 export async function buildAndObserve(
   { review, tree, context, followed }: Run,
   script: Script,
-  cover?: string[],
+  { cover, only }: Pick<RunOptions, "cover" | "only"> = {},
 ): Promise<ScriptRun> {
   const began = performance.now();
-  const laidOut = layOutProbe(script.file, script.code, {
-    ...whereProbesRun(followed),
-    changed: review.changed,
-    at: script.at,
-    run: script.run,
-  });
+  const laidOut = layOutProbe(
+    script.file,
+    script.code,
+    {
+      ...whereProbesRun(followed),
+      changed: review.changed,
+      at: script.at,
+      run: script.run,
+    },
+    only,
+  );
   const failed = laidOut.inRunner ? undefined : await runBuilds(context, followed);
   if (failed) {
     const { output, log, ms } = failed;
@@ -97,7 +105,7 @@ export async function buildAndObserve(
       (key) => (isShellScript(script) && labelOfCase(context, key)) || key,
     );
     const written = run.written.replaceAll(folder, "<lines>");
-    return { ...run, written, ms, coverage: mergeCoverage([run.coverage, coverage]), linesRun };
+    return { ...run, written, ms, coverage: mergeCoverage([run.coverage, coverage]), linesRun, only };
   } finally {
     remove(folder);
   }

@@ -13,7 +13,7 @@ import { loadLeads, takeUnshown } from "../store/leads.ts";
 import { load } from "../store/state.ts";
 import type { Wait } from "../worker/await.ts";
 import { awaitResult } from "../worker/await.ts";
-import { type Job, type JobResult, jobOf, queued, resultFile } from "../worker/job.ts";
+import { type JobResult, jobOf, queued, resultFile } from "../worker/job.ts";
 
 export function ask<Kind extends JobKind>(
   review: string,
@@ -47,17 +47,15 @@ export async function awaitLeads(
   if (!sooner()) await ask(folder, "leads", {}, deadline, { sooner });
 }
 
-const answeredEarly = (folder: string): Job[] =>
-  queued(folder).filter(({ kind }) => kind === "probe" || kind === "verify");
-
 /** Waits for the probes and the plan that steps have answered early. Their worker may have been ended since. */
 export async function awaitProofs(
   { folder }: Started,
   deadline: number,
   until: "proven" | "done" = "proven",
+  kinds: JobKind[] = ["probe", "verify"],
 ): Promise<void> {
-  for (const job of answeredEarly(folder)) {
-    const sooner = (): true | undefined => !answeredEarly(folder).some(({ key }) => key === job.key) || undefined;
+  for (const job of queued(folder).filter(({ kind }) => kinds.some((each) => each === kind))) {
+    const sooner = (): true | undefined => !queued(folder).some(({ key }) => key === job.key) || undefined;
     await awaitResult(folder, job, { deadline, until, sooner, onProgress: showProgress });
   }
 }

@@ -57,7 +57,7 @@ export async function report(path: string, options: ReportOptions): Promise<Outp
   await awaitLeads(review, "all", deadline, isForReader ? enoughWithBug(review, deadline) : undefined);
   if (failOn && review.suite && !baseline.obstacle && !loadLeads(folder).suite)
     await ask(folder, "suite", {}, deadline);
-  await unlessRunning(awaitProofs(review, graceUntil(deadline), "done"));
+  await awaitLastRuns(review, deadline, isForReader);
   const { data, file } = writeReport(review);
   const exit = EXIT[failOn ? gateOf(data.answer, failOn) : "done"];
   // Once it is judged, the agent passes the report on, and would fetch whatever was cut.
@@ -72,7 +72,14 @@ export function forPrograms(data: Report, format: NonNullable<ReportOptions["for
   return { json, text: "", verbatim: true };
 }
 
-const graceUntil = (deadline: number): number => (deadline === Infinity ? deadline : performance.now() + GRACE_MS);
+/** A probe's last rounds may still show a bug, so only a proven one spares the wait. Causes and mutants change no verdict. */
+async function awaitLastRuns(review: Review, deadline: number, isForReader: boolean): Promise<void> {
+  if (judged(review, "bug").length === 0) await awaitProofs(review, deadline, "done", ["probe"]);
+  const soon = performance.now() + GRACE_MS;
+  const grace = deadline === Infinity ? deadline : soon;
+  await unlessRunning(awaitProofs(review, isForReader ? soon : grace, "done", ["probe"]));
+  await unlessRunning(awaitProofs(review, grace, "done", ["verify"]));
+}
 
 function writeReport(review: Review): { data: Report; file: string } {
   const data = masked(buildReport(review));
@@ -116,7 +123,7 @@ export async function awaitReport(started: Started, deadline: number = performan
     await awaitProofs(review, deadline);
     await requireBaseline(review, deadline);
     await awaitLeads(review, "all", deadline, willDo);
-    await unlessRunning(awaitProofs(review, graceUntil(deadline), "done"));
+    await awaitLastRuns(review, deadline, true);
     return true;
   };
   return Boolean(await unlessRunning(ready()));

@@ -1,5 +1,9 @@
 # The helper for cases that run a command line. `probe` loads it before a script whose name ends in .sh.
 
+# The labels of the cases to run, a line each, unless all are to run. A case must not see it.
+jit_only=$JIT_ONLY
+unset JIT_ONLY
+
 # jit_case LABEL 'COMMAND' [SECONDS] runs COMMAND in an empty folder, and leaves what it did in a folder of $JIT_CASES.
 jit_case() {
   if [ $# -lt 2 ] || [ $# -gt 3 ] || [[ ! ${3:-10} =~ ^[0-9.]+$ ]]; then
@@ -9,6 +13,11 @@ jit_case() {
   local jit_number=1 jit_pid jit_watch jit_status=0
   while [ -e "$JIT_CASES/$jit_number" ]; do jit_number=$((jit_number + 1)); done
   local jit_folder=$JIT_CASES/$jit_number jit_command=$2
+  if [[ -n $jit_only && $'\n'$jit_only$'\n' != *$'\n'"$1"$'\n'* ]]; then
+    # It keeps its number, so that the others run in the same folders as before.
+    mkdir -p "$JIT_CASES" && : >"$jit_folder"
+    return
+  fi
   mkdir -p "$jit_folder"/{work,home,tmp}
   printf %s "$1" >"$jit_folder/label"
   # With job control each of the two gets a process group, which can be ended with all that it started.

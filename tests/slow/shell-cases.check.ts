@@ -107,3 +107,68 @@ for (const [program, files] of Object.entries(PROGRAMS)) {
     );
   });
 }
+
+async function counted(cases) {
+  const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "word.sh": "echo old\n" }).stage({
+    "word.sh": "echo new\n",
+  });
+  const [review, log] = [await repo.start("--no-suite", "--no-sandbox"), join(repo.tmp, "log")];
+  const result = await probe(repo, review, `log=${log}\nword() { sh "$TREE/word.sh"; }\n${cases}`);
+  return { ...result, repo, review, lines: fs.readFileSync(log, "utf8").trim().split("\n").sort() };
+}
+
+test("an equal case runs four times on the diff, and not for the proof of its neighbour", async () => {
+  const { leads, lines } = await counted(dedent`
+    jit_case equal 'echo "equal $(word)" >> $log'
+    jit_case 'it differs' 'word; echo "differs $(word)" >> $log'
+  `);
+  const times = (line) => lines.filter((each) => each === line).length;
+  assert.deepEqual([times("equal old"), times("equal new"), times("differs old") >= 5], [2, 4, true]);
+  assert.deepEqual(
+    [fieldsOf(leads), leads[0].confirmed],
+    [{ "it differs differs": 'stdout line 1: "old" → "new"' }, true],
+  );
+});
+
+test("a case that needs what an equal one left is still proven", async () => {
+  const { leads } = await counted(dedent`
+    jit_case prepares 'echo ready > "$TREE/made"; echo >> $log'
+    jit_case uses 'cat "$TREE/made" && word'
+  `);
+  assert.deepEqual([fieldsOf(leads), leads[0].confirmed], [{ "uses differs": 'stdout line 2: "old" → "new"' }, true]);
+});
+
+test("an equal case that flips only in the diff's last round keeps the answer from being safe", async () => {
+  const { repo, review, leads } = await counted(dedent`
+    jit_case meant 'word'
+    jit_case flips 'word >> $log; [ "$(word) $(grep -c new $log)" != "new 4" ]'
+  `);
+  assert.deepEqual(
+    leads.map(({ summary }) => summary),
+    ["meant differs", "flips differs"],
+  );
+  const risks = [{ lead: "meant", views: { intent: "intended", contract: "intended" } }];
+  await repo.verify(review, { intents: [{ intent: "Say new", invariants: "none", risks }] });
+  const { answer } = await repo.json(["report", review, "--wait"]);
+  assert.ok(
+    answer.reasons.some(({ code }) => code === "flips-on-diff"),
+    JSON.stringify(answer),
+  );
+});
+
+test("a plan cites a case by its label, commas and all, and is told of one that does not differ", async () => {
+  const { repo, review } = await counted(dedent`
+    jit_case equal 'echo >> $log'
+    jit_case 'one, plain' word
+    jit_case 404 'word; word'
+  `);
+  const verify = (lead, code) =>
+    repo.json(["verify", review, "--plan", "-"], {
+      input: `intents:\n- intent: Say new\n  invariants: none\n  risks:\n  - lead: ${lead}\n`,
+      code,
+    });
+  const names = async (lead) => (await verify(lead)).tests.map(({ name, verdict }) => `${name} ${verdict}`);
+  assert.deepEqual(await names("one, plain"), ["probe-1 catching"]);
+  assert.deepEqual(await names('[404, "one, plain"]'), ["probe-2 catching", "probe-1 catching"]);
+  assert.match((await verify("equal", 2)).error.message, /no case of that label differs/);
+});

@@ -2,11 +2,11 @@
 
 import { delimiter, join, posix } from "node:path";
 import { attempt } from "../../base/disk.ts";
-import { readJson, readText } from "../../base/read.ts";
+import { readText } from "../../base/read.ts";
 import { quote } from "../../base/text.ts";
 import { inTree, interpreterOf } from "../conventions.ts";
 import type { CommandLine } from "../language.ts";
-import type { Manifest } from "./scripts/packages.ts";
+import { manifestIn } from "./scripts/packages.ts";
 
 const BUILT = /(?:^|\.\/)(dist|lib|build|out)\//m;
 
@@ -15,7 +15,7 @@ const start = (path: string, code: string): string => `${interpreterOf(code) ?? 
 export const commandLine: CommandLine = {
   script: { mark: /require\.main ===? module|import\.meta\.main/, start },
   programs(root, folder) {
-    const { name = "", bin = {}, scripts = {} } = readJson<Manifest>(join(root, folder, "package.json")) ?? {};
+    const { name = "", bin = {}, scripts = {} } = manifestIn(join(root, folder));
     const files: [string, unknown][] =
       typeof bin === "string" ? [[posix.basename(name), bin]] : Object.entries(bin ?? {});
     const script = ["build", "compile"].find((each) => scripts[each]);
