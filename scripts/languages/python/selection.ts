@@ -17,8 +17,11 @@ export function maySelect({ argv, cwd }: Invocation, path: string): boolean {
   // A bare `test` is more often a subcommand than a folder.
   const noTests = ["test", ...ignored, ...valuesOf(argv, "-t", "--top-level-directory", "--rootdir")];
   const words = argv.slice(1).filter((word) => word[0] !== "-" && !noTests.includes(word));
+  // Any plugin may bring an option that takes a path, so the word after a long one does not plainly name tests.
+  const mayBeValue = (word: string): boolean => /^(--[\w-]+|-[kp])$/.test(argv[argv.indexOf(word) - 1] ?? "");
   const namesTests = words.some(
     (word) =>
+      !mayBeValue(word) &&
       /(^|[/._])tests?(\b|_)/.test(word) &&
       !/conf|settings|\.(ini|toml|cfg|xml)$/.test(word) &&
       placesOf(word).length > 0,
