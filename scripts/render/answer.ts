@@ -29,7 +29,7 @@ const WORDS: Record<Reason["code"], (many: number, wording: Wording) => string> 
   "suite-not-run": (_, { isRechecked }) =>
     isRechecked
       ? "the project's suite has not run on the working tree as it is; recheck runs it"
-      : "the project's whole suite has not run on it; start --whole-suite or report --fail-on runs it",
+      : "the project's whole suite has not run on it; start --whole-suite or report --fail-on bug runs it",
   "suite-ran-nothing": () => "the project's suite ran no test on it",
   "suite-lost-tests": (many) => `the project's suite passed ${count(many, "test")} fewer than on the parent`,
   "suite-uncounted": () => "the project's test command does not show that it ran any test of the changed code",

@@ -32,6 +32,8 @@ import type { Output, Waiting } from "./step.ts";
 const GRACE_MS = 3000;
 /** An agent that is told of an unfinished suite calls again, which costs it more than this wait. */
 const SUITE_GRACE_MS = 30_000;
+/** A suite that is quicker than this is worth its run when a safe answer lacks nothing else. */
+const LAST_SUITE_MS = 300_000;
 
 export interface ReportOptions extends Waiting {
   judgements?: string;
@@ -121,13 +123,18 @@ export async function awaitReport(started: Started, deadline: number = performan
   const willDo = enoughWithBug(review, deadline);
   const ready = async (): Promise<true> => {
     await awaitProofs(review, deadline);
-    await requireBaseline(review, deadline);
+    const baseline = await requireBaseline(review, deadline);
     await awaitLeads(review, "all", deadline, willDo);
     await awaitLastRuns(review, deadline, true);
+    if (deadline === Infinity && review.suite === "auto" && baseline.ms < LAST_SUITE_MS && lacksOnlySuite(review))
+      await ask(review.folder, "suite", {}, deadline);
     return true;
   };
   return Boolean(await unlessRunning(ready()));
 }
+
+const lacksOnlySuite = (review: Review): boolean =>
+  attempt(() => buildReport(review).answer.reasons.map(({ code }) => code))?.join() === "suite-not-run";
 
 /** The report for `verify` to print. Its faults are for `report` to name. */
 export function reportText({ folder }: Started, room: number): string | undefined {

@@ -42,7 +42,8 @@ test("a red suite is not safe, whatever its judgement", async () => {
   assert.equal((await repo.run(["report", review, "--fail-on", "bug"])).code, 1);
 });
 
-test("a suite that was too slow to run is not known, and a gate runs it", async () => {
+/** A review whose suite seems too slow to run, and fails on the diff. */
+async function withSlowSuite() {
   const cli = 'assert.equal((await import("node:child_process")).spawnSync("node", ["cli"]).status, 0);';
   const repo = new Repo({ ...SHOP, "cli.js": "", "test/end.test.js": testCode(cli, "") });
   repo.env.XDG_CACHE_HOME = join(repo.tmp, "cache");
@@ -51,9 +52,20 @@ test("a suite that was too slow to run is not known, and a gate runs it", async 
   for (const file of fs.readdirSync(cache).map((name) => join(cache, name)))
     fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, "utf8")), ms: 61_000 }));
   const review = await repo.stage({ "cli.js": "missing();\n" }).start();
-  await repo.verify(review, plan([PASSES]), QUICK);
+  await repo.verify(review, plan([{ ...PASSES, views: BUG }]), QUICK);
+  return { repo, review };
+}
+
+test("a suite that was too slow to run is not known, and a gate runs it", async () => {
+  const { repo, review } = await withSlowSuite();
   assert.match((await repo.run(["report", review])).stdout, /\*\*Not known to be safe to commit:\*\* .*--whole-suite/);
   assert.equal((await repo.run(["report", review, "--fail-on", "bug", "--wait"])).code, 1);
+});
+
+test("verify --wait runs a slow suite when a safe answer lacks nothing else", async () => {
+  const { repo, review } = await withSlowSuite();
+  assert.match((await repo.run(["verify", review, "--early", "--wait"])).stdout, /Next: judge each catch \(suite-1\)/);
+  assert.match((await repo.run(["report", review])).stdout, /\*\*Not safe to commit:\*\* the project's own tests fail/);
 });
 
 test("a command that the diff makes run fewer tests is not known, and a plan with no test is no evidence", async () => {
