@@ -96,14 +96,11 @@ async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview,
   const tests = (results?.intents ?? []).flatMap(({ risks }) => risks.flatMap(({ test }) => test ?? []));
   const later = laterCommits(run.scenario);
   const rank = ({ status, proof }: Graded): number => (proof === "bug" ? -1 : STATUSES.indexOf(status));
-  /** Only the skill can run a lead. Its report holds those that it has proven on both sides. */
-  const ofLead = ({ name, location: { file, line }, locatedBy }: Caught): Graded => {
+  /** Only the skill can run a lead, so its hunk is the one at its location. Counted apart, leads would flatter the skill. */
+  const ofLead = ({ name, location: { file, line } }: Caught): Graded => {
     const fixedAt = later.find((commit) => mendedAt?.[commit]?.includes(name));
     const holds = ({ path, to, after }: Hunk): boolean => path === file && line >= to && line <= to + after.length;
-    return {
-      ...reproduced(run, fixedAt),
-      hunk: async () => (locatedBy === "undoing" ? hunks.findLast(holds) : undefined),
-    };
+    return { ...reproduced(run, fixedAt), hunk: async () => hunks.findLast(holds) };
   };
   const offered: Offered[] = [];
   for (const { name, judgement, catches, isOld } of report?.findings ?? []) {
