@@ -107,7 +107,10 @@ test("a test that was edited to accept a change is a lead, and two calls make it
   const [, review] = /^Review: (.*)$/m.exec(started.stdout);
 
   const unknown = await repo.json(["verify", review, "--plan", "-"], { input: planWith({ lead: "old-9" }), code: 2 });
-  assert.match(unknown.error.message, /there is no lead old-9, .*; this review has: .*old-test-1/);
+  assert.match(
+    unknown.error.message,
+    /there is no lead old-9, and no case of that label differs; this review has: .*old-test-1/,
+  );
   const ignored = await repo.run(["verify", review, "--plan", "-"], { input: planWith() });
   assert.match(ignored.stdout, /lead old-test-1 at src\/fees\.js:2 was not followed up/);
   const meant = stringify({ "old-test-1": { views: { intent: "intended" } } });
