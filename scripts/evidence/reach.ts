@@ -10,8 +10,8 @@ import { load } from "../store/state.ts";
 import { asBuilt } from "../trees/reset.ts";
 
 const NO_CODE = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |!|$)|[[\](){};,\s]+$)/;
-/** A file without any of these holds only types or constants of the compiler's, and is never loaded. */
-const RUNS = /^(export )?(default |async |abstract )*(func|function|class|const|let|var|enum)\b|^[\w.]+ ?[(=]/m;
+/** The start of a top-level statement that is only for the compiler. */
+const DECLARES = /^(package |import\b|export [*{]|(export )?(declare|type|interface) )/;
 const BRANCH = /\b(if|elif|else|case|default|catch|except|finally|throw|raise|panic|err|error|exit)\b/i;
 
 /** The source files in which the diff has new lines. */
@@ -53,6 +53,15 @@ export interface Reach {
   notMeasured: string[];
 }
 
+/** Of a file that was never loaded, and so could not tell which of its lines count. */
+function linesThatMayRun(codeAt: string[]): number[] {
+  let declares = false;
+  return codeAt.flatMap((code, line) => {
+    if (/^[\w$@]/.test(code)) declares = DECLARES.test(code);
+    return declares ? [] : line;
+  });
+}
+
 /** Over every probe of the review, and the coverage of its tests. */
 export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
   const coverage = mergeCoverage([ofTests, ...(load(review.folder, "probes") ?? []).map((each) => each.coverage)]);
@@ -60,19 +69,19 @@ export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
   for (const changed of measurable(review.files)) {
     const { path: file, spans } = changed;
     const measured = coverage?.[file];
-    if (!measured || (measured.hasGap && measured.missed.some((line) => isChangedLine(changed, line)))) {
+    const text = readBytes(asBuilt(review.trees.diff, file))?.toString() ?? "";
+    const codeAt = ["", ...text.split("\n")];
+    const hit = new Set(measured?.hit);
+    const missed = new Set(hit.size > 0 || measured?.missed.length ? measured?.missed : linesThatMayRun(codeAt));
+    if (!measured || (measured.hasGap && [...missed].some((line) => isChangedLine(changed, line)))) {
       reach.notMeasured.push(file);
       continue;
     }
-    const [hit, missed] = [new Set(measured.hit), new Set(measured.missed)];
-    const text = readBytes(asBuilt(review.trees.diff, file))?.toString() ?? "";
-    const codeAt = ["", ...text.split("\n")];
-    const isUnloaded = hit.size + missed.size === 0 && RUNS.test(text);
     for (const { parent, diff } of spans) {
       let range: Unreached | undefined;
       for (let line = diff[0]; line < diff[0] + diff[1]; line++) {
         const code = codeAt[line] ?? "";
-        if ((text && NO_CODE.test(code)) || !(isUnloaded || hit.has(line) || missed.has(line))) continue;
+        if ((text && NO_CODE.test(code)) || !(hit.has(line) || missed.has(line))) continue;
         reach.changedLines.total++;
         if (hit.has(line)) {
           reach.changedLines.ran++;

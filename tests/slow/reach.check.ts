@@ -33,7 +33,7 @@ test("lines run through tsx or in a child count, a file that nothing loads is un
     { "src/fee.ts": fee(2, ": number") },
     {
       "src/fee.ts": fee(3, ": number"),
-      "bin/new.mjs": "// New.\nconsole.log(1);\nprocess.exit(0);\n",
+      "bin/new.mjs": "import 'node:fs';\nconsole.log(1);\nprocess.exit(0);\n",
       "src/types.ts": "export interface Fee {\n  days: number;\n}\n",
     },
   );
@@ -50,11 +50,11 @@ test("lines run through tsx or in a child count, a file that nothing loads is un
   assert.doesNotMatch(second.leads[0].diff, /Waiting/);
   const input = "intents: [{ intent: Raise, invariants: Same, risks: [{ lead: probe-1 }] }]";
   const { stdout } = await repo.run(["verify", review, "--plan", "-", "--wait"], { input });
-  assert.match(stdout, /ran 3 of 4 changed lines.*\n- src\/fee\.ts:4 {2}throw new Error\("negative 3"\);/);
+  assert.match(stdout, /ran 4 of 5 changed lines.*\n- src\/fee\.ts:4 {2}throw new Error\("negative 3"\);/);
   const report = await repo.json(["report", review]);
   assert.deepEqual(
     [report.unreached, report.changedLines],
-    [[{ file: "src/fee.ts", lines: [4] }], { ran: 3, total: 4 }],
+    [[{ file: "src/fee.ts", lines: [4] }], { ran: 4, total: 5 }],
   );
 });
 
@@ -118,6 +118,23 @@ test("a long Python script is measured to its end, and one with an unwatched chi
   assert.deepEqual([places(unwatched), unwatched.notMeasured], [[], ["fee.py"]]);
 });
 
+test("no line is called unreached that may have run in an installed copy of its file", async () => {
+  const files = (n) => ({ "src/fee.mjs": fee(n), "src/fee.py": pythonFee(n), "src/idle.mjs": fee(n) });
+  const { probe } = await started("node -e 0", files(2), files(3));
+  const cases = dedent`
+    jit_case node '(echo "// Installed."; cat "$TREE/src/fee.mjs") > fee.mjs; node fee.mjs'
+    jit_case python 'cp "$TREE/src/fee.py" .; python3 -c "import fee; print(fee.fee(1))"'
+  `;
+  const found = await probe("c.sh", cases);
+  assert.deepEqual(
+    [found.notMeasured, places(found)],
+    [
+      ["src/fee.mjs", "src/fee.py"],
+      ["src/idle.mjs:4-4", "src/idle.mjs:6-6"],
+    ],
+  );
+});
+
 const goFee = (n) => dedent`
   package fee
 
@@ -134,15 +151,19 @@ test("Go's lines count in the runner and in a compiled program", needs("go"), as
   const { probe } = await started(
     "go test ./...",
     { "go.mod": "module example.com/m\ngo 1.21\n", "fee/fee.go": goFee(2), "cmd/tool/main.go": main },
-    { "fee/fee.go": goFee(3) },
+    {
+      "fee/fee.go": goFee(3),
+      "idle/idle.go":
+        'package idle\nimport (\n\t"os"\n)\ntype T struct {\n\tA int\n}\nfunc Idle() {\n\tos.Exit(1)\n}\n',
+    },
   );
   const inRunner = await probe(
     "fee/cases_test.go",
     `package fee\nimport "testing"\nfunc TestCases(t *testing.T) { jitCall("Fee", Fee, 0); jitCall("Fee", Fee, 1) }\n`,
   );
-  assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5"]]);
+  assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5", "idle/idle.go:8-9"]]);
   const shell = await probe("c.sh", "jit_case negative tool");
-  assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], []]);
+  assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], ["idle/idle.go:8-9"]]);
 });
 
 test("a Go case is located by the lines that it ran, never in a file that did not run", needs("go"), async () => {

@@ -8,6 +8,7 @@ import { writeFile } from "../../base/files.ts";
 import { parseJson, readBytes } from "../../base/read.ts";
 import { neverLoaded } from "../../model/line-coverage.ts";
 import type { Meter, MeterRequest } from "../language.ts";
+import { fromRoot } from "../units.ts";
 import { asset } from "./runners/common.ts";
 import { coverageAt, mappedPoints, type Point, plainPoints, type Script, sourcesIn } from "./runners/v8-coverage.ts";
 
@@ -52,16 +53,17 @@ export function meter({ context: { tree, env }, folder, cover, isBuilt }: MeterR
         const inProcess = new Map<string | undefined, Point[]>();
         return textAt(path)
           .split("\n")
-          .flatMap((line) => parseJson<{ label?: string; result: Script[] }>(line) ?? [])
-          .flatMap(({ label, result }) =>
-            result.map((script) => {
+          .flatMap((line) => parseJson<{ label?: string; result: Script[]; copied: string[] }>(line) ?? [])
+          .flatMap(({ label, result, copied }) => [
+            ...copied.map((path) => ({ coverage: { [fromRoot(tree, path)]: { hit: [], missed: [], hasGap: true } } })),
+            ...result.map((script) => {
               const key = script.url + (script.text ?? "");
               const points = inProcess.get(script.scriptId) ?? known.get(key) ?? pointsOf(script);
               if (!inProcess.has(script.scriptId)) known.set(key, points);
               inProcess.set(script.scriptId, points);
               return { label, coverage: coverageAt(points, script) };
             }),
-          );
+          ]);
       });
     const unloaded = cover.filter((file) => !loaded.has(file) && [...untraced].every((each) => file.startsWith(each)));
     return parts.length > 0 ? [...parts, { coverage: neverLoaded(unloaded) }] : [];

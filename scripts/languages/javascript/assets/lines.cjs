@@ -1,7 +1,8 @@
 // Preloaded into each Node process of a probe. Where its folder lists files, it records what ran of the tree, case by case.
 
-const { appendFileSync, readFileSync } = require("node:fs");
-const { pathToFileURL } = require("node:url");
+const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const { basename } = require("node:path");
+const { fileURLToPath, pathToFileURL } = require("node:url");
 
 const { JIT_REVIEW_LINES: folder, JIT_CASE: shellCase } = process.env;
 /** Each record costs some milliseconds. Past this many, only the last is made. */
@@ -11,6 +12,19 @@ const MAX_RECORDS = 400;
 function fileOf(url) {
   const named = /^data:text\/javascript,__filename%3D(%22.*?%22)/.exec(url)?.[1];
   return named ? pathToFileURL(JSON.parse(decodeURIComponent(named))).href : url.replace(/\?.*/, "");
+}
+
+/**
+ * Whether a script has a file's name and most of its lines, as an installer's copy has. A build with a map is traced instead.
+ * @type {(url: string, file: string, root: string) => boolean}
+ */
+function isCopy(url, file, root) {
+  const path = url.startsWith("file:") ? fileURLToPath(url) : "";
+  if (basename(path) !== basename(file) || !existsSync(path)) return false;
+  const text = readFileSync(path, "utf8");
+  const [copied, own] = [text, readFileSync(file, "utf8")].map((each) => new Set(each.split("\n")));
+  const isTraced = url.startsWith(root) && text.includes("sourceMappingURL=");
+  return !isTraced && [...own].filter((line) => copied.has(line)).length * 2 > own.size;
 }
 
 /** @returns {void} */
@@ -39,16 +53,18 @@ function watch() {
       const all = ask("Profiler.takePreciseCoverage").result;
       for (const script of all) script.url = fileOf(script.url);
       const result = all.filter(({ url }) => url.startsWith(root) && !url.includes("/node_modules/", root.length - 1));
-      for (const script of result) {
-        const file = !seen.has(script.scriptId) && sources.get(script.url);
+      const copied = [];
+      for (const script of all.filter(({ scriptId }) => !seen.has(scriptId))) {
+        const file = sources.get(script.url);
         seen.add(script.scriptId);
+        if (!file) copied.push(...files.filter((each) => isCopy(script.url, each, root)));
         if (!file || readFileSync(file, "utf8").length === script.functions[0].ranges[0].endOffset) continue;
         // A loader changed the text, and left its source map there.
         ask("Debugger.enable");
         script.text = ask("Debugger.getScriptSource", { scriptId: script.scriptId }).scriptSource;
         ask("Debugger.disable");
       }
-      appendFileSync(`${folder}/${process.pid}-${threadId}.v8`, `${JSON.stringify({ label, result })}\n`);
+      appendFileSync(`${folder}/${process.pid}-${threadId}.v8`, `${JSON.stringify({ label, result, copied })}\n`);
     } catch {
       // Measuring never disturbs a case.
     }

@@ -156,8 +156,22 @@ def trace(calls: float) -> None:
     vars(sys)["jit_review_check_lines"] = atexit.register(check)
 
 
-def on_spawn(event: str, arguments: tuple) -> None:
-    """A Python that is started without this hook may run any line."""
+def is_copy(path: str, file: str) -> bool:
+    """Whether it has the file's name and most of its lines, as an installer's copy has."""
+    if os.path.basename(path) != os.path.basename(file) or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as copied, open(file, "rb") as source:
+        own = set(source)
+        return len(own.intersection(copied)) * 2 > len(own)
+
+
+def on_unwatched(event: str, arguments: tuple) -> None:
+    """A copy of a file, or a Python that is started without this hook, may run any line."""
+    if event == "exec":
+        path = getattr(arguments[0], "co_filename", "")
+        with suppress(OSError):
+            if path not in numbers and any(is_copy(path, file) for file in numbers):
+                give_up()
     if event == "subprocess.Popen" and "python" in str(arguments[:2]):
         path = (os.environ if arguments[3] is None else arguments[3]).get("PYTHONPATH", "")
         if HERE not in path or {"-I", "-E", "-S"}.intersection(map(str, arguments[1])):
@@ -180,7 +194,7 @@ with suppress(Exception), open(os.path.join(HERE, "files"), encoding="utf-8") as
     left = {file: set(lines) for file, lines in statement_at.items()}
     cases = iter(range(MAX_CASES))
     vars(sys)["jit_review_record"] = record
-    sys.addaudithook(on_spawn)
+    sys.addaudithook(on_unwatched)
     monitor() if hasattr(sys, "monitoring") else trace(float(max_calls))
 
 # Python imports only the first `sitecustomize` on its path, so the next one is ours to run.
