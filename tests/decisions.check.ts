@@ -209,14 +209,19 @@ test("expected and actual are read back from each runner's wording", () => {
 
 test("each signal is raised by its own sign alone", () => {
   const raised = (kind, message, code = "", intent = { intent: "Add a flag" }) =>
-    signalsOf({ failure: { kind, message }, code, intent }).map(({ name }) => name);
+    signalsOf({ failure: { kind, message }, check: code.kind ? code : { kind: "test", code }, intent }).map(
+      ({ name }) => name,
+    );
   const plain = "expected 1, actual 2";
   const rows = [
     [raised("assertion", plain), []],
     [raised("assertion", plain, "expect(send).toHaveBeenCalledTimes(1)"), ["mock-assertion"]],
     [raised("assertion", plain, "assert cart._items == []"), ["private-access"]],
     [raised("error", "TypeError: total() takes 1 positional argument but 2 were given"), ["changed-signature"]],
-    [raised("error", "TypeError: shop.total is not a function"), ["removed-name"]],
+    [raised("error", "TypeError: shop.total is not a function", "shop.total()"), ["removed-name"]],
+    [raised("error", "TypeError: shop.total is not a function", "checkout()"), ["new-exception"]],
+    [raised("load", "undefined: total", { kind: "suite", fromParent: [] }), ["new-exception"]],
+    [raised("load", "undefined: total", { kind: "project-test", fromParent: ["a_test.go"] }), ["removed-name"]],
     [raised("assertion", 'expected {"a":1,"b":2}, actual {"b":2,"a":1}'), ["key-order"]],
     [raised("assertion", "expected [ 2, 1 ], actual [ 1, 2 ]"), []],
     [raised("error", "NotImplementedError"), ["not-implemented"]],

@@ -1,5 +1,6 @@
 // Signals: what the failure and the test suggest by rule. They rank and challenge a finding, and never hide one. No I/O.
 
+import type { Check } from "./check.ts";
 import { type Values, valuesIn } from "./failure-values.ts";
 import type { Failure } from "./outcome.ts";
 import type { Intent } from "./plan.ts";
@@ -12,7 +13,7 @@ export interface Signal {
 
 export interface Catch {
   failure: Failure;
-  code: string;
+  check: Check;
   intent: Pick<Intent, "intent" | "kind">;
 }
 
@@ -48,6 +49,16 @@ function removedName(failure: Failure): string | undefined {
   return REMOVED_NAME.flatMap((pattern) => pattern.exec(failure.message)?.slice(1) ?? []).find(Boolean);
 }
 
+const codeOf = (check: Check): string => (check.kind === "test" ? check.code : "");
+
+/** A name that the diff's own code or tests miss is no noise. */
+function usesRemovedName({ failure, check }: Catch): boolean {
+  const name = removedName(failure);
+  if (name === undefined) return false;
+  if ("fromParent" in check) return check.fromParent.length > 0;
+  return check.kind === "api" || ("script" in check ? check.script : check).code.includes(name);
+}
+
 /** The same `key: value` pairs in another order. A reordered list is a real change, so it does not count. */
 function onlyKeyOrder({ expected, actual }: Values): boolean {
   const pairs = (text: string): string =>
@@ -64,13 +75,13 @@ const RULES: Rule[] = [
     name: "mock-assertion",
     points: "noise",
     text: "the test asserts on a mock or a call count",
-    applies: ({ code }) => MOCK.test(code),
+    applies: ({ check }) => MOCK.test(codeOf(check)),
   },
   {
     name: "private-access",
     points: "noise",
     text: "the test uses reflection or private names",
-    applies: ({ code }) => PRIVATE.test(code),
+    applies: ({ check }) => PRIVATE.test(codeOf(check)),
   },
   {
     name: "changed-signature",
@@ -84,14 +95,15 @@ const RULES: Rule[] = [
     points: "noise",
     explains: true,
     text: "a name that the test uses is gone",
-    applies: ({ failure }) => removedName(failure) !== undefined,
+    applies: usesRemovedName,
   },
   {
     name: "key-order",
     points: "noise",
     text: "only the order of keys differs",
-    applies: ({ code }, values) =>
-      values !== undefined && (onlyKeyOrder(values) || (/Object\.keys\(|\.keys\(\)/.test(code) && sameWords(values))),
+    applies: ({ check }, values) =>
+      values !== undefined &&
+      (onlyKeyOrder(values) || (/Object\.keys\(|\.keys\(\)/.test(codeOf(check)) && sameWords(values))),
   },
   {
     name: "not-implemented",

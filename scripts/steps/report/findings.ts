@@ -66,9 +66,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
   const { quote = "", source = "universal", universal } = test.promise ?? {};
   const promise = test.promise && { quote: universal ? UNIVERSAL[universal] : quote, source };
   // Every sign of a bug is a difference from the parent, where new code has not run.
-  const signals = signalsOf({ failure, code: check.kind === "test" ? check.code : "", intent }).filter(
-    ({ points }) => !promise || points === "noise",
-  );
+  const signals = signalsOf({ failure, check, intent }).filter(({ points }) => !promise || points === "noise");
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
   const saved = lead?.test ?? placeOfCase(review, lead);
@@ -96,7 +94,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
     signals,
     judgement,
     question:
-      judgement === "question" ? questionFor(entry, risk.risk, seenIn(failure, lead, promise?.quote)) : undefined,
+      judgement === "question" ? questionFor(entry, risk.risk, evidenceOf(failure, lead, promise?.quote)) : undefined,
     state: history.catches.find((each) => each.name === name)?.state ?? "confirmed",
     reproduce: stepCommand("reproduce", review.folder, name),
     logs: result.logs,
@@ -120,13 +118,15 @@ function placeOf(
   };
 }
 
-function seenIn({ message }: Failure, lead?: Lead, promised?: string): string {
+function evidenceOf({ message }: Failure, lead?: Lead, promised?: string): string {
   if (promised) return `the promise is “${promised}”, and the test fails with ${message}`;
   const [field] = lead?.fields ?? [];
   if (field?.path) return `${field.path} was ${clip(field.parent, 300)} and is now ${clip(field.diff, 300)}`;
   // A bare `a != b` does not say which of the two was expected.
   const values = /expected|want/i.test(message) ? valuesIn(message) : undefined;
-  return values ? `the result was ${values.expected} and is now ${values.actual}` : `it now fails with ${message}`;
+  if (!values) return `it now fails with ${message}`;
+  const [before, now] = [values.expected, values.actual].map((each) => each.replace(/^throws /, "the error "));
+  return `the result was ${before} and is now ${now}`;
 }
 
 /** It states the behaviour, so that the author need not read the test. */
