@@ -126,12 +126,15 @@ test("both arms' findings are grouped by cause, and confirmed by a later commit 
       input,
     });
   const { review } = JSON.parse(jit(["start", "HEAD", "--replay-seconds", "0"]));
-  const cases = `jit_case 'at 100' 'node -p "require(\\"$TREE/src/prices.js\\").price(100)"'\n`;
-  const [lead] = JSON.parse(jit(["probe", review, "cases.sh", "--stdin"], cases)).leads;
+  const cases = ["100", "1e2"]
+    .map((total) => `jit_case 'at ${total}' 'node -p "require(\\"$TREE/src/prices.js\\").price(${total})"'\n`)
+    .join("");
+  const [lead, twin] = JSON.parse(jit(["probe", review, "cases.sh", "--stdin"], cases)).leads;
   const judged = { severity: "high", views: { intent: "bug", contract: "bug" } };
   const fee = { name: "fee", path: "test/fee.test.js", code: testOf("prices", "it.fee() === 3") };
   const risks = [
     { risk: "100 pays in full", lead: lead.id, ...judged },
+    { risk: "The same slip, counted again", lead: twin.id, location: "src/prices.js:2", ...judged },
     { risk: "The fee rises", location: "src/prices.js:5", test: fee, ...judged },
   ];
   const plan = JSON.stringify({ intents: [{ intent: "Tidy", invariants: "Prices stay", risks }] });
