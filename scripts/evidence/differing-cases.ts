@@ -5,7 +5,7 @@ import type { Script } from "../model/check.ts";
 import { differingFields } from "../model/difference.ts";
 import { freshRun } from "../runs/cases.ts";
 import { keepRun, keptRun, runFile, subsetFile } from "../runs/kept.ts";
-import { type Observed, observedIn, seenIn } from "../runs/probe.ts";
+import { type Observed, observedIn, seenIn, seenInAll } from "../runs/probe.ts";
 import { isShellScript } from "../runs/shell-cases.ts";
 import { compare } from "./probe.ts";
 import { inRound, type Reruns } from "./reruns.ts";
@@ -32,11 +32,8 @@ export async function narrowToDiffering(
     const agrees = (side: Side): boolean => {
       const run = observedIn(trial[side]);
       return options.only.every((label) => {
-        const [seen, before] = [
-          seenIn(run, label, side),
-          whole[side].flatMap((each) => seenIn(each, label, side) ?? []),
-        ];
-        return seen && differingFields(before, seen).length === 0;
+        const seen = seenIn(run, label, side);
+        return seen && differingFields(seenInAll(whole[side], label, side), seen).length === 0;
       });
     };
     const holds = SIDES.every(agrees);

@@ -3,7 +3,7 @@
 import { badInput } from "../base/stop.ts";
 import { differingFields, isAllNoise, type ShownField, shownField } from "../model/difference.ts";
 import { NOT_OBSERVED, type Observation, shownObservation } from "../model/observation.ts";
-import { type Observed, seenIn } from "../runs/probe.ts";
+import { type Observed, seenInAll } from "../runs/probe.ts";
 
 export interface Difference {
   kind: string;
@@ -61,8 +61,8 @@ export function compare(parent: Observed[], diff: Observed[]): ProbeResult {
   const all: Difference[] = [];
   const failOnBoth: ProbeResult["failOnBoth"] = [];
   for (const label of labels) {
-    const before = parent.flatMap((run) => seenIn(run, label, "parent") ?? []);
-    const after = diff.flatMap((run) => seenIn(run, label, "diff") ?? []);
+    const before = seenInAll(parent, label, "parent");
+    const after = seenInAll(diff, label, "diff");
     const [first] = before;
     const found = after.map((each) => differingFields(before, each));
     const at = found.findIndex((fields) => fields.length > 0);

@@ -166,6 +166,8 @@ export interface ProbeSource {
   run?: string;
   /** The folder of the tree that the script is placed and run in. */
   at?: string;
+  /** The labels of the only cases that a shell script runs. */
+  only?: string[];
 }
 
 /** How a language lays out and starts a probe. Paths are from the probe's folder. */

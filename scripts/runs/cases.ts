@@ -3,14 +3,13 @@
 import { clip } from "../base/text.ts";
 import type { CheckOf, Script } from "../model/check.ts";
 import { differingFields, shownField } from "../model/difference.ts";
-import type { Observation } from "../model/observation.ts";
 import type { Outcome } from "../model/outcome.ts";
 import type { Tree } from "../model/review.ts";
 import { withBuild } from "./built.ts";
 import { inTree } from "./in-tree.ts";
 import type { JobContext } from "./job-context.ts";
 import { keepRun, keptRun, parentRunFiles, type RunOptions, runFile, subsetFile } from "./kept.ts";
-import { buildAndObserve, duration, type Observed, observedIn, type ScriptRun, seenIn } from "./probe.ts";
+import { buildAndObserve, duration, type Observed, observedIn, type ScriptRun, seenIn, seenInAll } from "./probe.ts";
 import { isShellScript } from "./shell-cases.ts";
 
 const SHELL_MS = 15 * 60_000;
@@ -64,7 +63,7 @@ export function outcomeOfCase(check: CheckOf<"case" | "timing">, run: Observed, 
     return fails(`expected under ${duration(check.underMs)}, actual ${ms ? duration(ms) : "no time"}`);
   }
   const seen = seenIn(run, label, "diff");
-  const expected = parent.flatMap((each): Observation | [] => seenIn(each, label, "parent") ?? []);
+  const expected = seenInAll(parent, label, "parent");
   if (!seen || expected.length === 0) return { status: "absent", reason: "The script stopped before this case." };
   const fields = differingFields(expected, seen).map(shownField);
   if (fields.length === 0) return { status: "passed", cases: 1 };

@@ -59,7 +59,7 @@ export function isNamedAsTest({ file, code, at, run }: Script): boolean {
   return file.includes("/") || Boolean(testTitle && code.match(testTitle));
 }
 
-export function layOutProbe(file: string, code: string, options: ProbeOptions, only?: string[]): ProbeScript {
+export function layOutProbe(file: string, code: string, options: ProbeOptions): ProbeScript {
   // A starter that a compiler must not pick up has `.txt` after its own ending.
   const ending = extname(file.replace(/(?<=\.\w+)\.txt$/, "")).toLowerCase();
   const isTest = isNamedAsTest({ ...options, file, code });
@@ -93,7 +93,7 @@ export function layOutProbe(file: string, code: string, options: ProbeOptions, o
     inRunner: isTest ? (layout.inRunner ?? {}) : undefined,
     read: isShell ? readCases : undefined,
     command(context: RunContext): Command {
-      if (isShell) return shellCommand(context, path, source, only);
+      if (isShell) return shellCommand(context, path, source);
       const cwd = join(context.tree, folder);
       const env = layout.env?.(context, cwd);
       if (!run) return { argv: argv?.(context) ?? [], cwd, env };

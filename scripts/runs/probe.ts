@@ -66,6 +66,9 @@ export function seenIn(
   return stoppedOn !== undefined || (side === "parent" && ending !== "finished") ? undefined : NOT_OBSERVED;
 }
 
+export const seenInAll = (runs: Observed[], label: string, side: Side): Observation[] =>
+  runs.flatMap((run) => seenIn(run, label, side) ?? []);
+
 /** The script goes in after the build, which might otherwise compile or lint it. */
 export async function buildAndObserve(
   { review, tree, context, followed }: Run,
@@ -73,17 +76,13 @@ export async function buildAndObserve(
   { cover, only }: Pick<RunOptions, "cover" | "only"> = {},
 ): Promise<ScriptRun> {
   const began = performance.now();
-  const laidOut = layOutProbe(
-    script.file,
-    script.code,
-    {
-      ...whereProbesRun(followed),
-      changed: review.changed,
-      at: script.at,
-      run: script.run,
-    },
+  const laidOut = layOutProbe(script.file, script.code, {
+    ...whereProbesRun(followed),
+    changed: review.changed,
+    at: script.at,
+    run: script.run,
     only,
-  );
+  });
   const failed = laidOut.inRunner ? undefined : await runBuilds(context, followed);
   if (failed) {
     const { output, log, ms } = failed;

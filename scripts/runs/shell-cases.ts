@@ -43,7 +43,7 @@ export const isShellScript = ({ file, run }: Pick<Script, "file" | "run">): bool
 export const casesFolder = ({ env }: RunContext): string => join(env.TMPDIR ?? "", "cases");
 
 /** `path` is the script's. The project's programs come first on PATH, as small scripts that start this tree's. */
-export function shellCommand(context: RunContext, path: string, source: ProbeSource, only: string[] = []): Command {
+export function shellCommand(context: RunContext, path: string, source: ProbeSource): Command {
   const { tree } = context;
   const [bin, folders] = [
     join(context.env.TMPDIR ?? "", "bin"),
@@ -69,7 +69,7 @@ export function shellCommand(context: RunContext, path: string, source: ProbeSou
       PATH: [bin, env.PATH].join(delimiter),
       TREE: tree,
       JIT_BIN: bin,
-      JIT_ONLY: only.join("\n"),
+      JIT_ONLY: source.only?.join("\n") ?? "",
       JIT_CASES: casesFolder(context),
     },
   };

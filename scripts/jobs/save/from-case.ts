@@ -13,7 +13,7 @@ import type { CheckOf } from "../../model/check.ts";
 import type { Observation } from "../../model/observation.ts";
 import { parentRuns, runScript } from "../../runs/cases.ts";
 import type { JobContext } from "../../runs/job-context.ts";
-import { seenIn } from "../../runs/probe.ts";
+import { seenIn, seenInAll } from "../../runs/probe.ts";
 import { isNamedAsTest } from "../../runs/probe-script.ts";
 import { routesFor } from "../../runs/routes.ts";
 import { isShellScript } from "../../runs/shell-cases.ts";
@@ -28,7 +28,7 @@ export async function caseTests(
 ): Promise<string[]> {
   const { trees, repo, folder, changed = [] } = job.review;
   const writer = languageOf(place.path)?.writer;
-  const parent = (await parentRuns(job, script)).flatMap((run) => seenIn(run, label, "parent") ?? []);
+  const parent = seenInAll(await parentRuns(job, script), label, "parent");
   const diff = seenIn(await runScript(job, trees.diff, script, {}), label, "diff");
   if (!writer || !diff || !/value|error/.test(parent[0]?.status ?? "")) return [];
   const followed = job.followed(trees.diff);
