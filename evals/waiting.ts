@@ -1,6 +1,7 @@
 // Measures how long an agent waits for the skill's scripts, by a line added to the launcher of its copy.
 
-import { writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { realPath } from "../scripts/base/authority.ts";
 import { shipped } from "../scripts/base/home.ts";
@@ -29,7 +30,16 @@ export function timeSteps(skill: string): void {
   const text = readText(launcher);
   if (text === undefined || realPath(launcher) === realPath(shipped("scripts/jit.mjs")))
     throw badInput("no-copy", `${skill} is no copy of the skill.`, "Make one with `jit-review install`.");
-  if (!text.includes(TIMER)) writeFileSync(launcher, text.replace("\n", `\n${TIMER}`));
+  if (text.includes(TIMER)) return;
+  const compiled = compiledIn(skill);
+  writeFileSync(launcher, text.replace("\n", `\n${TIMER}`));
+  // Its name follows the scripts. Without it, the copy would download its dependencies in the agent's time.
+  if (existsSync(compiled)) renameSync(compiled, compiledIn(skill));
+}
+
+function compiledIn(skill: string): string {
+  const code = 'import("./scripts/base/places.mjs").then((places) => process.stdout.write(places.sourceDigest()))';
+  return join(skill, ".compiled", execFileSync(process.execPath, ["-e", code], { cwd: skill, encoding: "utf8" }));
 }
 
 /** So far in this run. Absent when its copy of the skill is not timed. */

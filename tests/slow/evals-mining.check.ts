@@ -119,8 +119,11 @@ test("both arms' findings are grouped by cause, and confirmed by a later commit 
     "questions/fee.cjs": script("fee() === 3"),
     "wrong.cjs": script("price(200) === 190"),
   });
+  const launcher = join(dirname(withSkill.skill), "scripts/jit.mjs");
+  const withNoCache = { env: { XDG_CACHE_HOME: tempFolder(), TMPDIR: tempFolder() } };
+  assert.match(`${execFileSync(process.execPath, [launcher, "--version"], withNoCache)}`, /^\d/, "it needs no npm");
   const jit = (args, input) =>
-    execFileSync(process.execPath, [join(dirname(withSkill.skill), "scripts/jit.mjs"), ...args, "--wait", "--json"], {
+    execFileSync(process.execPath, [launcher, ...args, "--wait", "--json"], {
       cwd: withSkill.repo,
       env: { ...repo.env, TMPDIR: tmp },
       input,
