@@ -133,6 +133,8 @@ test("no line is called unreached that may have run in an installed copy of its 
       ["src/idle.mjs:4-4", "src/idle.mjs:6-6"],
     ],
   );
+  const exact = `jit_case exact 'cp "$TREE/src/idle.mjs" .; node -e "import(process.argv[1]).then(m => m.fee(1))" ./idle.mjs'`;
+  assert.deepEqual(places(await probe("d.sh", exact)), ["src/idle.mjs:4-4"]);
 });
 
 const goFee = (n) => dedent`

@@ -15,23 +15,28 @@ function fileOf(url) {
 }
 
 /**
- * Whether a script has a file's name and most of its lines, as an installer's copy has. A build with a map is traced instead.
- * @type {(url: string, file: string, root: string) => boolean}
+ * The files of which a script may be a copy, as an installer makes: it has that name and most of those lines.
+ * @type {(url: string, files: string[], root: string) => { file: string, isExact: boolean }[]}
  */
-function isCopy(url, file, root) {
+function originalsOf(url, files, root) {
   const path = url.startsWith("file:") ? fileURLToPath(url) : "";
-  if (basename(path) !== basename(file) || !existsSync(path)) return false;
-  const text = readFileSync(path, "utf8");
-  const [copied, own] = [text, readFileSync(file, "utf8")].map((each) => new Set(each.split("\n")));
-  const isTraced = url.startsWith(root) && text.includes("sourceMappingURL=");
-  return !isTraced && [...own].filter((line) => copied.has(line)).length * 2 > own.size;
+  return files.flatMap((file) => {
+    if (basename(file) !== basename(path) || !existsSync(path)) return [];
+    const [copy, original] = [path, file].map((each) => readFileSync(each, "utf8"));
+    const [copied, own] = [copy, original].map((each) => new Set(each.split("\n")));
+    // In the tree, a build with a map is traced, and an equal file may be a source in its own right.
+    const isInTree = url.startsWith(root);
+    if (isInTree && copy.includes("sourceMappingURL=")) return [];
+    const isAlike = [...own].filter((line) => copied.has(line)).length * 2 > own.size;
+    return isAlike ? { file, isExact: !isInTree && copy === original } : [];
+  });
 }
 
 /** @returns {void} */
 function watch() {
   const [tree, ...files] = JSON.parse(readFileSync(`${folder}/node-files`, "utf8"));
   const sources = new Map(files.map((file) => [pathToFileURL(file).href, file]));
-  const seen = new Set();
+  const [seen, copies] = [new Set(), new Map()];
   const root = pathToFileURL(`${tree}/`).href;
   const { threadId } = require("node:worker_threads");
   const session = new (require("node:inspector").Session)();
@@ -51,13 +56,19 @@ function watch() {
   const record = (label) => {
     try {
       const all = ask("Profiler.takePreciseCoverage").result;
-      for (const script of all) script.url = fileOf(script.url);
-      const result = all.filter(({ url }) => url.startsWith(root) && !url.includes("/node_modules/", root.length - 1));
       const copied = [];
-      for (const script of all.filter(({ scriptId }) => !seen.has(scriptId))) {
-        const file = sources.get(script.url);
+      for (const script of all) {
+        const url = fileOf(script.url);
+        if (!copies.has(url)) copies.set(url, sources.has(url) ? [] : originalsOf(url, files, root));
+        const originals = copies.get(url);
+        const isKnown = originals.length === 1 && originals[0].isExact;
+        script.url = isKnown ? pathToFileURL(originals[0].file).href : url;
+        if (!isKnown) copied.push(...originals.map(({ file }) => file));
+      }
+      const result = all.filter(({ url }) => url.startsWith(root) && !url.includes("/node_modules/", root.length - 1));
+      for (const script of result) {
+        const file = !seen.has(script.scriptId) && sources.get(script.url);
         seen.add(script.scriptId);
-        if (!file) copied.push(...files.filter((each) => isCopy(script.url, each, root)));
         if (!file || readFileSync(file, "utf8").length === script.functions[0].ranges[0].endOffset) continue;
         // A loader changed the text, and left its source map there.
         ask("Debugger.enable");
