@@ -224,6 +224,11 @@ test("each signal is raised by its own sign alone", () => {
     [raised("load", "undefined: total", { kind: "project-test", fromParent: ["a_test.go"] }), ["removed-name"]],
     [raised("assertion", 'expected {"a":1,"b":2}, actual {"b":2,"a":1}'), ["key-order"]],
     [raised("assertion", "expected [ 2, 1 ], actual [ 1, 2 ]"), []],
+    [raised("assertion", "expected throws TypeError: unexpected keyword argument 'on', actual 3"), []],
+    [
+      raised("assertion", "expected 3, actual throws TypeError: unexpected keyword argument 'on'"),
+      ["changed-signature"],
+    ],
     [raised("error", "NotImplementedError"), ["not-implemented"]],
     [raised("error", "connect ECONNREFUSED"), ["service-down"]],
     [raised("error", "FileNotFoundError: out/report.md"), ["new-exception"]],

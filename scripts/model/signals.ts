@@ -157,10 +157,12 @@ function isAnnouncedRemoval({ failure, intent }: Catch): boolean {
 }
 
 export function signalsOf(found: Catch): Signal[] {
-  if (isAnnouncedRemoval(found)) return [];
   const { kind, message } = found.failure;
   const values = kind === "assertion" ? valuesIn(message) : undefined;
-  const rules = RULES.filter((rule) => rule.applies(found, values));
+  // An error that the parent gave says nothing of the diff.
+  const onDiff = { ...found, failure: { ...found.failure, message: message.replace(values?.expected ?? "", "") } };
+  if (isAnnouncedRemoval(onDiff)) return [];
+  const rules = RULES.filter((rule) => rule.applies(onDiff, values));
   const throws = kind === "error" || kind === "load" || UNWANTED_EXCEPTION.test(message);
   const signals = rules.map(({ name, points, text }): Signal => ({ name, points, text }));
   return throws && !rules.some((rule) => rule.explains) ? [...signals, NEW_EXCEPTION] : signals;

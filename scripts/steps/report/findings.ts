@@ -125,7 +125,9 @@ function evidenceOf({ message }: Failure, lead?: Lead, promised?: string): strin
   // A bare `a != b` does not say which of the two was expected.
   const values = /expected|want/i.test(message) ? valuesIn(message) : undefined;
   if (!values) return `it now fails with ${message}`;
-  const [before, now] = [values.expected, values.actual].map((each) => each.replace(/^throws /, "the error "));
+  const [before, now] = [values.expected, values.actual].map((each) =>
+    clip(each, 300).replace(/^throws /, "the error "),
+  );
   return `the result was ${before} and is now ${now}`;
 }
 
