@@ -91,6 +91,8 @@ export interface Installer {
   lockfiles: RegExp;
   /** What a file says of dependencies, and nothing else of it. The text of an absent file is empty. */
   dependenciesIn(name: string, text: string): unknown;
+  /** A manifest without the lower bounds that ask for nothing newer than is installed. */
+  withoutMetBounds?(text: string, installed: Set<string>): string;
   /** A lockfile's packages, each as `name@version`. */
   pinnedIn?(name: string, text: string): string[];
   /** The user's packages, in the same form. Absent where the tool takes each side's versions from a shared cache. */

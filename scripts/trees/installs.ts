@@ -52,14 +52,20 @@ export async function installsFor(
       const changes: Change[] = [];
       for (const path of paths.filter((each) => installer.files.test(each) && matters(each))) {
         const change = { path, own: await read(commit, path), other: await read(other, path) };
-        const says = (text: string): string => JSON.stringify(installer.dependenciesIn(posix.basename(path), text));
-        if (says(change.own) !== says(change.other)) changes.push(change);
+        if (differs(installer, change)) changes.push(change);
       }
       for (const install of changes.length > 0 ? installsOf(installer, changes, newTree, review.test.cwd) : [])
         found.set(`${name} ${install.cwd}`, { ...install, replaces: installer.installed && name });
     }
   }
   return [...found.values()];
+}
+
+function differs(installer: Installer, { path, own, other }: Change, installed: Set<string> = new Set()): boolean {
+  const [ours, theirs] = [own, other]
+    .map((text) => (installed.size > 0 && installer.withoutMetBounds?.(text, installed)) || text)
+    .map((text) => JSON.stringify(installer.dependenciesIn(posix.basename(path), text)));
+  return ours !== theirs;
 }
 
 function installsOf(installer: Installer, all: Change[], newTree: NewTree, cwd: string): Build[] {
@@ -72,12 +78,13 @@ function installsOf(installer: Installer, all: Change[], newTree: NewTree, cwd: 
     lockfiles.filter((each) => covers(each, path)).sort((a, b) => b.lastIndexOf("/") - a.lastIndexOf("/"))[0];
   const hasInstall = (lockfile: string): boolean | undefined => installer.isInstalledIn(join(repo, lockfile, ".."));
   // A project apart, which the user never installed, is none that their tests use.
-  const changes = all.filter(({ path }) => {
+  const used = all.filter(({ path }) => {
     const lockfile = lockfileOf(path);
     return !lockfile || covers(lockfile, cwd) || hasInstall(lockfile) !== false;
   });
-  if (changes.length === 0) return [];
+  if (used.length === 0) return [];
   const installed = new Set(installer.installed?.(newTree, survey(repo, newTree.ignored).installed));
+  const changes = used.filter((change) => differs(installer, change, installed));
   const changed = new Set(changes.map(({ path }) => lockfileOf(path)));
   const isServed = (lockfile: string | undefined): boolean => {
     const change = changes.find(({ path }) => path === lockfile);

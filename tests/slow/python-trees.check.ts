@@ -189,3 +189,20 @@ test("outside an environment, a probe gets the declared PYTHONPATH and the tree'
     [["90", "100"]],
   );
 });
+
+test("a raised lower bound asks for --setup only if the installed version is below it", async () => {
+  const repo = new Repo({
+    "AGENTS.md": agentsMd(`.venv/bin/python ${DISCOVER}`),
+    ".gitignore": ".venv/\n",
+    "requirements.txt": "Big_Lib[fast]>=1.2\n",
+    "shop.py": PYTEST.files["shop.py"],
+    "tests/test_own.py": UNITTEST.files["tests/test_own.py"],
+  });
+  repo.sh('python3 -m venv --without-pip .venv && mkdir "$(echo .venv/lib/*/site-packages)/big_lib-1.10.0.dist-info"');
+  const exits = [];
+  for (const wanted of [">=1.9", ">=1.11", ">=1.2,<1.9", "==1.10.0"]) {
+    repo.stage({ "requirements.txt": `Big_Lib[fast]${wanted}\n`, "shop.py": PYTEST.changed });
+    exits.push((await repo.run(["start", "--wait", "--replay-seconds", "0"])).code);
+  }
+  assert.deepEqual(exits, [0, 4, 4, 4]);
+});

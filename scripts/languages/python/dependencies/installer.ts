@@ -38,6 +38,17 @@ function dependenciesIn(name: string, text: string): unknown {
     .sort();
 }
 
+/** A fresh install takes the newest on both sides, so raising such a bound changes nothing that runs. */
+function withoutMetBounds(text: string, installed: Set<string>): string {
+  const isBelow = (pin: string, name: string, bound: string): boolean => {
+    const [own, version = ""] = pin.split("@");
+    return own === plain(name) && (/[^\d.]/.test(version) || version.localeCompare(bound, "en", { numeric: true }) < 0);
+  };
+  return text.replace(/\b([\w.-]+)(\[[\w, -]*\])? *>= *([\d.]+)(?=["',;\s]|$)/g, (all, name, extras = "", bound) =>
+    [...installed].some((pin) => isBelow(pin, name, bound)) ? all : name + extras,
+  );
+}
+
 /** Syncs the extras and groups that the user has at least half of. */
 function sync(lockfile: string, installed: Set<string>): string {
   const names = new Set([...installed].map((pin) => pin.split("@")[0]));
@@ -58,6 +69,7 @@ export const installer: Installer = {
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|[\w-]*(requirements|constraints)[^/]*(\/[^/]+)?\.(txt|in)|Pipfile(\.lock)?|(uv|poetry|pdm)\.lock|environment\.ya?ml)$/,
   lockfiles: /^uv\.lock$/,
   dependenciesIn,
+  withoutMetBounds,
   pinnedIn: (_, text) => lockedIn(text).map(({ name, version }) => `${plain(name)}@${version}`),
   // An environment may be anywhere.
   isInstalledIn: (folder) => isEnvironment(join(folder, ".venv")) || undefined,
