@@ -96,11 +96,12 @@ async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview,
   const tests = (results?.intents ?? []).flatMap(({ risks }) => risks.flatMap(({ test }) => test ?? []));
   const later = laterCommits(run.scenario);
   const rank = ({ status, proof }: Graded): number => (proof === "bug" ? -1 : STATUSES.indexOf(status));
-  /** Only the skill can run a lead, so its hunk is the one at its location. Counted apart, leads would flatter the skill. */
+  /** Only the skill can run a lead, so its hunk is the nearest to its location. Counted apart, leads would flatter the skill. */
   const ofLead = ({ name, location: { file, line } }: Caught): Graded => {
     const fixedAt = later.find((commit) => mendedAt?.[commit]?.includes(name));
-    const holds = ({ path, to, after }: Hunk): boolean => path === file && line >= to && line <= to + after.length;
-    return { ...reproduced(run, fixedAt), hunk: async () => hunks.findLast(holds) };
+    const distance = ({ to, after }: Hunk): number => Math.max(to - line, line - (to + after.length - 1), 0);
+    const near = hunks.filter(({ path }) => path === file || hunks.length === 1);
+    return { ...reproduced(run, fixedAt), hunk: async () => near.toSorted((a, b) => distance(a) - distance(b))[0] };
   };
   const offered: Offered[] = [];
   for (const { name, judgement, catches, isOld } of report?.findings ?? []) {
