@@ -182,3 +182,20 @@ test("whatever the text, a candidate is written on the line that it cites", () =
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
+
+test("a mode that waits for a person is barred, but not a file or package with its word in the name", () => {
+  for (const command of [
+    "node --test my-ui-steps.test.js",
+    "pnpm --filter shop-ui test",
+    "node --test watch-all.test.js",
+  ])
+    assert.equal(answer(agentsMd(command)), command);
+  for (const command of [
+    "npx vitest --ui",
+    "npm run test:ui",
+    "npm run test-ui",
+    "npx jest --watch",
+    "npm run watch-tests",
+  ])
+    assert.equal(answer(agentsMd(command)), null, command);
+});

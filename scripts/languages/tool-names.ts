@@ -106,7 +106,8 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map((each) 
 
 /** Modes that wait for a person, rewrite what the tests expect, or run no test. */
 export const BARRED_MODES: RegExp = anyOf(
-  /(?<!no-|\/)watch(all)?\b(?![= ]false|[/.])|pytest-watcher|\bptw\b|--looponfail|--continuous|[:-]ui\b|cypress open/,
+  /(?<!no-|\/)watch(all)?\b(?![= ]false|[\w-]*[/.])|pytest-watcher|\bptw\b|--looponfail|--continuous|cypress open/,
+  /(:|--|\btests?-)ui\b(?![\w-]*[/.])/,
   /(?<![/_])update(?![\w-]*[/.])|--bless|\binsta (accept|review)|(^|\s)-u(\s(?!tdd|bdd|-m)|$)/,
   /--(help|version|list|collect-only|no-run|inspect\S*|pdb)\b|skipTests|-x test\b/,
 );
