@@ -162,6 +162,17 @@ test("griffe finds what a Python package loses, and private names raise nothing"
   assert.deepEqual(fingerprint(repo.dir), before);
 });
 
+test("griffe is found in the project's own environment, which need not be active", needs("griffe"), async () => {
+  const repo = project({
+    ".gitignore": ".venv/\n",
+    "AGENTS.md": agentsMd(".venv/bin/python -c 0"),
+    "pyproject.toml": '[project]\nname = "shop"\n',
+    "shop/__init__.py": "def price(): ...\ndef refund(): ...\n",
+  }).stage({ "shop/__init__.py": "def price(): ...\n" });
+  repo.sh(`cp -a "${join(TOOLCHAINS, "griffe")}" .venv`);
+  assert.deepEqual(Object.keys((await start(repo)).broken), ["shop.refund"]);
+});
+
 test("apidiff finds what a Go module loses, outside its programs and internal packages", needs("apidiff"), async () => {
   const repo = project({
     "go.mod": "module example.com/shop\n\ngo 1.21\n",

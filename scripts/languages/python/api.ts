@@ -10,6 +10,7 @@ import { readJson, readText } from "../../base/read.ts";
 import { tomlAt, valueAt } from "../../formats/toml.ts";
 import { type Api, type Break, lost } from "../api.ts";
 import { sourcesOf } from "./dependencies/projects.ts";
+import { isEnvironment } from "./dependencies/virtual-environments.ts";
 
 const TOOL = "griffe (uv tool install griffe, or pipx install griffe)";
 const NOT_SHIPPED = /^(_|\.|(tests?|testing|docs?|examples?|scripts|tools|benchmarks?)$)/;
@@ -58,11 +59,13 @@ export const api: Api = {
     return {};
   },
 
-  async compare(context, _, before, after) {
+  async compare(context, folder, before, after) {
     const [old = [], now = []] = [before, after].map((each) => readJson<string[]>(join(each, "entries.json")));
     const breaks = lost(old, now);
     // griffe's own command compares only commits, so its library is used, by the interpreter that it is installed for.
-    const griffe = onPath("griffe", context.env);
+    const environments = [folder, context.tree].flatMap(pathsIn).filter(isEnvironment);
+    const griffe =
+      environments.map((each) => join(each, "bin/griffe")).find(existsSync) ?? onPath("griffe", context.env);
     const python = griffe && ["python", "python.exe"].map((name) => join(dirname(griffe), name)).find(existsSync);
     const [script, out] = [shipped("scripts/languages/python/assets/jit_review_api.py"), join(after, "breaks.json")];
     const exit = await context.exec({
