@@ -74,6 +74,8 @@ export interface Runner {
   failures(output: string, invocation: Invocation, tree: string): SuiteFailure[];
   /** How many tests passed by the declared command's output, in the finest unit that it prints. */
   passed?(output: string): number | undefined;
+  /** Whether that unit is the package. */
+  countsPackages?(output: string): boolean;
   /** Whether the declared command says that it failed for want of tests. A broken set-up may say so too. */
   foundNothing?(exit: Exit): boolean;
   /** Variables that make the declared command record coverage as it runs, and the way to read it afterwards. */

@@ -86,7 +86,13 @@ export const reportSchema = z
       .object({ status: z.enum(ANSWERS), reasons: z.array(z.object({ code: z.enum(REASONS), count: z.int() })) })
       .describe("Whether it is safe to commit. The headline and --fail-on say the same"),
     rechecked: z.boolean().describe("Whether the answer is about the working tree, as recheck saw it"),
-    suite: z.object({ parent: suiteRun, diff: suiteRun }).describe("The declared command on each side, where it ran"),
+    suite: z
+      .object({
+        parent: suiteRun,
+        diff: suiteRun,
+        countsPackages: z.boolean().optional().describe("Whether `passed` counts a whole package as one"),
+      })
+      .describe("The declared command on each side, where it ran"),
     intents: z.array(z.object({ intent: z.string(), invariants: z.string(), kind: z.string().optional() })),
     findings: z.array(finding),
     hardening: z.array(z.object({ name: z.string(), path: z.string(), risk: z.string(), location })),

@@ -42,6 +42,8 @@ export interface SuiteRun {
   failures: string[];
   /** How many tests passed. Absent where the runner does not say. */
   passed?: number;
+  /** Whether `passed` counts a whole package as one. */
+  countsPackages?: boolean;
   log: string;
   ms: number;
   notes: Note[];

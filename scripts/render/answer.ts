@@ -31,7 +31,8 @@ const WORDS: Record<Reason["code"], (many: number, wording: Wording) => string> 
       ? "the project's suite has not run on the working tree as it is; recheck runs it"
       : "the project's whole suite has not run on it; start --whole-suite or report --fail-on bug runs it",
   "suite-ran-nothing": () => "the project's suite ran no test on it",
-  "suite-lost-tests": (many) => `the project's suite passed ${count(many, "test")} fewer than on the parent`,
+  "suite-lost-tests": (many) =>
+    `the project's suite had ${many} fewer ${many === 1 ? "pass" : "passes"} than on the parent`,
   "suite-uncounted": () => "the project's test command does not show that it ran any test of the changed code",
 };
 

@@ -60,7 +60,7 @@ export function renderMarkdown(report: Report, style: Style = WHOLE): string {
       (finding, at) =>
         `${at + 1}. ${at < style.inFull && finding.state !== "fixed" ? findingInFull(finding, style) : findingInALine(finding, style)}`,
     );
-  const hasRisks = report.tests.length + report.uncovered.length > 0;
+  const hasRisks = report.tests.length + report.uncovered.length + report.probes.length > 0;
   return [
     `## JIT Review: ${report.catching} catching tests`,
     summary(report, style.most),

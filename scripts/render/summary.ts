@@ -23,10 +23,10 @@ export function headlineOf({ answer, findings, tests, probes, uncovered, recheck
   });
 }
 
-export function suiteWords({ suite: { parent, diff }, rechecked }: Report): string {
+export function suiteWords({ suite: { parent, diff, countsPackages }, rechecked }: Report): string {
   const said = (run: typeof diff): string =>
     run ? `${run.status}${run.passed === undefined ? "" : ` (${run.passed} passed)`}` : "not run whole";
-  return `Suite: ${said(parent)} on the parent, ${said(diff)} on the ${rechecked ? "working tree" : "diff"}.`;
+  return `Suite: ${said(parent)} on the parent, ${said(diff)} on the ${rechecked ? "working tree" : "diff"}${countsPackages && parent?.passed ? ", counting a package as one" : ""}.`;
 }
 
 export function summary(report: Report, most: number): string {

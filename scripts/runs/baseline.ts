@@ -79,7 +79,8 @@ export async function runBaseline({ context, followed, afresh }: Run, cover: str
     const measured = exit === first && Object.keys(coverage).length > 0;
     const failures = settled === "green" ? [] : ranNone ? [RAN_NONE] : whatFailed(followed, exit);
     const { log, ms } = exit;
-    return { status: settled, failures, passed, log, ms, notes, builds, ...(measured && { coverage }) };
+    const countsPackages = routes.some(({ runner }) => runner.countsPackages?.(exit.output)) || undefined;
+    return { status: settled, failures, passed, countsPackages, log, ms, notes, builds, ...(measured && { coverage }) };
   };
 
   // What the suite made outside any build step is gone after the reset, and a generated test may need it too.

@@ -161,3 +161,15 @@ oneReview(
     assert.deepEqual(fingerprint(shared), built);
   },
 );
+
+test("the report says when Go's count is one of packages", needs("go"), async () => {
+  const passing = (name) => GO.equals(name, "twice", 1, 2);
+  for (const [command, words] of [
+    ["go test ./...", /green \(1 passed\) on the diff, counting a package as one\./],
+    ["go test -v ./...", /green \(3 passed\) on the diff\./],
+  ]) {
+    const tests = { [GO.path("a")]: passing("a"), [GO.path("b")]: passing("b") };
+    const repo = new Repo({ ...GO.files, ...tests, "AGENTS.md": agentsMd(command) }).stage({ [GO.source]: GO.changed });
+    assert.match((await repo.run(["check", "--replay-seconds", "0"])).stdout, words);
+  }
+});

@@ -150,10 +150,12 @@ async function runPackage(request: Request, folder: string, files: string[]): Pr
 }
 
 /** Without `-v` or `-json`, Go names only packages. */
+const countsPackages = (output: string): boolean => !/^DONE \d+ tests?.* in |^=== RUN |"Action":"/m.test(output);
+
 function passed(output: string): number | undefined {
   const summed = passedIn(/^DONE (?<total>\d+) tests?(?<rest>.*) in /gm)(output);
   const named = output.match(/^--- PASS: |"Output":"--- PASS: /gm)?.length ?? 0;
-  if (summed !== undefined || /^=== RUN |"Action":"/m.test(output)) return summed ?? named;
+  if (!countsPackages(output)) return summed ?? named;
   const packages = output.match(/^(ok |FAIL|\? ) *\t.*|^\t\S+\t+coverage: /gm);
   return packages?.filter((line) => line.startsWith("ok") && !line.includes("[no tests to run]")).length;
 }
@@ -171,6 +173,7 @@ export const goRunner: Runner = {
     return [...new Set([...found].map((match) => match.slice(1).join("")))].map((name) => ({ name }));
   },
   passed,
+  countsPackages,
   foundNothing: ({ output }) => /^no packages to test$/m.test(output),
   async observeSuite({ context, invocation, cover = [] }) {
     const sources = importNames(context.tree, cover);

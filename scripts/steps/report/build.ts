@@ -80,6 +80,7 @@ export function buildReport(review: Review): Report {
     suite: {
       parent: baseline && { status: baseline.status === "green" ? "green" : "red", passed: baseline.passed },
       diff: suite && { status: suite.status, passed: suite.passed },
+      countsPackages: baseline?.countsPackages,
     },
     intents: results.intents.map(({ intent, invariants, kind }) => ({ intent, invariants, kind })),
     findings,
