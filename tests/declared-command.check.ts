@@ -194,6 +194,8 @@ test("a mode that waits for a person is barred, but not a file or package with i
     "npx vitest --ui",
     "npm run test:ui",
     "npm run test-ui",
+    "npm run test:unit-ui",
+    "yarn tests-unit-ui",
     "npx jest --watch",
     "npm run watch-tests",
   ])

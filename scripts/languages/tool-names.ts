@@ -107,7 +107,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map((each) 
 /** Modes that wait for a person, rewrite what the tests expect, or run no test. */
 export const BARRED_MODES: RegExp = anyOf(
   /(?<!no-|\/)watch(all)?\b(?![= ]false|[\w-]*[/.])|pytest-watcher|\bptw\b|--looponfail|--continuous|cypress open/,
-  /(:|--|\btests?-)ui\b(?![\w-]*[/.])/,
+  /(:|--|\btests?-|\b(run|yarn|pnpm|bun|make|just) \w[\w:-]*-)ui\b(?![\w-]*[/.])/,
   /(?<![/_])update(?![\w-]*[/.])|--bless|\binsta (accept|review)|(^|\s)-u(\s(?!tdd|bdd|-m)|$)/,
   /--(help|version|list|collect-only|no-run|inspect\S*|pdb)\b|skipTests|-x test\b/,
 );
