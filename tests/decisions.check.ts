@@ -229,6 +229,7 @@ test("each signal is raised by its own sign alone", () => {
       raised("assertion", "expected 3, actual throws TypeError: unexpected keyword argument 'on'"),
       ["changed-signature"],
     ],
+    [raised("assertion", "assert 'not implemented' == 'implemented'"), ["not-implemented"]],
     [raised("error", "NotImplementedError"), ["not-implemented"]],
     [raised("error", "connect ECONNREFUSED"), ["service-down"]],
     [raised("error", "FileNotFoundError: out/report.md"), ["new-exception"]],

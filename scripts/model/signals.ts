@@ -160,7 +160,8 @@ export function signalsOf(found: Catch): Signal[] {
   const { kind, message } = found.failure;
   const values = kind === "assertion" ? valuesIn(message) : undefined;
   // An error that the parent gave says nothing of the diff.
-  const onDiff = { ...found, failure: { ...found.failure, message: message.replace(values?.expected ?? "", "") } };
+  const said = values ? `${message.replace(values.expected, "")}\n${values.actual}` : message;
+  const onDiff = { ...found, failure: { ...found.failure, message: said } };
   if (isAnnouncedRemoval(onDiff)) return [];
   const rules = RULES.filter((rule) => rule.applies(onDiff, values));
   const throws = kind === "error" || kind === "load" || UNWANTED_EXCEPTION.test(message);
