@@ -92,7 +92,7 @@ export interface Installer {
   /** What a file says of dependencies, and nothing else of it. The text of an absent file is empty. */
   dependenciesIn(name: string, text: string): unknown;
   /** A manifest without the lower bounds that ask for nothing newer than is installed. */
-  withoutMetBounds?(text: string, installed: Set<string>): string;
+  withoutMetBounds?(name: string, text: string, installed: Set<string>): string;
   /** A lockfile's packages, each as `name@version`. */
   pinnedIn?(name: string, text: string): string[];
   /** The user's packages, in the same form. Absent where the tool takes each side's versions from a shared cache. */

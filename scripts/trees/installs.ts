@@ -62,9 +62,10 @@ export async function installsFor(
 }
 
 function differs(installer: Installer, { path, own, other }: Change, installed: Set<string> = new Set()): boolean {
+  const name = posix.basename(path);
   const [ours, theirs] = [own, other]
-    .map((text) => (installed.size > 0 && installer.withoutMetBounds?.(text, installed)) || text)
-    .map((text) => JSON.stringify(installer.dependenciesIn(posix.basename(path), text)));
+    .map((text) => (installed.size > 0 && installer.withoutMetBounds?.(name, text, installed)) || text)
+    .map((text) => JSON.stringify(installer.dependenciesIn(name, text)));
   return ours !== theirs;
 }
 

@@ -205,4 +205,8 @@ test("a raised lower bound asks for --setup only if the installed version is bel
     exits.push((await repo.run(["start", "--wait", "--replay-seconds", "0"])).code);
   }
   assert.deepEqual(exits, [0, 4, 4, 4]);
+
+  repo.commit({ "environment.yml": "dependencies:\n  - python>=3.8\n" });
+  repo.stage({ "environment.yml": "dependencies:\n  - python>=3.99\n", "shop.py": PYTEST.files["shop.py"] });
+  assert.equal((await repo.run(["start", "--wait", "--replay-seconds", "0"])).code, 4);
 });

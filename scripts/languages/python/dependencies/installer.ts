@@ -38,8 +38,10 @@ function dependenciesIn(name: string, text: string): unknown {
     .sort();
 }
 
-/** A fresh install takes the newest on both sides, so raising such a bound changes nothing that runs. */
-function withoutMetBounds(text: string, installed: Set<string>): string {
+/** Nothing that runs changes with the bound of a package that meets it, or that the environment does without. */
+function withoutMetBounds(file: string, text: string, installed: Set<string>): string {
+  // Conda also installs what no list of Python packages shows, such as the interpreter.
+  if (/\.ya?ml$/.test(file)) return text;
   const isBelow = (pin: string, name: string, bound: string): boolean => {
     const [own, version = ""] = pin.split("@");
     return own === plain(name) && (/[^\d.]/.test(version) || version.localeCompare(bound, "en", { numeric: true }) < 0);
