@@ -121,7 +121,8 @@ test("the example path follows the project's habits and is free", () => {
     ["src/main/java/A.java", ["src/test/java/BTest.java"], "src/test/java/AJitTest.java"],
   ]) {
     assert.equal(
-      placeForTests({ source, graph: importGraph(tracked, new Map(), []), runners: [], functions: [] }).testPath,
+      placeForTests({ source, graph: importGraph(tracked, new Map(), []), runners: [], functions: [], files: [] })
+        .testPath,
       expected,
     );
   }
@@ -183,8 +184,8 @@ test("a long doc is in the patch when there is room, and never in place of sourc
     { "a.py": "rate = 1", "docs/guide.rst": guide.toUpperCase() },
     { "a.py": "rate = 2", "docs/guide.rst": guide },
   );
-  assert.match(renderPatch(patches, 20_000), /\+rate = 2[\s\S]*\+Sentence 99 of the guide\.\n```$/);
-  assert.match(renderPatch(patches, 3000), /\+rate = 2\n```\n.*diff\.patch: docs\/guide\.rst$/);
+  assert.match(renderPatch(patches, 20_000, "diff.patch").text, /\+rate = 2[\s\S]*\+Sentence 99 of the guide\.\n```$/);
+  assert.match(renderPatch(patches, 3000, "diff.patch").text, /\+rate = 2\n```\n.*diff\.patch: docs\/guide\.rst$/);
 });
 
 test("the patch gives its room to source and changelog, and none to a long list of requirements", async () => {
@@ -198,19 +199,35 @@ test("the patch gives its room to source and changelog, and none to a long list 
     ["a.py"],
   );
   assert.match(
-    renderPatch(patches, 20_000),
+    renderPatch(patches, 20_000, "diff.patch").text,
     /\+rate = 2[\s\S]*\+Double the rate\n```\n.*diff\.patch: requirements\/dev\.txt$/,
   );
 });
 
-test("the brief has the unchanged functions that changed lines call, and no others", async () => {
-  const rows = "export function toRow(order) {\n  return [order.id];\n}\nexport function unused() {}";
-  const code = (body) => `import { toRow } from "./rows.js";\nexport const csv = (order) => ${body};`;
-  const { callees } = await briefOf(
-    { "rows.js": rows, "csv.js": code("order") },
-    { "csv.js": code("csv(toRow(order))") },
+test("the brief has the unchanged code that the change uses, is called by or shares a rare name with, and no other", async () => {
+  const used = ["export const WIDTH = [\n  80,\n];", "export function toRow(order) {\n  return [order.id];\n}"];
+  const [sharing, caller] = [
+    "export const count = (all) => all.rowCount;",
+    "export const print = (order) => csv(order);",
+  ];
+  const code = (body) => `import { toRow, WIDTH } from "./rows.js";\nexport const csv = (order) => ${body};`;
+  const { nearby } = await briefOf(
+    {
+      "rows.js": [...used, "export function unused() {}", "export const OTHER = 1;", sharing].join("\n"),
+      "main.js": `import { csv } from "./csv.js";\n${caller}\nexport function apart() {}`,
+      "csv.js": code("order"),
+    },
+    { "csv.js": code("csv(toRow(order), WIDTH, order.rowCount)") },
   );
-  assert.deepEqual(callees, [{ path: "rows.js", line: 1, text: rows.split("\nexport")[0] }]);
+  assert.deepEqual(
+    nearby.map(({ path, line, text }) => [`${path}:${line}`, text]),
+    [
+      ["rows.js:4", used[1]],
+      ["rows.js:1", used[0]],
+      ["main.js:2", caller],
+      ["rows.js:9", sharing],
+    ],
+  );
 });
 
 test("the patch numbers the diff's lines, and shows the start of a long changed test after the source", async () => {
@@ -220,7 +237,7 @@ test("the patch numbers the diff's lines, and shows the start of a long changed 
     { "a.py": source(1), "test_a.py": cases(1) },
     { "a.py": source(2), "test_a.py": cases(2) },
   );
-  const text = renderPatch(patches, 3000);
+  const text = renderPatch(patches, 3000, "diff.patch").text;
   assert.ok(text.includes("11 def rate(a):\n  -    return 1\n12+    return 2\n=== test_a.py\n"), text);
   assert.match(text, /^1\+assert rate\(0\) == 2$[\s\S]*the rest of test_a\.py$/m);
   assert.ok(text.length <= 3000);

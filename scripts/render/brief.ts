@@ -43,10 +43,12 @@ function fitting(entries: string[], maxCharacters: number): string[] {
 }
 
 /** As many as fit whole; empty when none does. */
-export function renderCallees(callees: Use[], maxCharacters: number): string {
-  const entries = callees.map(({ path, line, text }) => `${path}:${line}\n${text}`);
+export function renderNearby(nearby: Use[], maxCharacters: number): string {
+  const entries = nearby.map(({ path, line, text }) => `${path}:${line}\n${text}`);
   const shown = fitting(entries, maxCharacters);
-  return shown.length > 0 ? `Unchanged functions that the change calls:\n${fenced(shown.join("\n\n"))}` : "";
+  return shown.length > 0
+    ? `Unchanged code that the change uses, is called by, or shares names with:\n${fenced(shown.join("\n\n"))}`
+    : "";
 }
 
 function functionEntry(each: ChangedFunction, full: boolean): string {

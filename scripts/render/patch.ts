@@ -3,7 +3,7 @@
 import { clip, fenced, oneLine } from "../base/text.ts";
 import type { Patch } from "../evidence/brief/patches.ts";
 
-const ROOM_FOR_WORDS = 600;
+const ROOM_FOR_WORDS = 800;
 const LEAST_PART = 700;
 
 /**
@@ -34,7 +34,12 @@ export function leastRoom(patches: Patch[]): number {
   );
 }
 
-export function renderPatch(patches: Patch[], maxCharacters: number): string {
+/** `left` are those that are not shown whole, and `elsewhere` is the file that has them. */
+export function renderPatch(
+  patches: Patch[],
+  maxCharacters: number,
+  elsewhere: string,
+): { text: string; left: Patch[] } {
   const shown = new Map<Patch, string>();
   let room = maxCharacters - ROOM_FOR_WORDS;
   for (const [role, form, most = Infinity] of TURNS) {
@@ -51,15 +56,15 @@ export function renderPatch(patches: Patch[], maxCharacters: number): string {
   }
   const inOrder = patches.toSorted((one, other) => Number(other.role === "source") - Number(one.role === "source"));
   const texts = inOrder.flatMap((patch) => shown.get(patch) ?? []);
-  const left = inOrder.flatMap((patch) =>
-    patch.forms.includes(shown.get(patch) ?? "") ? [] : `${shown.has(patch) ? "the rest of " : ""}${patch.path}`,
-  );
+  const left = inOrder.filter((patch) => !patch.forms.includes(shown.get(patch) ?? ""));
+  const names = left.map((patch) => `${shown.has(patch) ? "the rest of " : ""}${patch.path}`);
   const isWhole = patches.every((patch) => patch.role !== "source" || shown.get(patch) === patch.forms[3]);
-  return [
+  const text = [
     texts.length > 0 &&
       `The patch${isWhole ? ", with each changed function whole" : ""} (lines are numbered as on the diff):\n${fenced(texts.join("\n"))}`,
-    left.length > 0 && `Too long to show here, and so only in diff.patch: ${clip(oneLine(left.join(", ")), 300)}`,
+    left.length > 0 && `Too long to show here, and so in ${elsewhere}: ${clip(oneLine(names.join(", ")), 300)}`,
   ]
     .filter(Boolean)
     .join("\n");
+  return { text, left };
 }

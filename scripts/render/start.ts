@@ -10,7 +10,7 @@ import { countsAsSource } from "../languages/file-roles.ts";
 import type { ChangedFile, Side } from "../model/change.ts";
 import { currentLeads, type Leads, type ShownLead } from "../model/lead.ts";
 import type { Baseline, Started } from "../model/review.ts";
-import { renderBrief, renderCallees } from "./brief.ts";
+import { renderBrief, renderNearby } from "./brief.ts";
 import { renderLeads, verifyCommand } from "./leads.ts";
 import { leastRoom, renderPatch } from "./patch.ts";
 import { renderRealCalls } from "./replay.ts";
@@ -31,12 +31,14 @@ export interface StartView {
 }
 
 const LEAST_BRIEF = 2800;
-const CALLEES = 3500;
+const NEARBY = 12_000;
+/** As much as an agent's file viewer shows in one call. */
+const REST = 70_000;
 const ROOM = { files: 1200, notes: 1200, hints: 6000, calls: 700, brief: 7000 };
 const UNLIMITED = { files: Infinity, notes: Infinity, hints: Infinity, calls: Infinity, brief: Infinity };
 
-/** `text` is for the terminal, and `whole` for brief.md. */
-export function renderStart(view: StartView): { text: string; whole: string } {
+/** `text` is for the terminal, `whole` for brief.md, and `rest` for rest.md. */
+export function renderStart(view: StartView): { text: string; whole: string; rest: string } {
   const { folder } = view.review;
   const ending = [
     `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
@@ -45,11 +47,12 @@ export function renderStart(view: StartView): { text: string; whole: string } {
   const roomBeside = (text: string): number => LONG_OUTPUT_LIMIT - text.length - ending.length - 10;
   const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);
   const body = sections(view, { ...ROOM, brief: Math.min(ROOM.brief, Math.max(LEAST_BRIEF, spare)) });
-  const patch = renderPatch(view.brief.patches, roomBeside(body));
-  const callees = renderCallees(view.brief.callees, Math.min(CALLEES, roomBeside(body + patch)));
+  const { text: patch, left } = renderPatch(view.brief.patches, roomBeside(body), join(folder, "rest.md"));
+  const nearby = renderNearby(view.brief.nearby, Math.min(NEARBY, roomBeside(body + patch)));
   return {
-    text: [body, patch, callees, ending].filter(Boolean).join("\n\n"),
+    text: [body, patch, nearby, ending].filter(Boolean).join("\n\n"),
     whole: `${sections(view, UNLIMITED)}\n`,
+    rest: renderPatch(left, REST, join(folder, "diff.patch")).text,
   };
 }
 

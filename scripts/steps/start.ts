@@ -74,9 +74,10 @@ async function brief(
       [started.requestNotes, built?.notes, baseline?.notes, search.notes, slow].flatMap((notes) => notes ?? []),
     ),
   };
-  const { text, whole } = renderStart(masked(view));
+  const { text, whole, rest } = renderStart(masked(view));
   writeFile(join(folder, "diff.patch"), patch);
   writeFile(join(folder, "brief.md"), whole);
+  if (rest) writeFile(join(folder, "rest.md"), rest);
   const json = {
     review: folder,
     leads: view.leads,

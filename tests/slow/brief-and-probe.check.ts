@@ -1,6 +1,7 @@
 // The brief and a probe, through the real command line.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { agentsMd, fingerprint, Repo, tempFolder, writeFiles } from "../support/repo.ts";
@@ -71,10 +72,14 @@ test("start shows a long patch with its functions whole, each line under its num
       .join("// gap\n".repeat(9));
   const edited = code((line, n) => ({ 0: "", 20: `${line}  more();\n`, 22: "  other();\n" })[n] ?? line);
   const repo = new Repo({ "AGENTS.md": agentsMd("sh -c :"), "a.js": code((line) => line), "gone.js": "x\n" });
-  repo.stage({ "a.js": edited, "gone.js": null, "new.js": "y\n", "notes.md": "word\n".repeat(9000) });
+  repo.stage({ "a.js": edited, "gone.js": null, "new.js": "y\n", "notes.md": "word\n".repeat(5000) });
   const { stdout } = await repo.run(["start", "--wait"]);
   assert.ok(stdout.length < 28_000);
-  assert.match(stdout, /"d", 45,[\s\S]*only in diff.patch: notes.md/);
+  assert.match(stdout, /"d", 45,[\s\S]*so in .*rest\.md: notes.md/);
+  assert.match(
+    readFileSync(/\S+rest\.md/.exec(stdout)[0], "utf8"),
+    /=== notes\.md \(added\)\n1\+word[\s\S]*5000\+word/,
+  );
   const shown = [.../=== a\.js\n([\s\S]*?)\n===/.exec(stdout)[1].matchAll(/^(\d+)[ +](.*)/gm)];
   const lines = edited.split("\n");
   for (const [, number, text] of shown) assert.equal(text, lines[number - 1]);
@@ -99,7 +104,7 @@ test("the patch shows the riskiest source first, even when only a part of it fit
   const { stdout } = await repo
     .stage({ ...side("new"), "gone.js": null })
     .run(["start", "--wait", "--confirm-large", "--no-suite"]);
-  assert.match(stdout, /```text\n=== src\/main\.js[\s\S]*only in diff\.patch: the rest of src\/main\.js/);
+  assert.match(stdout, /```text\n=== src\/main\.js[\s\S]*rest\.md: the rest of src\/main\.js/);
   const locked = await repo.commit().stage({ "x.lock": "2\n" }).run(["start", "--wait", "--no-suite"]);
   assert.deepEqual([locked.code, /New tests go/.test(locked.stdout)], [0, false]);
 });

@@ -10,10 +10,10 @@ import { programsIn } from "../../languages/programs.ts";
 import { type FileDiff, pathOn, SIDES, type Side } from "../../model/change.ts";
 import type { Coverage } from "../../model/outcome.ts";
 import { type ImportGraph, readImportGraph } from "../import-graph.ts";
-import { calleesOf } from "./callees.ts";
 import { addUses } from "./callers.ts";
 import { type Clue, cluesIn } from "./clues.ts";
 import { type ChangedFunction, changedFunctions, type Texts, TOP_LEVEL, type Use } from "./functions.ts";
+import { nearbyCode } from "./nearby.ts";
 import { type Place, placeForTests } from "./neighbour.ts";
 import { type Patch, patchOf } from "./patches.ts";
 import { scriptsLoading } from "./scripts.ts";
@@ -32,7 +32,7 @@ export interface Brief extends Place {
   /** Those that most need a test first. */
   functions: ChangedFunction[];
   clues: Clue[];
-  callees: Use[];
+  nearby: Use[];
   patches: Patch[];
   programs: Program[];
   /** The commands that start other scripts which load the change. */
@@ -90,15 +90,15 @@ export async function buildBrief({ files, texts, graph, runners }: BriefInput): 
   functions.sort((one, other) => interest(other) - interest(one) || other.changedLines - one.changedLines);
 
   addUses(functions, graph);
-  const callees = await calleesOf(files, functions, graph);
+  const nearby = await nearbyCode(files, functions, graph);
   const source =
     (functions.find(({ tests }) => tests.length > 0) ?? functions[0] ?? files.find(countsAsSource))?.path ??
     "change.js";
-  const place = placeForTests({ source, graph, functions, runners: await runners() });
+  const place = placeForTests({ source, graph, functions, files, runners: await runners() });
   return {
     functions,
     clues,
-    callees,
+    nearby,
     patches: patches.sort((one, other) => other.risk - one.risk),
     programs: [],
     scripts: scriptsLoading(

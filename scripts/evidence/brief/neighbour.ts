@@ -5,6 +5,7 @@ import { clip } from "../../base/text.ts";
 import { NAMED_AS_TEST, usualTestPath } from "../../languages/conventions.ts";
 import { holdsTests } from "../../languages/file-roles.ts";
 import { LANGUAGES, languageOf } from "../../languages/list.ts";
+import type { ChangedFile } from "../../model/change.ts";
 import { distancesFrom, familyOf, type ImportGraph, sharedFolders } from "../import-graph.ts";
 import { subjectOf } from "../related-tests.ts";
 import type { ChangedFunction } from "./functions.ts";
@@ -15,6 +16,7 @@ export interface Surroundings {
   graph: ImportGraph;
   runners: string[];
   functions: ChangedFunction[];
+  files: ChangedFile[];
 }
 
 export interface Place {
@@ -32,7 +34,7 @@ const HEAD_LINES = 100;
 const SAMPLE = { before: 6, lines: 16 };
 const ROOM = { imports: 1200, sample: 700 };
 
-export function placeForTests({ source, graph, runners, functions }: Surroundings): Place {
+export function placeForTests({ source, graph, runners, functions, files }: Surroundings): Place {
   const run = LANGUAGES.filter((each) => each.runners.some(({ name }) => runners.includes(name)));
   const language = run.find((each) => each.source.test(source)) ?? run[0] ?? languageOf(source);
   const family = language?.name ?? familyOf(source);
@@ -40,6 +42,7 @@ export function placeForTests({ source, graph, runners, functions }: Surrounding
   const distances = distancesFrom(graph, [source]);
   const own = functions.filter((each) => each.path === source);
   const calling = new Set(own.flatMap((each) => each.tests));
+  const edited = new Set(files.map(({ path }) => path));
   let neighbour: string | undefined;
   let best = Number.NEGATIVE_INFINITY;
   for (const path of graph.tracked) {
@@ -48,6 +51,7 @@ export function placeForTests({ source, graph, runners, functions }: Surrounding
       (distances.has(path) ? 100 + 6 / (distances.get(path) || 1) : 0) +
       4 * sharedFolders(source, path) +
       8 * Number(calling.has(path)) +
+      8 * Number(edited.has(path)) +
       8 * Number(subjectOf(path) === subject) +
       12 * Number(NAMED_AS_TEST.test(posix.basename(path))) -
       20 * Number(OTHER_KIND.test(path)) -
