@@ -134,6 +134,7 @@ step(
   .option("--at <folder>", "where in the trees the script goes (default: the root)")
   .option("--build <command>", "run this once in each tree first; its output lasts for the review")
   .option("--run <command>", "how to run a script in another language; {} stands for its path")
+  .option("--early", "with --wait, still answer from the first runs, however long they take")
   .option(...WAIT);
 
 step(

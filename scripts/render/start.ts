@@ -42,7 +42,7 @@ export function renderStart(view: StartView): { text: string; whole: string; res
   const { folder } = view.review;
   const ending = [
     `The whole brief is in ${join(folder, "brief.md")}, and the patch in ${join(folder, "diff.patch")}`,
-    `Next: pass a script of cases to ${stepCommand("probe", folder)} FILE --stdin, then the plan to ${verifyCommand(folder)}`,
+    `Next: pass a script of cases to ${stepCommand("probe", folder)} FILE --early --wait --stdin, then the plan to ${verifyCommand(folder)}`,
   ].join("\n");
   const roomBeside = (text: string): number => LONG_OUTPUT_LIMIT - text.length - ending.length - 10;
   const spare = roomBeside(sections(view, { ...ROOM, brief: 0 })) - leastRoom(view.brief.patches);

@@ -32,6 +32,7 @@ interface ProbeOptions extends Waiting {
   run?: string;
   build?: string;
   stdin?: boolean;
+  early?: boolean;
 }
 
 export async function probe(path: string, file: string, options: ProbeOptions): Promise<Output> {
@@ -54,7 +55,7 @@ export async function probe(path: string, file: string, options: ProbeOptions): 
   const keepsFolders = !/^(\/|\.\.\/)/.test(given.file) && isNamedAsTest(given);
   const script = keepsFolders ? given : { ...given, file: basename(file) };
   refuseKnownRed(review);
-  const until = options.wait ? "done" : "answered";
+  const until = options.wait && !options.early ? "done" : "answered";
   if (options.build !== undefined) store(folder, "build", options.build);
   const {
     notes,

@@ -106,3 +106,25 @@ test("a proven bug is reported before the suite on the diff has ended, and a cle
     await repo.json(["discard", review]);
   }
 });
+
+test("probe --early --wait outlasts the step's limit, and does not wait for the proof", async () => {
+  const repo = shop();
+  const [gate, runs] = ["gate", "runs"].map((name) => join(repo.tmp, name));
+  const { review } = await repo.json(["start", "--wait", "--replay-seconds", "0"]);
+  // Each run after the first two rounds is held up.
+  const hold = `echo >> ${runs}; sleep 1; while [ $(wc -l < ${runs}) -gt 4 ] && [ ! -e ${gate} ]; do sleep 0.1; done`;
+  const input = `${hold}\njit_case text 'cat "$TREE/src/price.js"'`;
+  try {
+    const { leads } = await repo.json(["probe", review, "cases.sh", "--stdin", "--early", "--wait"], {
+      input,
+      env: { JIT_REVIEW_STEP_SECONDS: "0.01" },
+    });
+    assert.deepEqual(
+      leads.map(({ confirmed }) => confirmed),
+      [false],
+    );
+  } finally {
+    fs.writeFileSync(gate, "");
+    await repo.json(["discard", review]);
+  }
+});
