@@ -14,7 +14,9 @@ export const isOneEdit = ({ added, removed, spans }: ReviewedFile): boolean =>
 
 export function suspicion(file: ReviewedFile, text: string): number {
   const isEdited = countsAsSource(file) && file.status === "modified";
-  return Number(!isTestFile(file.path)) * 4 + Number(text.includes(file.path)) * 2 + Number(isEdited);
+  // A program may well print the name of a README.
+  const isNamed = (countsAsSource(file) || isTestFile(file.path)) && text.includes(file.path);
+  return Number(!isTestFile(file.path)) * 4 + Number(isNamed) * 2 + Number(isEdited);
 }
 
 /** Unlike a changed line, this may be the one beside a deletion. */

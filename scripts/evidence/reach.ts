@@ -1,11 +1,11 @@
 // Which changed lines the agent's cases and tests have run, and which they have not.
 
 import { readBytes } from "../base/read.ts";
-import { isProductFile } from "../languages/file-roles.ts";
+import { isProductFile, isTestData } from "../languages/file-roles.ts";
 import { languageOf } from "../languages/list.ts";
 import { changedLinesRun, isChangedLine, mergeCoverage } from "../model/line-coverage.ts";
 import type { Coverage } from "../model/outcome.ts";
-import type { Review, ReviewedFile } from "../model/review.ts";
+import type { ProbeRecord, Review, ReviewedFile } from "../model/review.ts";
 import { load } from "../store/state.ts";
 import { asBuilt } from "../trees/reset.ts";
 
@@ -16,7 +16,7 @@ const BRANCH = /\b(if|elif|else|case|default|catch|except|finally|throw|raise|pa
 
 /** The source files in which the diff has new lines. */
 export function measurable(files: ReviewedFile[]): ReviewedFile[] {
-  return files.filter((file) => file.added > 0 && isProductFile(file.path));
+  return files.filter((file) => file.added > 0 && isProductFile(file.path) && !isTestData(file.path));
 }
 
 /** Whether a run was measured to reach a changed line of the tree's own files. */
@@ -62,18 +62,28 @@ function linesThatMayRun(codeAt: string[]): number[] {
   });
 }
 
+/** Whether the script may have run the file unseen, as in a build without maps. One in another language did not. */
+function isBlindTo(path: string, { file, inputs, coverage = {} }: ProbeRecord): boolean {
+  const seen = [file, ...Object.keys(coverage)].flatMap((each) => languageOf(each) ?? []);
+  return inputs > 0 && !coverage[path] && (seen.length === 0 || seen.some((each) => each === languageOf(path)));
+}
+
 /** Over every probe of the review, and the coverage of its tests. */
 export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
-  const coverage = mergeCoverage([ofTests, ...(load(review.folder, "probes") ?? []).map((each) => each.coverage)]);
+  const probes = load(review.folder, "probes") ?? [];
+  const coverage = mergeCoverage([ofTests, ...probes.map((each) => each.coverage)]);
+  // A script is sent again to have it measured.
+  const latest = [...new Map(probes.map((each) => [each.file, each])).values()];
   const reach: Reach = { ranges: [], changedLines: { ran: 0, total: 0 }, notMeasured: [] };
   for (const changed of measurable(review.files)) {
     const { path: file, spans } = changed;
     const measured = coverage?.[file];
-    const text = readBytes(asBuilt(review.trees.diff, file))?.toString() ?? "";
+    const text = (measured && readBytes(asBuilt(review.trees.diff, file))?.toString()) ?? "";
     const codeAt = ["", ...text.split("\n")];
     const hit = new Set(measured?.hit);
     const missed = new Set(hit.size > 0 || measured?.missed.length ? measured?.missed : linesThatMayRun(codeAt));
-    if (!measured || (measured.hasGap && [...missed].some((line) => isChangedLine(changed, line)))) {
+    const hasGap = measured?.hasGap || latest.some((each) => isBlindTo(file, each));
+    if (!measured || (hasGap && [...missed].some((line) => isChangedLine(changed, line)))) {
       reach.notMeasured.push(file);
       continue;
     }

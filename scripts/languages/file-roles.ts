@@ -47,6 +47,9 @@ export function countsAsSource({ path, generated, binary }: ChangedFile): boolea
   return isProductFile(path) && !generated && !binary && !DOCS_AND_TOOLS.test(path);
 }
 
+/** Input of tests, even where it is written in the project's language. */
+export const isTestData = (path: string): boolean => /(^|\/)(testdata|__fixtures__)\//.test(path);
+
 const NOT_COLLECTED = /(^|\/)(_*fixtures?_*|__mocks__|__snapshots__|testdata|node_modules|vendor)\/|\.d\.ts$/;
 const SUPPORT = /(^|\/)(_[^/]*\.|((test[_-]?)?(helpers?|utils?)|support|mocks?|common|setup|conftest|mod)[/.])/;
 

@@ -34,6 +34,7 @@ test("lines run through tsx or in a child count, a file that nothing loads is un
     {
       "src/fee.ts": fee(3, ": number"),
       "bin/new.mjs": "import 'node:fs';\nconsole.log(1);\nprocess.exit(0);\n",
+      "testdata/sample.mjs": fee(1),
       "src/types.ts": "export interface Fee {\n  days: number;\n}\n",
     },
   );
@@ -68,6 +69,9 @@ test("a build's lines count through its source maps, and without them the file i
   const cases = `jit_case one 'node -p "require(\\"$TREE/dist/fee.js\\").fee(1)"'`;
   assert.deepEqual((await probe("c.sh", cases, "--build", build)).notMeasured, ["src/fee.ts"]);
   assert.deepEqual(places(await probe("c.sh", cases, "--build", `${build} --sourcemap`)), ["src/fee.ts:4-4"]);
+
+  const unseen = await probe("more.sh", cases.replace("fee(1)", "fee(-1)"), "--build", `rm -rf dist; ${build}`);
+  assert.deepEqual([places(unseen), unseen.notMeasured], [[], ["src/fee.ts"]]);
 });
 
 const pythonFee = (n) => dedent`
@@ -185,4 +189,13 @@ test("a Go case is located by the lines that it ran, never in a file that did no
     leads.filter(({ kind }) => kind === "probe").map(({ location }) => location),
     ["c.go:3", "b.go:3"],
   );
+});
+
+test("a case that prints the name of a changed README is still located in the source", async () => {
+  const files = (n) => ({ "README.md": `Fee ${n}\n`, "fee.sh": `echo README.md ${n}\n` });
+  const { repo, review } = await started("node -e 0", files(2), files(3));
+  const input = `jit_case list 'sleep 1; sh "$TREE/fee.sh"'`;
+  const { leads } = await repo.json(["probe", review, "c.sh", "--stdin", "--early", "--wait"], { input });
+  assert.equal(leads[0].location, "fee.sh:1");
+  await repo.json(["discard", review]);
 });
