@@ -213,6 +213,8 @@ test("each signal is raised by its own sign alone", () => {
       ({ name }) => name,
     );
   const plain = "expected 1, actual 2";
+  const script = { code: 'probe("sum", () => shop.total());\nprobe("pay", () => checkout());' };
+  const caseOf = (label) => ({ kind: "case", script, label });
   const rows = [
     [raised("assertion", plain), []],
     [raised("assertion", plain, "expect(send).toHaveBeenCalledTimes(1)"), ["mock-assertion"]],
@@ -220,6 +222,8 @@ test("each signal is raised by its own sign alone", () => {
     [raised("error", "TypeError: total() takes 1 positional argument but 2 were given"), ["changed-signature"]],
     [raised("error", "TypeError: shop.total is not a function", "shop.total()"), ["removed-name"]],
     [raised("error", "TypeError: shop.total is not a function", "checkout()"), ["new-exception"]],
+    [raised("error", "TypeError: shop.total is not a function", caseOf("sum")), ["removed-name"]],
+    [raised("error", "TypeError: shop.total is not a function", caseOf("pay")), ["new-exception"]],
     [raised("load", "undefined: total", { kind: "suite", fromParent: [] }), ["new-exception"]],
     [raised("load", "undefined: total", { kind: "project-test", fromParent: ["a_test.go"] }), ["removed-name"]],
     [raised("assertion", 'expected {"a":1,"b":2}, actual {"b":2,"a":1}'), ["key-order"]],

@@ -1,6 +1,6 @@
 // Signals: what the failure and the test suggest by rule. They rank and challenge a finding, and never hide one. No I/O.
 
-import type { Check } from "./check.ts";
+import { type Check, sourceOfCase } from "./check.ts";
 import { type Values, valuesIn } from "./failure-values.ts";
 import type { Failure } from "./outcome.ts";
 import type { Intent } from "./plan.ts";
@@ -56,7 +56,9 @@ function usesRemovedName({ failure, check }: Catch): boolean {
   const name = removedName(failure);
   if (name === undefined) return false;
   if ("fromParent" in check) return check.fromParent.length > 0;
-  return check.kind === "api" || ("script" in check ? check.script : check).code.includes(name);
+  return (
+    check.kind === "api" || (sourceOfCase(check) ?? ("script" in check ? check.script : check).code).includes(name)
+  );
 }
 
 /** The same `key: value` pairs in another order. A reordered list is a real change, so it does not count. */
