@@ -171,9 +171,10 @@ function fixInFull({ verified, reason, patch }: NonNullable<Finding["fix"]>, { m
 }
 
 function findingInALine(finding: Finding, { most }: Style): string {
+  const values = clip(finding.failure.message, finding.judgement === "intended" ? Math.min(200, most) : most);
   const names = finding.tests.map((name) => `**${prose(name)}**`).join(", ");
   const state = finding.state === "confirmed" ? "" : `, ${finding.state}`;
-  return `${names} — ${prose(clip(finding.change ?? finding.risk, most))} — ${codeSpan(clip(finding.failure.message, most))} (${place(finding)}, ${finding.judgement}${state})`;
+  return `${names} — ${prose(clip(finding.change ?? finding.risk, most))} — ${codeSpan(values)} (${place(finding)}, ${finding.judgement}${state})`;
 }
 
 function question(each: Caught, { most }: Style): string {
