@@ -230,6 +230,16 @@ test("the brief has the unchanged code that the change uses, is called by or sha
   );
 });
 
+test("an edited constant is not shown as unchanged code", async () => {
+  const code = (first, ...rest) =>
+    `const A_B = [\n  0,\n  ${first},\n];\nconst C_D = [\n${rest.join(",\n")},\n];\nconst E_F = 1;\n`;
+  const { nearby } = await briefOf({ "a.js": code(1, 2, 3, 4) }, { "a.js": code(9, 2, 4) });
+  assert.deepEqual(
+    nearby.map(({ text }) => text),
+    ["const E_F = 1;"],
+  );
+});
+
 test("the patch numbers the diff's lines, and shows the start of a long changed test after the source", async () => {
   const cases = (n) => Array.from({ length: 400 }, (_, at) => `assert rate(${at}) == ${n}`).join("\n");
   const source = (n) => `${"\n".repeat(10)}def rate(a):\n    return ${n}`;

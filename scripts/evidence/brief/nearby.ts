@@ -29,7 +29,17 @@ const textOf = (lines: string[], { from, to }: Omit<Span, "path">): string => li
 /** What the change uses, what calls it, and what shares its rarer names, the closest first. `text` is all of each. */
 export async function nearbyCode(files: FileDiff[], changed: ChangedFunction[], graph: ImportGraph): Promise<Use[]> {
   const sources = files.filter(countsAsSource);
-  const present = changed.filter(({ status }) => status !== "removed");
+  const touched: Span[] = [
+    ...changed.filter(({ word, status }) => word && status !== "removed"),
+    // A hunk that adds nothing is numbered by the line before it.
+    ...sources.flatMap(({ path, hunks }) =>
+      hunks.map(({ diffLine, added: { length } }) => ({
+        path,
+        from: diffLine + Number(length === 0),
+        to: diffLine + Math.max(0, length - 1),
+      })),
+    ),
+  ];
   const callers = changed.flatMap((each) => each.callers.map(({ path, line }) => ({ path, from: line, to: line })));
   const imported = sources.flatMap(({ path }) => graph.imports.get(path) ?? []).flatMap((link) => link.files);
   const pieces = await piecesIn(
@@ -40,10 +50,10 @@ export async function nearbyCode(files: FileDiff[], changed: ChangedFunction[], 
   const lines = sources
     .flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]))
     .join("\n");
-  const edited = pieces.filter((piece) =>
-    present.some((each) => (each.word ? overlap(each, piece) : each.path === piece.path && each.from === piece.from)),
+  const edited = new Set(pieces.filter((piece) => touched.some((each) => overlap(each, piece))));
+  const [byLines, byFunctions] = [lines, [...edited].map(({ text }) => text).join("\n")].map((text) =>
+    wordsIn(text, USED),
   );
-  const [byLines, byFunctions] = [lines, edited.map(({ text }) => text).join("\n")].map((text) => wordsIn(text, USED));
   const names = wordsIn(lines, COMPOUND);
   const shared = (piece: Piece): string[] => [...wordsIn(piece.text, COMPOUND)].filter((word) => names.has(word));
   const [holders, namesakes] = [indexBy(pieces, shared), indexBy(pieces, ({ word }) => [word])];
@@ -64,13 +74,13 @@ export async function nearbyCode(files: FileDiff[], changed: ChangedFunction[], 
     );
   };
   return pieces
-    .filter((piece) => piece.to - piece.from < MOST.lines && !edited.includes(piece))
+    .filter((piece) => piece.to - piece.from < MOST.lines && !edited.has(piece))
     .map((piece) => ({ piece, points: points(piece) }))
     .filter((each) => each.points >= POINTS.least)
     .sort((one, other) => other.points - one.points)
+    .slice(0, MOST.pieces)
     .map(({ piece }) => piece)
     .filter((piece, at, all) => !all.slice(0, at).some((each) => overlap(each, piece)))
-    .slice(0, MOST.pieces)
     .map(({ path, from, text }) => ({ path, line: from, text }));
 }
 
