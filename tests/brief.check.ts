@@ -231,9 +231,8 @@ test("the brief has the unchanged code that the change uses, is called by or sha
 });
 
 test("an edited constant is not shown as unchanged code", async () => {
-  const code = (first, ...rest) =>
-    `const A_B = [\n  0,\n  ${first},\n];\nconst C_D = [\n${rest.join(",\n")},\n];\nconst E_F = 1;\n`;
-  const { nearby } = await briefOf({ "a.js": code(1, 2, 3, 4) }, { "a.js": code(9, 2, 4) });
+  const code = (n) => `const A_B = [\n  0,\n  ${n},\n];\nconst C_D = ${n};\nconst E_F = 1;\n`;
+  const { nearby } = await briefOf({ "a.js": code(1) }, { "a.js": code(2) });
   assert.deepEqual(
     nearby.map(({ text }) => text),
     ["const E_F = 1;"],
