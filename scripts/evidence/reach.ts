@@ -78,12 +78,16 @@ export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
   for (const changed of measurable(review.files)) {
     const { path: file, spans } = changed;
     const measured = coverage?.[file];
-    const text = (measured && readBytes(asBuilt(review.trees.diff, file))?.toString()) ?? "";
+    if (!measured) {
+      reach.notMeasured.push(file);
+      continue;
+    }
+    const text = readBytes(asBuilt(review.trees.diff, file))?.toString() ?? "";
     const codeAt = ["", ...text.split("\n")];
-    const hit = new Set(measured?.hit);
-    const missed = new Set(hit.size > 0 || measured?.missed.length ? measured?.missed : linesThatMayRun(codeAt));
-    const hasGap = measured?.hasGap || latest.some((each) => isBlindTo(file, each));
-    if (!measured || (hasGap && [...missed].some((line) => isChangedLine(changed, line)))) {
+    const hit = new Set(measured.hit);
+    const missed = new Set(hit.size > 0 || measured.missed.length > 0 ? measured.missed : linesThatMayRun(codeAt));
+    const hasGap = measured.hasGap || latest.some((each) => isBlindTo(file, each));
+    if (hasGap && [...missed].some((line) => isChangedLine(changed, line))) {
       reach.notMeasured.push(file);
       continue;
     }

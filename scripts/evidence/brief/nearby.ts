@@ -6,6 +6,7 @@ import { functionsIn } from "../../languages/syntax/functions.ts";
 import type { FileDiff } from "../../model/change.ts";
 import type { ImportGraph } from "../import-graph.ts";
 import type { ChangedFunction, Span, Use } from "./functions.ts";
+import { rangeOf } from "./patches.ts";
 
 /** A function or a constant. */
 interface Piece extends Span {
@@ -31,14 +32,7 @@ export async function nearbyCode(files: FileDiff[], changed: ChangedFunction[], 
   const sources = files.filter(countsAsSource);
   const touched: Span[] = [
     ...changed.filter(({ word, status }) => word && status !== "removed"),
-    // A hunk that adds nothing is numbered by the line before it.
-    ...sources.flatMap(({ path, hunks }) =>
-      hunks.map(({ diffLine, added: { length } }) => ({
-        path,
-        from: diffLine + Number(length === 0),
-        to: diffLine + Math.max(0, length - 1),
-      })),
-    ),
+    ...sources.flatMap(({ path, hunks }) => hunks.map(rangeOf).map(([from, end]) => ({ path, from, to: end - 1 }))),
   ];
   const callers = changed.flatMap((each) => each.callers.map(({ path, line }) => ({ path, from: line, to: line })));
   const imported = sources.flatMap(({ path }) => graph.imports.get(path) ?? []).flatMap((link) => link.files);

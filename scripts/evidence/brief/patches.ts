@@ -25,7 +25,7 @@ const CHANGELOG =
 type Range = [from: number, end: number];
 
 /** A hunk that adds nothing is numbered by the line before it. */
-const rangeOf = ({ diffLine, added }: Hunk): Range =>
+export const rangeOf = ({ diffLine, added }: Hunk): Range =>
   added.length > 0 ? [diffLine, diffLine + added.length] : [diffLine + 1, diffLine + 1];
 
 /** `text` is the file on the diff. */

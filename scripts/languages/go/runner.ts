@@ -153,9 +153,10 @@ async function runPackage(request: Request, folder: string, files: string[]): Pr
 const countsPackages = (output: string): boolean => !/^DONE \d+ tests?.* in |^=== RUN |"Action":"/m.test(output);
 
 function passed(output: string): number | undefined {
-  const summed = passedIn(/^DONE (?<total>\d+) tests?(?<rest>.*) in /gm)(output);
-  const named = output.match(/^--- PASS: |"Output":"--- PASS: /gm)?.length ?? 0;
-  if (!countsPackages(output)) return summed ?? named;
+  if (!countsPackages(output)) {
+    const summed = passedIn(/^DONE (?<total>\d+) tests?(?<rest>.*) in /gm)(output);
+    return summed ?? output.match(/^--- PASS: |"Output":"--- PASS: /gm)?.length ?? 0;
+  }
   const packages = output.match(/^(ok |FAIL|\? ) *\t.*|^\t\S+\t+coverage: /gm);
   return packages?.filter((line) => line.startsWith("ok") && !line.includes("[no tests to run]")).length;
 }
