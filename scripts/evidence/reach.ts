@@ -72,8 +72,8 @@ function isBlindTo(path: string, { file, inputs, coverage = {} }: ProbeRecord): 
 export function reachOf(review: Review, ofTests: Coverage | undefined): Reach {
   const probes = load(review.folder, "probes") ?? [];
   const coverage = mergeCoverage([ofTests, ...probes.map((each) => each.coverage)]);
-  // A script is sent again to have it measured.
-  const latest = [...new Map(probes.map((each) => [each.file, each])).values()];
+  // The same cases may be sent again with a build that can be measured.
+  const latest = [...new Map(probes.map((each) => [each.cases ?? each.id, each])).values()];
   const reach: Reach = { ranges: [], changedLines: { ran: 0, total: 0 }, notMeasured: [] };
   for (const changed of measurable(review.files)) {
     const { path: file, spans } = changed;

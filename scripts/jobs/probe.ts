@@ -161,6 +161,7 @@ function storeProbe(
   const sum = (field: "calls" | "ms"): number => Object.values(stages).reduce((total, each) => total + each[field], 0);
   const record = {
     ...{ id: hash(contentOf(script)), file: script.file, inputs, differences, unsteady, warnings, notes },
+    cases: hash(script.code),
     coverage: runs.diff[0]?.coverage,
     cost: { calls: sum("calls"), ms: sum("ms") },
   };

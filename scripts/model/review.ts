@@ -201,6 +201,8 @@ export interface SuiteOnDiff {
 export interface ProbeRecord {
   /** A digest of its script. */
   id: string;
+  /** A digest of the script's code alone. */
+  cases?: string;
   /** Of its first run on the diff. */
   coverage?: Coverage;
   file: string;

@@ -72,6 +72,8 @@ test("a build's lines count through its source maps, and without them the file i
 
   const unseen = await probe("more.sh", cases.replace("fee(1)", "fee(-1)"), "--build", `rm -rf dist; ${build}`);
   assert.deepEqual([places(unseen), unseen.notMeasured], [[], ["src/fee.ts"]]);
+  const other = await probe("more.sh", cases.replace("fee(1)", "fee(2)"), "--build", `${build} --sourcemap`);
+  assert.deepEqual([places(other), other.notMeasured], [[], ["src/fee.ts"]]);
 });
 
 const pythonFee = (n) => dedent`
