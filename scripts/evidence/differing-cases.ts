@@ -18,27 +18,28 @@ export async function narrowToDiffering(
   reruns: Reruns,
   script: Script,
   whole: Record<Side, Observed[]>,
+  only: string[],
 ): Promise<boolean> {
   const { job } = reruns;
   const { trees } = job.review;
-  const { all, equal } = compare(whole.parent, whole.diff);
+  const { inputs } = compare(whole.parent, whole.diff);
   // A label that repeats is told from its twin by its place alone.
   const isPlain = [...whole.parent, ...whole.diff].every(({ ending, repeats }) => ending === "finished" && !repeats);
-  if (!isShellScript(script) || !isPlain || all.length === 0 || equal === 0) return false;
+  if (!isShellScript(script) || !isPlain || only.length === 0 || only.length === inputs) return false;
   const file = subsetFile(job, script);
   if (!keptRun(file)) {
-    const options = { ...inRound(3), only: all.map(({ label }) => label) };
+    const options = { ...inRound(3), only };
     const trial = await reruns.onBothSides((side) => freshRun(job, trees[side], script, options));
     const agrees = (side: Side): boolean => {
       const run = observedIn(trial[side]);
-      return options.only.every((label) => {
+      return only.every((label) => {
         const seen = seenIn(run, label, side);
         return seen && differingFields(seenInAll(whole[side], label, side), seen).length === 0;
       });
     };
     const holds = SIDES.every(agrees);
     if (holds) for (const side of SIDES) keepRun(runFile(job, script, trees[side], options), trial[side]);
-    keepRun(file, holds ? options.only : []);
+    keepRun(file, holds ? only : []);
   }
   return Boolean(keptRun<string[]>(file)?.length);
 }

@@ -15,13 +15,40 @@ import { calledIn, type Difference, MISSING_ON_DIFF, simplestFirst } from "./pro
 const MAX_NAMED = 60;
 const MAX_CAUSES = 20;
 
-/** The differences of each lead, with the one that speaks for them first. */
-function groupsOf(differences: Difference[], runs: Observed[], causes?: Map<string, Cause>): Difference[][] {
+/** Those that are a lead each. */
+function namedAmong(differences: Difference[], runs: Observed[]): Set<Difference> {
   // A script that does not load loses all its cases for one reason.
   const own = differences.filter(
     ({ label, kind }) => kind !== MISSING_ON_DIFF && !runs.some(({ sweeps }) => sweeps.has(label)),
   );
-  const named = new Set(own.length > MAX_NAMED ? [] : own);
+  return new Set(own.length > MAX_NAMED ? [] : own);
+}
+
+const labelOf = ({ check }: Lead): string => (check.kind === "case" ? check.label : "");
+const isOf = (script: Script, { check }: Lead): boolean =>
+  "script" in check && contentOf(check.script) === contentOf(script);
+
+/** A script that was mended and sent again shows most of its differences once more. */
+const knownAs = (leads: Lead[], script: Script, { label, parent, diff }: Difference): Lead | undefined =>
+  leads.find(
+    (lead) =>
+      lead.kind === "probe" &&
+      labelOf(lead) === label &&
+      lead.parent === parent &&
+      lead.diff === diff &&
+      !isWithdrawn(lead) &&
+      !isOf(script, lead),
+  );
+
+/** Leaves out the differences that another script has proven. */
+export function stillToProve({ folder }: Review, script: Script, all: Difference[], runs: Observed[]): Difference[] {
+  const [{ leads }, named] = [loadLeads(folder), namedAmong(all, runs)];
+  return all.filter((each) => !named.has(each) || !knownAs(leads, script, each)?.result);
+}
+
+/** The differences of each lead, with the one that speaks for them first. */
+function groupsOf(differences: Difference[], runs: Observed[], causes?: Map<string, Cause>): Difference[][] {
+  const named = namedAmong(differences, runs);
   const keyOf = (each: Difference): string[] => {
     if (each.kind === MISSING_ON_DIFF) return [each.kind];
     const shapes = each.fields?.map(({ path }) => shapeOf(path)) ?? [each.parent, each.diff].map(shapeOf);
@@ -42,22 +69,13 @@ export function storeProbeLeads(
   runs: Observed[],
   causes?: Map<string, Cause>,
 ): Lead[] {
-  const stored = loadLeads(folder).leads.filter(({ kind }) => kind === "probe");
-  const labelOf = ({ check }: Lead): string => (check.kind === "case" ? check.label : "");
-  const before = stored.filter(({ check }) => "script" in check && contentOf(check.script) === contentOf(script));
+  const stored = loadLeads(folder).leads;
+  const before = stored.filter((lead) => lead.kind === "probe" && isOf(script, lead));
   const leads = groupsOf(differences, runs, causes).map((members): Lead => {
     const first =
       members.find(({ label }) => before.some((lead) => labelOf(lead) === label)) ?? (members[0] as Difference);
     const { label, parent, diff, fields } = first;
-    // A script that was mended and sent again shows most of its differences once more.
-    const known = stored.find(
-      (lead) =>
-        !before.includes(lead) &&
-        !isWithdrawn(lead) &&
-        labelOf(lead) === label &&
-        lead.parent === parent &&
-        lead.diff === diff,
-    );
+    const known = knownAs(stored, script, first);
     if (known) return known;
     const { key, ...place }: Cause = causes?.get(label) ?? likelyPlace(files, diff, linesRunBy(runs, label));
     const more = members.length > 1 ? `, and ${count(members.length - 1, "more input")}` : "";

@@ -9,7 +9,7 @@ import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts
 import { narrowToDiffering } from "../evidence/differing-cases.ts";
 import type { LinesRun } from "../evidence/likely-place.ts";
 import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
-import { linesRunBy, storeProbeLeads } from "../evidence/probe-leads.ts";
+import { linesRunBy, stillToProve, storeProbeLeads } from "../evidence/probe-leads.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
 import { measurable, mostTellingFirst, ranChangedLine } from "../evidence/reach.ts";
 import { inRound, Reruns, SECOND_RUN_MS, trialOf, WHOLE_PROOF_MS } from "../evidence/reruns.ts";
@@ -91,12 +91,14 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
     loadLeads(review.folder).leads.filter(
       ({ check, result }) => !result && check.kind === "case" && contentOf(check.script) === contentOf(script),
     );
+  const toProve = (): Difference[] =>
+    stillToProve(review, script, compare(runs.parent, runs.diff).all, [...runs.diff, ...runs.parent]);
   await job.goOnAs(PRIORITY.proof);
   let isNarrowed = false;
   await job.stage("proof", async () => {
     await round(2);
-    isNarrowed = await narrowToDiffering(reruns, script, runs);
-    const differing = labelsOf(compare(runs.parent, runs.diff).all);
+    const differing = labelsOf(toProve());
+    isNarrowed = await narrowToDiffering(reruns, script, runs, differing);
     await reruns.runInAdvance(differing.slice(0, 1).map((label) => trialOf(caseOf(label))));
     if (differing.length > 0) for (const number of LATER_ROUNDS) await round(number, differing);
     slower = await findSlowdowns(job, script, timedIn(runs));
@@ -110,7 +112,7 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
   }
 
   const causes = await job.stage("causes", async () => {
-    const { all } = compare(runs.parent, runs.diff);
+    const all = toProve();
     const confined = await optionsForUndoing(
       job,
       all.slice(0, 1).map(({ label }) => caseOf(label)),

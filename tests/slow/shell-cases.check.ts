@@ -130,6 +130,20 @@ test("an equal case runs four times on the diff, and not for the proof of its ne
   );
 });
 
+test("a script that is sent again with one more case has only that case proven", async () => {
+  const first = `jit_case known 'word; echo "known $(word)" >> $log'`;
+  const { repo, review, lines } = await counted(first);
+  const log = join(repo.tmp, "log");
+  const head = `log=${log}\nword() { sh "$TREE/word.sh"; }\n${first}\n`;
+  const { leads } = await probe(repo, review, `${head}jit_case added 'word; echo "added $(word)" >> $log'`);
+  const times = (line, all = fs.readFileSync(log, "utf8").split("\n")) => all.filter((each) => each === line).length;
+  assert.deepEqual([times("known old") - times("known old", lines), times("added old") >= 4], [2, true]);
+  assert.deepEqual(
+    leads.map(({ id, confirmed }) => `${id} ${confirmed}`),
+    ["probe-1 true", "probe-2 true"],
+  );
+});
+
 test("a case that needs what an equal one left is still proven", async () => {
   const { leads } = await counted(dedent`
     jit_case prepares 'echo ready > "$TREE/made"; echo >> $log'
