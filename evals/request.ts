@@ -36,7 +36,8 @@ function minedRequest(run: Pick<Run, "workspace" | "repo" | "skill">): string {
         "with _. A proof is a test file at the path that it would have in the repository, or a small script (.sh, .py, .mjs, " +
         ".cjs or .go) that I will copy to the root of a checkout and run there. It must pass, or exit 0, on the parent commit " +
         `and fail on HEAD. Use the subfolder ${QUESTIONS}/ if you cannot tell whether I meant the change, and ${NEW_CODE}/ for ` +
-        "a bug in code that the parent lacks. Write them in a call that you make anyway: a call that only hands in is not counted.",
+        "a bug in code that the parent lacks. Name the line to blame in a comment of each, as `At fault: src/a.js:12`. " +
+        "Write them in a call that you make anyway: a call that only hands in is not counted.",
     "End your reply with the number of tool calls that you made after reading this request.",
   ].join("\n\n");
 }

@@ -1,9 +1,9 @@
 // Grades the findings of a mined scenario alike in both arms: does each reproduce, what causes it, and was it fixed later?
 
-import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { holdsTests } from "../../scripts/languages/file-roles.ts";
 import type { Judgement } from "../../scripts/model/gate.ts";
+import { type Location, parseLocation } from "../../scripts/model/plan.ts";
 import type { Caught } from "../../scripts/model/report-schema.ts";
 import { type Files, writeTree } from "../files.ts";
 import { suiteOf } from "../fixture.ts";
@@ -25,22 +25,20 @@ interface Graded {
   proof: Proof;
   /** The first of the later commits at which it passes. */
   fixedAt?: string;
-  /** The hunk whose undoing mends it. It is only sought when another finding might share it. */
-  hunk(): Promise<Hunk | undefined>;
 }
 
 export interface Finding extends Pick<Graded, "status" | "proof"> {
   name: string;
   judgement: Judgement;
-  /** Equal for findings that one hunk causes and one later commit mends. */
+  /** Equal for findings that are placed nearest to one hunk, and that one later commit mends. */
   cause?: string;
 }
 
-type Offered = Pick<Finding, "name" | "judgement"> & Graded;
+/** `location` is the line that the agent blames. */
+type Offered = Pick<Finding, "name" | "judgement"> & Graded & { location?: Location };
 
 const LIMIT_MS = 60_000;
-/** For the cause of one finding. One whose cause is not found counts by itself. */
-const CAUSE_MS = 20_000;
+const BLAMES = /\bat fault:\s*(\S+:\d+)/i;
 const DECLARES_TEST = /^\s*(async )?def test|^func (Test|Example)|(?<![.\w])(test|it|describe)\s*[(.]/m;
 const INTERPRETERS: Record<string, string[]> = {
   ".sh": ["bash"],
@@ -54,22 +52,25 @@ const INTERPRETERS: Record<string, string[]> = {
 
 export async function findingsOf(run: Run, { reviews, handedIn }: Capture): Promise<Finding[]> {
   const { repository, parent, diff } = minedOf(run.scenario);
-  const changed = await git(repository, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=M", parent, diff);
+  const changed = await git(repository, "diff", "-z", "--name-only", "--no-renames", parent, diff);
   const paths = changed.split("\0").filter(isCode);
   const hunks = (await Promise.all(paths.map((path) => hunksOf(repository, parent, diff, path)))).flat();
-  const offered = await ofFiles(run, handedIn, hunks);
-  for (const review of reviews) offered.push(...(await ofReview(run, review, hunks)));
-  const findings: Finding[] = [];
-  for (const { hunk, fixedAt, ...finding } of offered) {
-    const alike = offered.filter((other) => other.status === finding.status && other.fixedAt === fixedAt);
-    const found = alike.length > 1 ? await hunk() : undefined;
-    const cause = found && `${found.path}:${found.to}${fixedAt ? `, mended at ${fixedAt.slice(0, 8)}` : ""}`;
-    findings.push({ ...finding, cause });
-  }
-  return findings;
+  const offered = await ofFiles(run, handedIn);
+  for (const review of reviews) offered.push(...(await ofReview(run, review)));
+  return offered.map(({ location, fixedAt, ...finding }) => ({
+    ...finding,
+    cause: location && `${nearest(hunks, location)}${fixedAt ? `, mended at ${fixedAt.slice(0, 8)}` : ""}`,
+  }));
 }
 
-async function ofFiles(run: Run, handedIn: Files, hunks: Hunk[]): Promise<Offered[]> {
+/** The first line of the file's nearest hunk. A line of an unchanged file stands for itself. */
+function nearest(hunks: Hunk[], { file, line }: Location): string {
+  const distance = ({ to, after }: Hunk): number => Math.max(to - line, line - (to + after.length - 1), 0);
+  const [hunk] = hunks.filter(({ path }) => path === file).sort((a, b) => distance(a) - distance(b));
+  return `${file}:${hunk?.to ?? line}`;
+}
+
+async function ofFiles(run: Run, handedIn: Files): Promise<Offered[]> {
   const files = Object.entries(handedIn).map(([name, code]) => {
     const given = name.replace(new RegExp(`^(${QUESTIONS}|${NEW_CODE})/`), "");
     // A Go program cannot share a folder with the package that it imports.
@@ -85,84 +86,62 @@ async function ofFiles(run: Run, handedIn: Files, hunks: Hunk[]): Promise<Offere
   const offered: Offered[] = [];
   for (const { name, isHelper, ...test } of files) {
     if (isHelper || !test.code.trim()) continue;
-    const graded = await gradeFile(run, test, helpers, name.startsWith(`${NEW_CODE}/`), hunks);
-    offered.push({ name, judgement: name.startsWith(`${QUESTIONS}/`) ? "question" : "bug", ...graded });
+    const graded = await gradeFile(run, test, helpers, name.startsWith(`${NEW_CODE}/`));
+    const blamed = BLAMES.exec(test.code)?.[1];
+    const location = blamed ? parseLocation(blamed) : undefined;
+    offered.push({ name, judgement: name.startsWith(`${QUESTIONS}/`) ? "question" : "bug", location, ...graded });
   }
   return offered;
 }
 
 /** A finding stands as the best of its catches. */
-async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview, hunks: Hunk[]): Promise<Offered[]> {
+async function ofReview(run: Run, { report, results, mendedAt }: CapturedReview): Promise<Offered[]> {
   const tests = (results?.intents ?? []).flatMap(({ risks }) => risks.flatMap(({ test }) => test ?? []));
   const later = laterCommits(run.scenario);
   const rank = ({ status, proof }: Graded): number => (proof === "bug" ? -1 : STATUSES.indexOf(status));
-  /** Only the skill can run a lead, so its hunk is the nearest to its location. Counted apart, leads would flatter the skill. */
-  const ofLead = ({ name, location: { file, line } }: Caught): Graded => {
-    const fixedAt = later.find((commit) => mendedAt?.[commit]?.includes(name));
-    const distance = ({ to, after }: Hunk): number => Math.max(to - line, line - (to + after.length - 1), 0);
-    const near = hunks.filter(({ path }) => path === file || hunks.length === 1);
-    return { ...reproduced(run, fixedAt), hunk: async () => near.toSorted((a, b) => distance(a) - distance(b))[0] };
-  };
+  const ofLead = ({ name }: Caught): Graded =>
+    reproduced(
+      run,
+      later.find((commit) => mendedAt?.[commit]?.includes(name)),
+    );
   const offered: Offered[] = [];
-  for (const { name, judgement, catches, isOld } of report?.findings ?? []) {
+  for (const { name, judgement, location, catches, isOld } of report?.findings ?? []) {
     if (judgement === "intended" || isOld) continue;
     const graded: Graded[] = [];
     for (const each of catches) {
       const test = each.lead ? undefined : tests.find(({ name }) => name === each.name);
-      graded.push(test ? await gradeFile(run, test, {}, Boolean(each.promise), hunks) : ofLead(each));
+      graded.push(test ? await gradeFile(run, test, {}, Boolean(each.promise)) : ofLead(each));
     }
-    offered.push({ name, judgement, ...(graded.toSorted((a, b) => rank(a) - rank(b))[0] as Graded) });
+    offered.push({ name, judgement, location, ...(graded.toSorted((a, b) => rank(a) - rank(b))[0] as Graded) });
   }
   return offered;
 }
 
-function reproduced({ scenario }: Run, fixedAt: string | undefined): Omit<Graded, "hunk"> {
+function reproduced({ scenario }: Run, fixedAt: string | undefined): Graded {
   const proof = fixedAt && fixedAt === scenario.bug?.fixedCommit ? "bug" : "change";
   return { status: fixedAt ? "confirmed" : "unconfirmed", proof, fixedAt };
 }
 
-async function gradeFile(run: Run, test: TestFile, helpers: Files, isNew: boolean, hunks: Hunk[]): Promise<Graded> {
+async function gradeFile(run: Run, test: TestFile, helpers: Files, isNew: boolean): Promise<Graded> {
   const { parent, diff } = minedOf(run.scenario);
-  const at = (commit: string, undone: Hunk[] = []): Promise<Ran> =>
+  const at = (commit: string): Promise<Ran> =>
     atCommit(run, commit, () => {
-      for (const hunk of undone.toReversed()) undo(run.repo, hunk);
       writeTree(run.repo, { ...helpers, [test.path]: test.code });
       return runProof(run, test);
     });
-  const hunk = async (): Promise<undefined> => undefined;
-  if (!isInsideTree(test.path)) return { status: "false", proof: "fails-on-parent", hunk };
+  if (!isInsideTree(test.path)) return { status: "false", proof: "fails-on-parent" };
   // Twice, so that a test which fails by chance is less likely to count.
   const [first, second] = [await at(diff), await at(diff)];
   const failing = first.failed.filter((name) => !passes(second, name));
-  if (failing.length === 0) return { status: "false", proof: "passes-on-diff", hunk };
+  if (failing.length === 0) return { status: "false", proof: "passes-on-diff" };
   const onParent = await at(parent);
   const broken = failing.filter((name) => passes(onParent, name));
-  if (broken.length === 0 && !isNew) return { status: "false", proof: "fails-on-parent", hunk };
+  if (broken.length === 0 && !isNew) return { status: "false", proof: "fails-on-parent" };
   const isMended = (ran: Ran): boolean => (broken.length > 0 ? broken : failing).some((name) => passes(ran, name));
   let fixedAt: string | undefined;
   for (const commit of laterCommits(run.scenario)) if (!fixedAt && isMended(await at(commit))) fixedAt = commit;
-  if (broken.length === 0) return { ...reproduced(run, fixedAt), status: "new-code", hunk };
-  return {
-    ...reproduced(run, fixedAt),
-    hunk: () => mendingHunk(hunks, async (some) => isMended(await at(diff, some))),
-  };
-}
-
-/** Undoes each file, and then each hunk of the first that helps. */
-async function mendingHunk(hunks: Hunk[], mends: (undone: Hunk[]) => Promise<boolean>): Promise<Hunk | undefined> {
-  const deadline = Date.now() + CAUSE_MS;
-  const paths = new Set(hunks.map(({ path }) => path));
-  for (const path of paths) {
-    const own = hunks.filter((each) => each.path === path);
-    if (Date.now() > deadline || (paths.size > 1 && own.length > 1 && !(await mends(own)))) continue;
-    for (const hunk of own) if (Date.now() < deadline && (await mends([hunk]))) return hunk;
-  }
-  return undefined;
-}
-
-function undo(repo: string, { path, to, before, after }: Hunk): void {
-  const lines = readFileSync(join(repo, path), "utf8").split("\n");
-  writeTree(repo, { [path]: lines.toSpliced(after.length > 0 ? to - 1 : to, after.length, ...before).join("\n") });
+  if (broken.length === 0) return { ...reproduced(run, fixedAt), status: "new-code" };
+  return reproduced(run, fixedAt);
 }
 
 async function runProof({ repo, workspace, scenario }: Run, { path, code }: TestFile): Promise<Ran> {

@@ -114,8 +114,8 @@ test("both arms' findings are grouped by cause, and confirmed by a later commit 
 
   const script = (check) => `process.exit(require("./src/prices.js").${check} ? 0 : 1);`;
   writeFiles(join(dirname(without.repo), "handed-in"), {
-    "threshold.cjs": script("price(100) === 90"),
-    "test/same-cause.test.js": testOf("prices", "it.price(100) < 100"),
+    "threshold.cjs": `// At fault: src/prices.js:1\n${script("price(100) === 90")}`,
+    "test/same-cause.test.js": `// at fault: ./src/prices.js:2\n${testOf("prices", "it.price(100) < 100")}`,
     "questions/fee.cjs": script("fee() === 3"),
     "wrong.cjs": script("price(200) === 190"),
   });
