@@ -63,10 +63,15 @@ async function workingTree(job: JobContext): Promise<Tree> {
   return built.tree;
 }
 
-function conclude({ result }: VerifiedTest, outcomes: Outcome[]): [State, string] {
+function conclude({ name, result, should }: VerifiedTest, outcomes: Outcome[]): [State, string] {
   const last = outcomes.at(-1) as Outcome;
   if (last.status === "passed")
     return ["fixed", `passes on the working tree, and fails on the diff: ${oneLine(result.failure?.message ?? "")}`];
+  if (last.status === "failed" && should && last.failure.message !== result.failure?.message)
+    return [
+      "needs_review",
+      `has another result now; if it is right (${oneLine(should)}), judge ${name} intended. Against the parent: ${oneLine(last.failure.message)}`,
+    ];
   if (last.status === "failed") {
     const how = outcomes.length > 1 ? "fails now and then" : "still fails";
     return ["confirmed", `${how} on the working tree: ${oneLine(last.failure.message)}`];

@@ -19,6 +19,8 @@ export interface MovedTest extends TestFile {
   onDiffWith?: Edit[];
   /** It is written from a lead, and has not run anywhere yet. */
   isUntried?: boolean;
+  /** Words for its right result, where no run has given that. */
+  should?: string;
   /** The case that its code is still to be written from. */
   from?: [CheckOf<"case">, CasePlace];
 }

@@ -50,6 +50,7 @@ export const answerFields = {
   change: optional(text),
   cause: optional(text),
   question: optional(text),
+  should: optional(text),
   views: optional(z.strictObject({ intent: view, contract: view, callers: view })),
 };
 

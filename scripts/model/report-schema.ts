@@ -40,7 +40,7 @@ const caught = z.object({
   isOld: z.boolean().optional().describe("The parent breaks the promise too, so it does not count against the diff"),
   citedWith: z.string().optional().describe("The first of the leads that its risk cites together"),
   promise: z
-    .object({ quote: z.string(), source: z.string().describe("file:line, message, request or universal") })
+    .object({ quote: z.string(), source: z.string().describe("file:line, message, request, universal or reviewer") })
     .optional()
     .describe("For a bug in new code, the promise that it breaks"),
   fix: z

@@ -153,7 +153,7 @@ export function findingInFull(finding: Finding, style: Style): string {
       )}`,
     fix && fixInFull(fix, style),
     finding.state !== "confirmed" &&
-      `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, so run recheck"}`,
+      `State: ${finding.state === "fixed" ? "fixed; it passes on the working tree" : "needs_review; its files have changed, and recheck has not seen it pass"}`,
     style.local && `Reproduce: ${codeSpan(finding.reproduce)}`,
   ];
   return [

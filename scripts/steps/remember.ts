@@ -18,8 +18,8 @@ export function remember(folder: string): number {
   const tests = verifiedTests(review);
   const caught = findingsOf(review, tests, NO_HISTORY).flatMap(({ catches }) => catches);
   const fresh = caught.map(({ name, risk, location, judgement, change, views }): Remembered => {
-    const { check, promise, fix, result } = testNamed(tests, name);
-    const answer = { change, views };
+    const { check, promise, fix, result, should } = testNamed(tests, name);
+    const answer = { change, views, should };
     return {
       check,
       failureHash: hash(result.failure?.message ?? ""),

@@ -58,7 +58,8 @@ export async function save(path: string, names: string[], options: SaveOptions):
   const files: MovedTest[] = [];
   const refusals: Stop[] = [];
   for (const file of placed) {
-    const result = tried[moved.indexOf(file)] ?? (file.path ? file : { problem: "none can be written for this lead" });
+    const problem = file.should ? "neither side gives the right result" : "none can be written for this lead";
+    const result = tried[moved.indexOf(file)] ?? (file.path ? file : { problem });
     if ("code" in result && !wouldLeak(file)) files.push({ ...file, code: result.code });
     else {
       const refusal = refusalOf(file, result);
@@ -110,7 +111,7 @@ export async function save(path: string, names: string[], options: SaveOptions):
 
 const NOTHING = "Nothing was written. ";
 
-function refusalOf({ name, path, isUntried }: MovedTest, result: Tried): Stop {
+function refusalOf({ name, path, isUntried, should }: MovedTest, result: Tried): Stop {
   if ("code" in result || result.isSecret)
     return badInput(
       "holds-secret",
@@ -126,7 +127,7 @@ function refusalOf({ name, path, isUntried }: MovedTest, result: Tried): Stop {
   return new Stop("needsDecision", {
     code: "test-needed",
     message: `${name} could not be made a test of the project's framework: ${clip(oneLine(result.problem), 300)}.`,
-    hint: `${NOTHING}In the plan, replace \`lead: ${name}\` with a \`test\` that asserts what the parent gives. Then verify and save that.`,
+    hint: `${NOTHING}In the plan, replace \`lead: ${name}\` with a \`test\` that asserts ${should ? `the right result (${oneLine(should)}), a \`promise\` and a \`fix\`` : "what the parent gives"}. Then verify and save that.`,
   });
 }
 
@@ -147,6 +148,7 @@ function choose(review: Review, names: string[], all: boolean): MovedTest[] {
         `${name} is a comparison of the two sides, and no test.`,
         "To keep it, give its risk a `test` in place of the lead, and verify again.",
       );
+    if (test.should) return { name, path: "", code: "", isUntried: true, should: test.should };
     const place = lead?.test ? undefined : placeOfCase(review, lead);
     const unwritten = check.kind === "case" ? { path: place?.path ?? "", code: "" } : undefined;
     const file = check.kind === "test" ? check : (lead?.test ?? unwritten);

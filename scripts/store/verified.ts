@@ -13,7 +13,11 @@ import { readJudgements } from "./judgements.ts";
 import { loadLeads } from "./leads.ts";
 import { load } from "./state.ts";
 
-export type VerifiedTest = PlannedTest & { result: TestResult };
+export interface VerifiedTest extends PlannedTest {
+  result: TestResult;
+  /** For a case of new code, whose right result is not the parent's: what the agent says that it is. */
+  should?: string;
+}
 
 export function requireResults(review: Review): Results {
   const results = load(review.folder, "results");
@@ -40,7 +44,10 @@ export function verifiedTests(review: Review, results: Results = requireResults(
     if (!counts || lead.result?.verdict !== "catching" || followed.includes(lead.id)) return [];
     return [{ ...unplannedTest(lead), result: { ...lead.result, cause: lead.cause && lead.location } }];
   });
-  return [...planned, ...unplanned];
+  return [...planned, ...unplanned].map((test) => {
+    const should = entries.get(test.name)?.should ?? test.risk.should ?? test.lead?.answer?.should;
+    return test.check.kind === "case" && should ? { ...test, should } : test;
+  });
 }
 
 export function testNamed(tests: VerifiedTest[], name: string): VerifiedTest {

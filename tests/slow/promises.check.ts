@@ -166,3 +166,33 @@ test("a broken promise is reproduced, rechecked, saved and remembered like a cat
   assert.deepEqual((await repo.verify(next.review, { intents })).verdicts, { [id]: "broken-promise" });
   assert.equal((await repo.run(["report", next.review, "--fail-on", "bug"])).code, 1);
 });
+
+test("a case of new code that is cited with `should` is never held to what the parent gave", async () => {
+  const tool = (verbs) => `case $1 in\n${verbs}*) echo unknown >&2; exit 2 ;;\nesac\n`;
+  const shop = new Repo({ ...SHOP, "tool.sh": tool("") }).stage({ "tool.sh": tool("refund) echo 9 ;;\n") });
+  const review = await shop.start();
+  const input = `jit_case 'refund 9 of 5' 'sh "$TREE/tool.sh" refund'`;
+  await shop.json(["probe", review, "cases.sh", "--stdin", "--wait"], { input });
+  const risks = [{ risk: "Too much is refunded", lead: "refund 9 of 5", should: "5, all that was paid", ...bug }];
+  await shop.verify(review, { intents: [{ intent: "Add refunds", invariants: "none", risks }] });
+
+  const { stdout } = await shop.run(["report", review, "--wait"]);
+  assert.match(stdout, /^## JIT Review: 0 catching tests/);
+  assert.match(stdout, /### Bugs in new code\n1\. \*\*probe-1.*\n.*\n.*Promise: “5, all that was paid” \(reviewer\)/);
+  assert.match(stdout, /Failure on diff: `[^`]*9[^`]* \(refund 9 of 5\)/);
+  assert.doesNotMatch(stdout, /unknown/);
+
+  const { error } = await shop.json(["save", review, "--all", "--yes"], { code: 4 });
+  assert.match(error.hint, /asserts the right result \(5, all that was paid\)/);
+
+  assert.match((await shop.run(["recheck", review])).stdout, /still fails/);
+  fs.writeFileSync(join(shop.dir, "tool.sh"), tool("refund) echo 5 ;;\n"));
+  assert.match((await shop.run(["recheck", review])).stdout, /another result now; if it is right/);
+
+  shop.git("checkout", "tool.sh");
+  await shop.json(["discard", review, "--remember"]);
+  const next = await shop.start("--wait");
+  await shop.verify(next, { intents: [] });
+  const { findings } = await shop.json(["report", next, "--wait"]);
+  assert.deepEqual(findings[0].promise, { quote: "5, all that was paid", source: "reviewer" });
+});

@@ -120,7 +120,7 @@ function checkRisk(input: YamlInput, at: Path, risk: Fields, review: Review, tak
   const promise = promiseSchema.safeParse(risk.promise).data;
   if (promise) note(["promise", "quote"], quoteProblem(review, promise, fixed.overlay));
   if (promise && isGiven(risk.lead) && !isGiven(risk.test))
-    note(["promise"], "needs a `test` of its own; a lead takes none");
+    note(["promise"], "needs a `test` of its own; a lead takes `should` instead");
 
   for (const field of ["name", "path"] as const) {
     const value = testFields[field].safeParse(fieldsOf(risk.test)[field]).data;

@@ -10,7 +10,7 @@ import { type History, STATES } from "../../model/history.ts";
 import type { Lead } from "../../model/lead.ts";
 import type { Failure } from "../../model/outcome.ts";
 import { type Judged, type Location, parseLocation } from "../../model/plan.ts";
-import { UNIVERSAL } from "../../model/promise.ts";
+import { type Promised, UNIVERSAL } from "../../model/promise.ts";
 import { groupAndRank } from "../../model/rank.ts";
 import type { Caught, Finding, ReportLocation } from "../../model/report-schema.ts";
 import type { Review } from "../../model/review.ts";
@@ -61,15 +61,16 @@ export function findingsOf(review: Review, tests: VerifiedTest[], history: Histo
 }
 
 function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: History): Caught {
-  const { name, check, risk, intent = { intent: "" }, intentRef, result, lead } = test;
-  const failure = result.failure as Failure;
-  const { quote = "", source = "universal", universal } = test.promise ?? {};
-  const promise = test.promise && { quote: universal ? UNIVERSAL[universal] : quote, source };
+  const { name, check, risk, intent = { intent: "" }, intentRef, result, lead, should } = test;
+  const failure = { ...(result.failure as Failure), ...(should && lead && { message: givenOnDiff(lead) }) };
+  const promised = should ? { quote: should, source: "reviewer" } : test.promise;
+  const { quote = "", source = "universal", universal }: Partial<Promised> = promised ?? {};
+  const promise = promised && { quote: universal ? UNIVERSAL[universal] : quote, source };
   // Every sign of a bug is a difference from the parent, where new code has not run.
   const signals = signalsOf({ failure, check, intent }).filter(({ points }) => !promise || points === "noise");
   const views = entry.views ?? {};
   const judgement = gate(views, signals);
-  const saved = lead?.test ?? placeOfCase(review, lead);
+  const saved = should ? undefined : (lead?.test ?? placeOfCase(review, lead));
   return {
     name,
     path: saved?.path ?? fileOf(check),
@@ -84,7 +85,7 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
     failure: { kind: failure.kind, message: failure.message },
     case: lead?.kind === "probe" ? sourceOfCase(check) : undefined,
     promise,
-    fix: fixOf(review, test),
+    fix: should ? undefined : fixOf(review, test),
     mutantKilled: result.mutant,
     mutantNote: result.mutantNote,
     change: entry.change,
@@ -100,6 +101,10 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
     logs: result.logs,
   };
 }
+
+/** Without the parent's side, which is no model for new code. */
+const givenOnDiff = ({ diff, check }: Lead): string =>
+  `${clip(diff, 800)}${"label" in check ? ` (${clip(check.label, 300)})` : ""}`;
 
 function placeOf(
   review: Review,
