@@ -11,6 +11,7 @@ import { duration } from "../runs/probe.ts";
 import { addProvenLeads } from "../store/leads.ts";
 import type { Overlay } from "../trees/overlay.ts";
 import { type Cause, findCauses, optionsForUndoing } from "./causes.ts";
+import type { LinesRun } from "./likely-place.ts";
 
 const ROUNDS = 5;
 const FACTOR = 3;
@@ -24,7 +25,12 @@ interface Timed {
 }
 
 /** Stores the leads, and returns their ids. */
-export async function findSlowdowns(job: JobContext, script: Script, labels: string[]): Promise<string[]> {
+export async function findSlowdowns(
+  job: JobContext,
+  script: Script,
+  labels: string[],
+  linesOf: (timed: Timed) => LinesRun,
+): Promise<string[]> {
   const time = async (side: Side, options: RunOptions): Promise<Map<string, number>> =>
     (await runScript(job, job.review.trees[side], script, { ...options, alone: true })).costs;
   let slower = labels.map((label): Timed => ({ label, parent: [], diff: [] }));
@@ -38,6 +44,7 @@ export async function findSlowdowns(job: JobContext, script: Script, labels: str
       ({ parent, diff }) => Number(diff[round]) >= Math.max(LEAST_MS, FACTOR * Number(parent[round])),
     );
   }
+  if (slower.length === 0) return [];
   const limitOf = ({ parent }: Timed): number => Math.max(LEAST_MS, FACTOR * Math.min(...parent));
   const checkOf = (each: Timed): Check => ({ kind: "timing", script, label: each.label, underMs: limitOf(each) });
   const confined = await optionsForUndoing(job, slower.map(checkOf));
@@ -48,6 +55,7 @@ export async function findSlowdowns(job: JobContext, script: Script, labels: str
   const causes = await findCauses(job, {
     symptoms: slower,
     textOf: ({ label }) => label,
+    linesOf,
     goneWith: confined && goneWith,
   });
   const found = slower.map((each): NewLead => {

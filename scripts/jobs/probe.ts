@@ -59,6 +59,7 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       if (side === "parent") job.limits.setPaced();
     });
   };
+  const linesOf = ({ label }: { label: string }): LinesRun => linesRunBy(runs.diff, label);
   let slower: string[] = [];
   const summary = (causes?: Map<string, Cause>, notes: Note[] = []): ProbeSummary => {
     const { all, ...result } = compare(runs.parent, runs.diff);
@@ -76,9 +77,11 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       requireBuilt(runs);
       const ms = Math.max(...[...runs.parent, ...runs.diff].map((run) => run.ms));
       if (compare(runs.parent, runs.diff).differences === 0) await requireReach(job, script, runs);
+      // The answer says how many are slower, so it waits for their times.
+      slower = await findSlowdowns(job, script, timedIn(runs), linesOf);
       if (ms >= SECOND_RUN_MS) worker.publish("answered", summary());
       else await round(2);
-      if (ms >= WHOLE_PROOF_MS && timedIn(runs).length === 0) worker.publish("answered", summary());
+      if (ms >= WHOLE_PROOF_MS) worker.publish("answered", summary());
       return ms;
     })
     .catch((error: unknown) => {
@@ -101,7 +104,6 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
     isNarrowed = await narrowToDiffering(reruns, script, runs, differing);
     await reruns.runInAdvance(differing.slice(0, 1).map((label) => trialOf(caseOf(label))));
     if (differing.length > 0) for (const number of LATER_ROUNDS) await round(number, differing);
-    slower = await findSlowdowns(job, script, timedIn(runs));
     // Nobody has seen the leads of a quick script yet, so they can wait for their causes.
     if (runMs >= WHOLE_PROOF_MS) summary();
     await proveLeads(job, unproven());
@@ -121,10 +123,9 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
       const run = await runScript(job, review.trees.diff, script, { ...confined, overlay }, labelsOf(suspects));
       return suspects.filter(({ label }) => outcomeOfCase(caseOf(label), run, runs.parent).status === "passed");
     };
-    const linesOf = ({ label }: Difference): LinesRun => linesRunBy(runs.diff, label);
     const found = await findCauses(job, {
       symptoms: all,
-      textOf: ({ diff }) => diff,
+      textOf: ({ diff }: Difference) => diff,
       linesOf,
       goneWith: confined && goneWith,
     });

@@ -40,6 +40,21 @@ test("a call is slower only at three times the parent's time in every round, and
   assert.equal(await state(), "fixed");
 });
 
+test("the first answer of a slow script has its slowdowns, in a file that the script ran", async () => {
+  const files = (ms) => ({ "a.js": `exports.ms = ${ms};\n`, "b.js": `exports.ms = ${ms};\n` });
+  const repo = new Repo({ "AGENTS.md": agentsMd("node --test"), ...files(2) }).stage(files(20));
+  const review = await repo.start("--no-sandbox");
+  const input = dedent`
+    const fs = require("node:fs");
+    const seen = [["value", "sort", 1], ["cost", "sort", require("./b.js").ms]];
+    for (const line of seen) console.log(["JIT-PROBE", ...line].join("\t"));
+    const mark = ${JSON.stringify(join(tempFolder(), "slept"))};
+    if (!fs.existsSync(mark)) setTimeout(() => fs.writeFileSync(mark, ""), 5100);
+  `;
+  const { slower, leads } = await repo.json(["probe", review, "cases.cjs", "--stdin", "--early", "--wait"], { input });
+  assert.deepEqual([slower, leads[0].location], [1, "b.js:1"]);
+});
+
 const HELPERS = {
   node: [
     ["jit-probe.cjs", "jit-probe.cjs", "main.mjs", "main.mjs"],
