@@ -8,6 +8,7 @@ import { shipped } from "../scripts/base/home.ts";
 import { compare } from "../scripts/evidence/probe.ts";
 import { parseLines } from "../scripts/formats/probe-lines.ts";
 import { shownField } from "../scripts/model/difference.ts";
+import { renderLeads } from "../scripts/render/leads.ts";
 import { renderProbe } from "../scripts/render/probe.ts";
 import { show } from "../templates/probes/jit-probe.cjs";
 import { countsOf, probeBoth } from "./support/probe.ts";
@@ -160,4 +161,12 @@ test("a stack on standard error is shown without its frames, unless they are the
   const shown = (parent, diff) => shownField({ part: "stderr", path: "", line: 1, parent, diff });
   assert.equal(shown(undefined, stack("a")).diff, JSON.stringify("Traceback:\n…\nKeyError: 'id'"));
   assert.equal(shown(stack("a"), stack("b")).diff, JSON.stringify(stack("b")));
+});
+
+test("a long value gets the room that short ones leave", () => {
+  const lead = (diff, at) => ({ id: `probe-${at}`, location: "a.js:1", summary: "it differs", parent: "1", diff });
+  const long = `${"x".repeat(600)}END`;
+  const shown = (values) => renderLeads(values.map(lead), "Leads:", 15_000);
+  assert.match(shown([long, ...Array(40).fill("2")]), /END/);
+  assert.ok(shown(Array(41).fill(long)).length <= 15_000);
 });
