@@ -63,6 +63,8 @@ export function renderPatch(
     texts.length > 0 &&
       `The patch${isWhole ? ", with each changed function whole" : ""} (lines are numbered as on the diff):\n${fenced(texts.join("\n"))}`,
     left.length > 0 && `Too long to show here, and so in ${elsewhere}: ${clip(oneLine(names.join(", ")), 300)}`,
+    left.length > 0 &&
+      (left[0]?.role === "source" ? "View that file whole." : "That is no source: spend no call on it."),
   ]
     .filter(Boolean)
     .join("\n");
