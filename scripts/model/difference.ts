@@ -19,6 +19,7 @@ export interface FieldDifference {
 
 type Text = string | undefined;
 
+export const ABSENT = "(absent)";
 /** Texts that are further apart than this are compared line against line. */
 const MAX_EDITS = 1000;
 const MAX_DEPTH = 40;
@@ -130,7 +131,7 @@ export function shownField({ part = "", path, line, parent, diff }: FieldDiffere
   // Text that a program wrote is no literal, and its blanks may be the very difference.
   const shown = (text: Text): string =>
     text === undefined
-      ? "(absent)"
+      ? ABSENT
       : path && !line && /^[[{]/.test(text)
         ? text.replace(/\n\s*/g, " ")
         : line || /^$|^\s|\s$|\n/.test(text)

@@ -179,7 +179,7 @@ test("a case of new code that is cited with `should` is never held to what the p
   const { stdout } = await shop.run(["report", review, "--wait"]);
   assert.match(stdout, /^## JIT Review: 0 catching tests/);
   assert.match(stdout, /### Bugs in new code\n1\. \*\*probe-1.*\n.*\n.*Promise: “5, all that was paid” \(reviewer\)/);
-  assert.match(stdout, /Failure on diff: `[^`]*9[^`]* \(refund 9 of 5\)/);
+  assert.match(stdout, /Failure on diff: `exit: 0; stdout line 1: "9" \(refund 9 of 5\)/);
   assert.doesNotMatch(stdout, /unknown/);
 
   const { error } = await shop.json(["save", review, "--all", "--yes"], { code: 4 });

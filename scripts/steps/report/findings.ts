@@ -4,6 +4,7 @@ import { countLines } from "../../base/read.ts";
 import { clip, stepCommand } from "../../base/text.ts";
 import { placeOfCase } from "../../evidence/case-place.ts";
 import { contentOf, fileOf, sourceOfCase } from "../../model/check.ts";
+import { ABSENT } from "../../model/difference.ts";
 import { valuesIn } from "../../model/failure-values.ts";
 import { gate, missingViews } from "../../model/gate.ts";
 import { type History, STATES } from "../../model/history.ts";
@@ -103,8 +104,10 @@ function caughtBy(review: Review, test: VerifiedTest, entry: Judged, history: Hi
 }
 
 /** Without the parent's side, which is no model for new code. */
-const givenOnDiff = ({ diff, check }: Lead): string =>
-  `${clip(diff, 800)}${"label" in check ? ` (${clip(check.label, 300)})` : ""}`;
+function givenOnDiff({ diff, fields = [], check }: Lead): string {
+  const own = fields.filter((each) => each.diff !== ABSENT).map((each) => `${each.path}: ${each.diff}`);
+  return `${clip(own.join("; ") || diff, 800)}${"label" in check ? ` (${clip(check.label, 300)})` : ""}`;
+}
 
 function placeOf(
   review: Review,
