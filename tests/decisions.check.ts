@@ -266,3 +266,8 @@ test("a case is not quoted when its label is also another case's input", () => {
   const quoted = (label) => sourceOfCase({ kind: "case", script: { file: "p.mjs", code }, label });
   assert.deepEqual([quoted("long"), quoted("empty")], ['probe("long", () => pad("empty"));', undefined]);
 });
+
+test("a case is not quoted by a line that only heads its code", () => {
+  for (const code of ['@case("a")\ndef _(): pass', 'with case("a"):\n  pass', "jit_case 'a' \\\n  tool"])
+    assert.equal(sourceOfCase({ kind: "case", script: { file: "p.py", code }, label: "a" }), undefined, code);
+});

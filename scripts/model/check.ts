@@ -42,7 +42,7 @@ export function sourceOfCase(check: Check): string | undefined {
   const names = ["'", '"'].map((mark) => mark + check.label + mark);
   const [line, another] = check.script.code.split("\n").filter((each) => names.some((name) => each.includes(name)));
   const times = (mark: string): number => (line?.split(mark).length ?? 1) - 1;
-  const isWhole = times("'") % 2 === 0 && times("(") === times(")") && !line?.endsWith("\\");
+  const isWhole = times("'") % 2 === 0 && times("(") === times(")") && !/^\s*@|[\\:]\s*$/.test(line ?? "");
   return isWhole && !another ? line?.trim() : undefined;
 }
 
