@@ -112,7 +112,8 @@ export async function verifyJob(job: JobContext, input: VerifyInput): Promise<Re
   const results = dropDuplicates(tests, await verdictsSoFar(true));
   for (const [at, test] of tests.entries()) {
     const result = results[at] as TestResult;
-    if (result.verdict === "catching" && !(test.lead && test.risk.should)) result.fix = await tryFixes(job, test);
+    if (result.verdict === "catching" && !(test.check.kind === "case" && test.risk.should))
+      result.fix = await tryFixes(job, test);
     if (test.promise && result.failure && result.verdict !== "flaky")
       result.isOld = await isOldBug(job, test, result.failure);
     if (result.verdict === "inconclusive" && test.check.kind === "test") forgetRuns(job, test.check);

@@ -188,6 +188,10 @@ test("a case of new code that is cited with `should` is never held to what the p
   assert.match((await shop.run(["recheck", review])).stdout, /still fails/);
   fs.writeFileSync(join(shop.dir, "tool.sh"), tool("refund) echo 5 ;;\n"));
   assert.match((await shop.run(["recheck", review])).stdout, /another result now; if it is right/);
+  const judgements = join(review, "judgements.yaml");
+  fs.writeFileSync(judgements, "probe-1: { views: { intent: intended, contract: intended } }");
+  assert.equal((await shop.json(["report", review, "--wait"])).answer.status, "safe");
+  fs.rmSync(judgements);
 
   shop.git("checkout", "tool.sh");
   await shop.json(["discard", review, "--remember"]);
