@@ -64,6 +64,8 @@ export interface MeterRequest {
   linesOf(path: string): number[];
   /** Whether the tree's build outputs were made from its own sources. */
   isBuilt: boolean;
+  /** The shell code that the agent wrote for this run. */
+  commands: string;
 }
 
 /** Watches the lines that a probe's processes run. Its variables must not depend on `cover`. */

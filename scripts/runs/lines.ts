@@ -1,7 +1,7 @@
 // Measures the changed lines that a script's processes run, in all and case by case.
 
 import { isProductFile } from "../languages/file-roles.ts";
-import type { Measured } from "../languages/language.ts";
+import type { Measured, MeterRequest } from "../languages/language.ts";
 import { indexBy } from "../languages/links.ts";
 import { LANGUAGES } from "../languages/list.ts";
 import type { RunContext } from "../languages/runner.ts";
@@ -22,7 +22,7 @@ const merged = (parts: Measured[]): Coverage | undefined => mergeCoverage(parts.
 export function measuring(
   plain: RunContext,
   files: ReviewedFile[],
-  { folder, cover = [], isBuilt }: { folder: string; cover?: string[]; isBuilt: boolean },
+  { cover = [], ...request }: Pick<MeterRequest, "folder" | "isBuilt" | "commands"> & { cover?: string[] },
 ): Measuring {
   const linesOf = (path: string): number[] =>
     (files.find((file) => file.path === path)?.spans ?? []).flatMap(({ diff: [from, length] }) =>
@@ -32,7 +32,7 @@ export function measuring(
     const own = (paths: string[]): string[] => paths.filter((path) => source.test(path) && isProductFile(path));
     const changed = own(files.map(({ path }) => path));
     return meter && changed.length > 0
-      ? meter({ context: plain, folder, changed, cover: own(cover), linesOf, isBuilt })
+      ? meter({ ...request, context: plain, changed, cover: own(cover), linesOf })
       : [];
   });
   return {

@@ -93,7 +93,8 @@ export async function buildAndObserve(
   try {
     const isBuilt =
       Boolean(script.build) || [followed.added, ...followed.routes.map(({ builds }) => builds)].flat().length > 0;
-    const lines = measuring(context, review.files, { folder, cover, isBuilt });
+    const commands = [isShellScript(script) ? script.code : "", script.build, script.run].join("\n");
+    const lines = measuring(context, review.files, { folder, cover, isBuilt, commands });
     const run = await observe(
       lines.context,
       laidOut,

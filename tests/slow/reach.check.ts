@@ -172,6 +172,8 @@ test("Go's lines count in the runner and in a compiled program", needs("go"), as
   assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5", "idle/idle.go:8-9"]]);
   const shell = await probe("c.sh", "jit_case negative tool");
   assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], ["idle/idle.go:8-9"]]);
+  const own = await probe("own.sh", `jit_case both 'tool; cd "$TREE" && go run ./cmd/tool' 60`);
+  assert.deepEqual([places(own), own.notMeasured], [[], ["idle/idle.go"]]);
 });
 
 test("a Go case is located by the lines that it ran, never in a file that did not run", needs("go"), async () => {

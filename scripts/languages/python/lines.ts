@@ -36,7 +36,7 @@ export function meter(request: MeterRequest): Meter {
   return { env: placeHook(request), read: async () => recordsIn(request.folder, request.cover) };
 }
 
-function placeHook(request: Omit<MeterRequest, "changed" | "isBuilt">, maxCalls: number = Infinity): Env {
+function placeHook(request: Omit<MeterRequest, "changed" | "isBuilt" | "commands">, maxCalls: number = Infinity): Env {
   const { context, folder, cover, linesOf } = request;
   copy(shipped("scripts/languages/python/assets/jit_review_lines.py"), join(folder, "sitecustomize.py"));
   const entries = cover.map((path) => `${linesOf(path).join(" ")}\t${join(context.tree, path)}`);
