@@ -25,7 +25,7 @@ function namedAmong(differences: Difference[], runs: Observed[]): Set<Difference
 }
 
 const labelOf = ({ check }: Lead): string => (check.kind === "case" ? check.label : "");
-const isOf = (script: Script, { check }: Lead): boolean =>
+export const isOf = (script: Script, { check }: Lead): boolean =>
   "script" in check && contentOf(check.script) === contentOf(script);
 
 /** A script that was mended and sent again shows most of its differences once more. */

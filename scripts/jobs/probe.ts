@@ -9,7 +9,7 @@ import { type Cause, findCauses, optionsForUndoing } from "../evidence/causes.ts
 import { narrowToDiffering } from "../evidence/differing-cases.ts";
 import type { LinesRun } from "../evidence/likely-place.ts";
 import { compare, type Difference, type ProbeResult } from "../evidence/probe.ts";
-import { linesRunBy, stillToProve, storeProbeLeads } from "../evidence/probe-leads.ts";
+import { isOf, linesRunBy, stillToProve, storeProbeLeads } from "../evidence/probe-leads.ts";
 import { proveLeads } from "../evidence/prove-leads.ts";
 import { measurable, mostTellingFirst, ranChangedLine } from "../evidence/reach.ts";
 import { inRound, Reruns, SECOND_RUN_MS, trialOf, WHOLE_PROOF_MS } from "../evidence/reruns.ts";
@@ -90,10 +90,7 @@ export async function probeJob(job: JobContext, script: Script): Promise<ProbeSu
     });
 
   const caseOf = (label: string): CheckOf<"case"> => ({ kind: "case", script, label });
-  const unproven = (): Lead[] =>
-    loadLeads(review.folder).leads.filter(
-      ({ check, result }) => !result && check.kind === "case" && contentOf(check.script) === contentOf(script),
-    );
+  const unproven = (): Lead[] => loadLeads(review.folder).leads.filter((lead) => !lead.result && isOf(script, lead));
   const toProve = (): Difference[] =>
     stillToProve(review, script, compare(runs.parent, runs.diff).all, [...runs.diff, ...runs.parent]);
   await job.goOnAs(PRIORITY.proof);
