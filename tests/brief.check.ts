@@ -187,7 +187,7 @@ test("a long doc is in the patch when there is room, and never in place of sourc
   assert.match(renderPatch(patches, 20_000, "diff.patch").text, /\+rate = 2[\s\S]*\+Sentence 99 of the guide\.\n```$/);
   assert.match(
     renderPatch(patches, 3000, "diff.patch").text,
-    /\+rate = 2\n```\n.*diff\.patch: docs\/guide\.rst\nThat is no source/,
+    /\+rate = 2\n```\n.*diff\.patch: docs\/guide\.rst\nThat is no source: spend no call on it\.$/,
   );
   assert.match(renderPatch(patches, 0, "diff.patch").text, /a\.py, docs\/guide\.rst\nView that file whole/);
 });
@@ -204,7 +204,7 @@ test("the patch gives its room to source and changelog, and none to a long list 
   );
   assert.match(
     renderPatch(patches, 20_000, "diff.patch").text,
-    /\+rate = 2[\s\S]*\+Double the rate\n```\n.*diff\.patch: requirements\/dev\.txt$/m,
+    /\+rate = 2[\s\S]*\+Double the rate\n```\n.*diff\.patch: requirements\/dev\.txt\nThat is no source: spend no call on it\.$/,
   );
 });
 
