@@ -172,9 +172,25 @@ test("Go's lines count in the runner and in a compiled program", needs("go"), as
   assert.deepEqual([inRunner.differences, places(inRunner)], [1, ["fee/fee.go:5-5", "idle/idle.go:8-9"]]);
   const shell = await probe("c.sh", "jit_case negative tool");
   assert.deepEqual([shell.leads[0].fields.map(({ diff }) => diff), places(shell)], [['"-3"'], ["idle/idle.go:8-9"]]);
-  const own = await probe("own.sh", `jit_case both 'tool; cd "$TREE" && go run ./cmd/tool' 60`);
-  assert.deepEqual([places(own), own.notMeasured], [[], ["idle/idle.go"]]);
+  const labelled = await probe("label.sh", "jit_case 'make a fee' tool");
+  assert.deepEqual(places(labelled), ["idle/idle.go:8-9"]);
 });
+
+for (const [how, command] of [
+  ["go", 'tool; cd "$TREE" && go run ./cmd/tool'],
+  ["make", 'make -sC "$TREE"; tool'],
+])
+  test(`no Go line is called unreached after a case has compiled the program with ${how}`, needs("go"), async () => {
+    const files = {
+      "go.mod": "module example.com/m\ngo 1.21\n",
+      Makefile: "all:\n\tgo run ./cmd/tool\n",
+      "fee/fee.go": goFee(2),
+      "cmd/tool/main.go": `package main\nimport "example.com/m/fee"\nfunc main() { println(fee.Fee(-1)) }\n`,
+    };
+    const { probe } = await started("go test ./...", files, { "fee/fee.go": goFee(3) });
+    const own = await probe("own.sh", `jit_case 'both' '${command}' 60`);
+    assert.deepEqual([places(own), own.notMeasured], [[], ["fee/fee.go"]]);
+  });
 
 test("a Go case is located by the lines that it ran, never in a file that did not run", needs("go"), async () => {
   const main = dedent`

@@ -13,7 +13,7 @@ const TO_PROFILES = `go tool covdata textfmt -i="$1" -o="$1/cover.out" && shift 
   for each; do "$tool" textfmt -i="$each" -o="$each/cover.out"; done`;
 
 /** A program that the agent compiles records no lines. */
-const COMPILES = /\bgo\s+(-C\s+\S+\s+)?(build|run|install|test)\b/;
+const COMPILES = /\bgo\s+(-C\s+\S+\s+)?(build|run|install|test)\b|(^|[;&|({]|['"] +['"])\s*make(?![\w-])/m;
 
 /** The Go sources among these paths, by the names that a profile gives them. */
 export function importNames(tree: string, paths: string[]): Map<string, string> {
