@@ -88,7 +88,7 @@ export async function finishByHand(out: string, input: string, print: (line: str
     // A run that is named again only gets its figures corrected.
     const [earlier] = capturesOf(run);
     if (earlier) storeJson(run.folder, "turn-1", { ...earlier, ...answer });
-    else await capture(run, answer);
+    else await capture(run, answer, finished.length === 1);
     const result = await grade(run, true);
     results.push(result);
     const claims = result.claims.map(

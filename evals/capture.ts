@@ -25,15 +25,15 @@ import {
 } from "./run.ts";
 import { waitedSeconds } from "./waiting.ts";
 
-/** Captures the first turn that has no capture yet. */
-export async function capture(run: Run, answer: Answer): Promise<void> {
+/** Captures the first turn that has no capture yet. The load is only known of one that has just ended. */
+export async function capture(run: Run, answer: Answer, hasJustEnded: boolean = true): Promise<void> {
   const turn = capturesOf(run).length;
   if (turn === run.scenario.turns.length)
     throw badInput("no-turn", "Every turn of this run is captured already.", `Next: grade ${run.folder}`);
   const folders = openReviews(run);
   const hasReport = !run.skill || folders.some((folder) => existsSync(join(folder, "report.md")));
   const conditions: Conditions = {
-    load: loadavg()[0],
+    load: hasJustEnded ? loadavg()[0] : undefined,
     waitedSeconds: waitedSeconds(run, folders),
     noReport: run.findingsOnly && (!hasReport || !answer.reply.trim() || Boolean(answer.error)),
   };

@@ -162,6 +162,7 @@ test("both arms' findings are grouped by cause, and confirmed by a later commit 
   assert.deepEqual(figures(scenarios[0].a), { ...both, falseFindings: 0, toolCalls: 2 });
   assert.deepEqual(figures(scenarios[0].b), { ...both, falseFindings: 1, toolCalls: 5 });
   assert.equal(ownCounts, 1);
+  assert.equal(scenarios[0].b.load ?? undefined, undefined, "runs that are finished together have no load");
   assert.ok(scenarios[0].a.waited > 0);
   assert.equal((await evalCli(["mutants", join(records, "with-skill")])).json.reviews, 1);
 });
